@@ -1,0 +1,42 @@
+#include "base/isa.h"
+
+#include <glib.h>
+#include <stdlib.h>
+#include <string.h>
+
+static Isa active = ISA_BASELINE;
+
+__attribute__((constructor)) static void choose_isa(void) {
+#ifdef __x86_64__
+    const char *wanted = g_getenv("RAVINE_ISA");
+    __builtin_cpu_init();
+    if (g_strcmp0(wanted, "baseline") == 0 || !__builtin_cpu_supports("avx2") ||
+        !__builtin_cpu_supports("fma")) {
+        return;
+    }
+    const gboolean wide = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq");
+    active = wide && g_strcmp0(wanted, "avx2") != 0 ? ISA_AVX512 : ISA_AVX2;
+#endif
+}
+
+Isa isa_active(void) {
+    return active;
+}
+
+size_t isa_lanes(void) {
+    return (size_t)2 << active;
+}
+
+double *doubles_try_new(size_t count) {
+    const size_t bytes = round_up(count + 1, MOST_LANES) * sizeof(double);
+    double *doubles = aligned_alloc(MOST_LANES * sizeof(double), bytes);
+    return doubles ? memset(doubles, 0, bytes) : NULL;
+}
+
+double *doubles_new(size_t count) {
+    double *doubles = doubles_try_new(count);
+    if (!doubles) {
+        g_error("out of memory");
+    }
+    return doubles;
+}

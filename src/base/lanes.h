@@ -1,0 +1,78 @@
+// `real` as a vector of doubles, as wide as the instruction set being compiled for.
+// Only kernels include this. Exported C defines the same names for one float.
+#pragma once
+
+#include "base/isa.h"
+
+#include <math.h>
+#include <sleef.h>
+#include <stdint.h>
+
+#if defined(__AVX512F__)
+#define LANES 8
+#define LANES_INTRINSIC(name) _mm512_##name##_pd
+#define LANES_MATH(name, accuracy) Sleef_##name##d8_##accuracy##avx512f
+#elif defined(__AVX2__)
+#define LANES 4
+#define LANES_INTRINSIC(name) _mm256_##name##_pd
+#define LANES_MATH(name, accuracy) Sleef_##name##d4_##accuracy##avx2
+#elif defined(__x86_64__)
+#define LANES 2
+#define LANES_INTRINSIC(name) _mm_##name##_pd
+#define LANES_MATH(name, accuracy) Sleef_##name##d2_##accuracy##sse2
+#else
+#define LANES 2
+#define LANES_MATH(name, accuracy) Sleef_##name##d2_##accuracy
+#endif
+
+// Aligned as a double and free to alias one, so a `double *` may be cast to a `real *`.
+typedef double real __attribute__((vector_size(LANES * 8), aligned(8), may_alias));
+// What a comparison gives: all ones in a lane where it holds.
+typedef __typeof__((real){0} < (real){0}) mask;
+
+static inline real real_of(double value) {
+    return value - (real){0};
+}
+
+static inline real real_select(mask condition, real yes, real no) {
+    return (real)((condition & (mask)yes) | (~condition & (mask)no));
+}
+
+static inline real real_abs(real x) {
+    return (real)((mask)x & INT64_MAX);
+}
+
+// Both give `b` if either is NaN.
+#ifdef LANES_INTRINSIC
+#include <immintrin.h>
+#define real_min LANES_INTRINSIC(min)
+#define real_max LANES_INTRINSIC(max)
+#define real_sqrt LANES_INTRINSIC(sqrt)
+#else
+#define real_min(a, b) real_select((a) < (b), a, b)
+#define real_max(a, b) real_select((a) > (b), a, b)
+#define real_sqrt LANES_MATH(sqrt, u05)
+#endif
+
+#define real_exp LANES_MATH(exp, u10)
+#define real_log1p LANES_MATH(log1p, u10)
+#define real_cos LANES_MATH(cos, u10)
+#define real_pow LANES_MATH(pow, u10)
+
+static inline real real_floor(real x) {
+    for (int lane = 0; lane < LANES; lane++) {
+        x[lane] = floor(x[lane]);
+    }
+    return x;
+}
+
+static inline double real_sum(real x) {
+#if LANES == 8
+    return ((x[0] + x[4]) + (x[2] + x[6])) + ((x[1] + x[5]) + (x[3] + x[7]));
+#elif LANES == 4
+    const __m128d halves = _mm256_castpd256_pd128(x) + _mm256_extractf128_pd(x, 1);
+    return halves[0] + halves[1];
+#else
+    return x[0] + x[1];
+#endif
+}

@@ -1,0 +1,7 @@
+#include "config.h"
+
+#include <stdio.h>
+
+int main(void) {
+    return puts(PACKAGE_STRING) == EOF;
+}

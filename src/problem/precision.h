@@ -1,0 +1,19 @@
+// Number formats narrower than a double.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    const char *name;
+    unsigned bytes;
+    int digits;     // significant bits of a floating format; 0 for fixed point
+    double finest;  // the smallest value above zero
+    double largest; // past it, a floating format gives infinity and fixed point saturates
+} Precision;
+
+// f64 first; ended by a row with no name.
+extern const Precision precisions[];
+
+// Rounds to nearest, ties to even. Returns how many values overflowed.
+size_t precision_round(const Precision *precision, double *values, size_t count);

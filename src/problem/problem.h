@@ -1,0 +1,77 @@
+// A cost to minimise, with its coordinates and its optimum. Immutable, so threads may share it.
+//
+// `coefficients` are always in the user's units, one for each name. `theta` is a point in the
+// optimizer's coordinates, with `dimension` values: constant and dependent terms have none.
+// Every loss is J in the user's units.
+#pragma once
+
+#include "problem/loss.h"
+#include "problem/surface.h"
+
+#include <stdint.h>
+
+// What is minimised: a design under a loss, or a surface.
+typedef struct {
+    Design *design;
+    Loss *loss;
+    Surface *surface;
+} Task;
+
+typedef enum { SCALE_STANDARD, SCALE_RANGE, SCALE_WHITEN, SCALE_NONE, SCALE_DIVISOR } ScaleKind;
+
+typedef struct {
+    ScaleKind scale;
+    double divisor;
+    bool sum;
+    double holdout, l1, l2;
+    uint64_t seed; // chooses the rows held out
+} ProblemOptions;
+
+// coefficients = offset + matrix * theta, and the way back.
+typedef struct {
+    double *offset;
+    double *matrix; // [coefficient][dimension]
+} Coordinates;
+
+typedef struct ProblemCore ProblemCore;
+
+typedef struct Problem {
+    Task task;
+    ProblemOptions options;
+    GPtrArray *notes; // short sentences: terms left out, an underdetermined fit, ...
+
+    size_t coefficient_count;
+    const char *const *names;
+    size_t dimension;
+    size_t *coefficient_of; // the coefficient that each coordinate stands for
+    Coordinates coordinates;
+    double *start; // theta
+
+    size_t rows, holdout_rows; // a surface has 1 and 0
+    double loss_option;        // the delta or tau in force
+    bool smooth, convex;
+    bool quadratic; // a linear model under squared or mse, with no l1
+
+    double best;     // NaN if no optimum exists or none was found; if not convex, the lowest found
+    double *optimum; // theta at `best`, or NULL
+    double baseline;
+
+    ProblemCore *core;
+} Problem;
+
+Problem *problem_new(const Task *task, const ProblemOptions *options, const Job *job,
+                     GError **error);
+Problem *problem_ref(Problem *problem);
+void problem_unref(Problem *problem);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Problem, problem_unref)
+
+void problem_to_coefficients(const Problem *problem, const double *theta, double *coefficients);
+void problem_to_theta(const Problem *problem, const double *coefficients, double *theta);
+
+double problem_excess(const Problem *problem, double loss);
+
+// Whether a usable row of the design is held out of training.
+bool problem_holds_out(const Problem *problem, size_t row);
+
+// The loss as a command that leaves nothing to the data: "huber delta=1.9".
+char *problem_loss_text(const Problem *problem);

@@ -1,0 +1,28 @@
+// A function of x and y to minimise with no data. Immutable.
+#pragma once
+
+#include "expr/program.h"
+
+typedef struct {
+    const char *name, *formula, *summary;
+    double start[2];
+    double low[2], high[2]; // a good view
+    size_t minimum_count;   // of global minima; 0 if there is none or none is known
+    double minima[4][2];
+    bool convex;
+} SurfaceKind;
+
+// The classic surfaces, ended by a row with no name.
+extern const SurfaceKind surface_kinds[];
+
+typedef struct Surface {
+    const SurfaceKind *kind; // for a typed surface, a row with no name, a start and a view
+    char *text;              // what follows `surface` in the command: "beale", "= x^2 + y^2"
+    bool smooth;
+    Program *value, *value_and_gradient, *hessian; // of x and y; the Hessian is xx, xy, yy
+} Surface;
+
+Surface *surface_parse(const char *text, GError **error);
+Surface *surface_ref(Surface *surface);
+void surface_unref(Surface *surface);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Surface, surface_unref)

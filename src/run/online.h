@@ -1,0 +1,19 @@
+// Learning from rows that are seen once.
+#pragma once
+
+#include "run/run.h"
+
+// A run whose scaling and `lr auto` come from `problem`, made of a stream's first rows. It moves
+// only by online_learn and cannot be rewound or replayed. Its loss is the mean cost of recent
+// rows, each scored before it was learned from, and it has no best. `batch auto` is one row.
+Run *online_new(Problem *problem, const Settings *settings, const double *start);
+bool run_is_online(const Run *run);
+uint64_t online_rows(const Run *run);
+
+// Learns from the usable rows of `rows`, a design_rebind of the problem's design. Rows short of a
+// whole batch wait for the next call, so how a stream is divided never changes a number.
+// False once the run has diverged.
+bool online_learn(Run *run, Design *rows);
+
+// Learns from the rows still waiting, as one short batch.
+void online_finish(Run *run);

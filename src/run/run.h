@@ -1,0 +1,91 @@
+// One descent. The caller owns the loop, and how it divides the steps never changes a number.
+#pragma once
+
+#include "run/history.h"
+#include "run/settings.h"
+
+typedef struct Run Run;
+
+typedef enum {
+    RUN_READY,
+    RUN_RUNNING,
+    RUN_PAUSED,
+    RUN_CONVERGED,
+    RUN_STALLED,
+    RUN_UNFINISHED,
+    RUN_DIVERGED,
+} RunState;
+
+const char *run_state_name(RunState state);
+
+// `start` holds coefficients, or is NULL for the problem's own start.
+Run *run_new(Problem *problem, const Settings *settings, const double *start);
+void run_free(Run *run);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
+
+Problem *run_problem(const Run *run);
+const Settings *run_settings(const Run *run);
+uint64_t run_step(const Run *run);
+const double *run_theta(const Run *run);
+double run_rate(const Run *run); // for the next step; NaN for an optimizer with none
+
+typedef enum { UNTIL_ENDED, UNTIL_DIVERGED } RunUntil;
+
+// Takes up to `steps` steps, fewer if the job is cancelled. True if the run stopped by itself.
+bool run_advance(Run *run, uint64_t steps, RunUntil until, const Job *job);
+
+// Says that a `run` has used up its steps, so that it stands as unfinished until it moves again.
+void run_give_up(Run *run);
+
+// Applies a live change. `touched` holds the keys that the user set, even to the same value, and
+// `problem` is settings_problem of the new settings. At step 0 the run just begins anew.
+void run_change(Run *run, Problem *problem, const Settings *settings, SettingMask touched);
+
+typedef struct {
+    RunState state; // never RUN_RUNNING, which only the caller knows
+    uint64_t step;
+    double epoch, rate, loss, best, excess, holdout_loss, tolerance; // NaN where there is none
+    double stable_rate;           // the rate above which it diverges; NaN where theory gives none
+    size_t batch_low, batch_high; // rows a step
+    // When the excess first came under RUN_TARGET; NaN if it has not.
+    double target_step, target_epoch;
+    uint64_t overflows, vanished_updates; // under a narrow `precision`
+} RunStatus;
+
+#define RUN_TARGET 1e-3
+
+// Takes the loss afresh if the last step did not, which can cost a pass over the rows.
+RunStatus run_status(Run *run);
+
+// Its last sample may be a little behind the run.
+const History *run_history(const Run *run);
+
+// The settings in force from some step on.
+typedef struct {
+    uint64_t step;
+    Problem *problem;
+    Settings settings;
+    SettingMask touched; // with SETTING_LR whenever the rate was set, by the user or by `lr auto`
+    double rate;         // the number that it was set to
+    bool automatic;      // `lr auto` made this change by itself
+} RunChange;
+
+// By rising step. The first is the beginning, at step 0. Setting each one's `touched` keys at its
+// step, with `rate` for lr, gives the same numbers again.
+size_t run_change_count(const Run *run);
+const RunChange *run_change_at(const Run *run, size_t index);
+
+// The coefficients given to run_new, or NULL.
+const double *run_start(const Run *run);
+
+// Returns to exactly the state that an earlier step had, with the settings then in force.
+// If it is cancelled, the run is as it was.
+bool run_rewind(Run *run, uint64_t step, const Job *job, GError **error);
+
+// The step with the lowest loss since the last change: where to return to after a divergence.
+uint64_t run_last_good_step(const Run *run);
+
+// Plays the run again beside itself, and calls `visit` at step 0 and after every step up to the
+// present one. `visit` returns false, with an error, to stop.
+typedef bool RunVisitor(Run *replay, void *data, GError **error);
+bool run_replay(const Run *run, RunVisitor *visit, void *data, const Job *job, GError **error);

@@ -1,0 +1,90 @@
+// The settings table: one row gives a key its parsing, range, help and completion.
+#pragma once
+
+#include "optim/optimizer.h"
+#include "problem/precision.h"
+#include "problem/problem.h"
+
+typedef enum {
+    SETTING_OPTIMIZER,
+    SETTING_LR,
+    SETTING_DECAY,
+    SETTING_SCHEDULE,
+    SETTING_DECAY_PER,
+    SETTING_EVERY,
+    SETTING_PERIOD,
+    SETTING_PATIENCE,
+    SETTING_WARMUP,
+    SETTING_MOMENTUM,
+    SETTING_RHO,
+    SETTING_BETA1,
+    SETTING_BETA2,
+    SETTING_EPS,
+    SETTING_WEIGHT_DECAY,
+    SETTING_AVERAGE_FROM,
+    SETTING_BATCH,
+    SETTING_SHUFFLE,
+    SETTING_SEED,
+    SETTING_SCALE,
+    SETTING_REDUCE,
+    SETTING_HOLDOUT,
+    SETTING_L2,
+    SETTING_L1,
+    SETTING_CLIP,
+    SETTING_TOL,
+    SETTING_PRECISION,
+    SETTING_SPEED,
+    SETTING_COUNT,
+} SettingKey;
+
+typedef uint32_t SettingMask;
+#define SETTING_BIT(key) ((SettingMask)1 << (key))
+
+// A value is one of its key's words or a number; a batch may be a span of numbers.
+typedef struct {
+    int word; // an index into the key's words, or -1 for a number
+    double number, upper;
+} SettingValue;
+
+// Plain data: copy it freely.
+typedef struct {
+    SettingValue values[SETTING_COUNT];
+} Settings;
+
+typedef struct {
+    const char *name, *initial, *help;
+    const char *words; // space-separated, or NULL; use setting_words
+    const char *range; // the numbers that it takes, in words; NULL if it takes none
+    double low, high;  // inclusive
+    bool whole;
+    bool logarithmic; // a search spaces its values by ratio
+} Setting;
+
+extern const Setting setting_table[SETTING_COUNT];
+
+// Fails with a suggestion.
+bool setting_find(const char *name, SettingKey *key, GError **error);
+// The words that a key takes. Free them with g_strfreev.
+char **setting_words(SettingKey key);
+
+Settings settings_default(void);
+
+// Fails with the range or a suggestion. `*2` and `/2` are relative to `current`, the number in
+// force, which matters where the setting is `auto` or has decayed; NaN means the setting's own.
+// Raising a decay of 0 gives 0.001.
+bool settings_set(Settings *settings, SettingKey key, const char *text, double current,
+                  GError **error);
+
+// Text that settings_set reads back to the same value.
+char *settings_text(const Settings *settings, SettingKey key);
+SettingMask settings_difference(const Settings *a, const Settings *b);
+
+// NaN if the value is a word, such as `auto`.
+double settings_number(const Settings *settings, SettingKey key);
+void settings_set_number(Settings *settings, SettingKey key, double number);
+const Optimizer *settings_optimizer(const Settings *settings);
+const Precision *settings_precision(const Settings *settings);
+
+// The problem that the settings make of a task: `known` again, if it is that problem already.
+Problem *settings_problem(const Settings *settings, const Task *task, Problem *known,
+                          const Job *job, GError **error);

@@ -1,0 +1,51 @@
+// A file as named columns. Immutable once read, so threads may share it.
+#pragma once
+
+#include "base/job.h"
+
+#include <stddef.h>
+
+typedef struct {
+    char *name;     // unique in its table
+    bool is_index;  // a first column that is unnamed or called rownames, id or index
+    double *values; // NaN where missing; in a text column, an index into `levels`
+    char **levels;  // a text column's distinct values, NULL-terminated; NULL if numeric
+    size_t level_count;
+    size_t missing;
+    char *fault; // why this column cannot be used, with the line (a stray word); else NULL
+} Column;
+
+typedef struct Table {
+    char *path;
+    size_t rows, column_count;
+    Column *columns;
+    GPtrArray *notes; // short sentences on what the reader decided
+} Table;
+
+// Zeroed options ask the reader to decide everything.
+typedef struct {
+    char separator, decimal;
+    enum { HEADER_AUTO, HEADER_YES, HEADER_NO } header;
+    size_t skip;
+    char **names;
+    char *encoding;
+} TableOptions;
+
+// sep, decimal, header, skip, names and encoding; NULL-terminated.
+extern const char *const table_option_names[];
+bool table_options_set(TableOptions *options, const char *key, const char *value, GError **error);
+void table_options_clear(TableOptions *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TableOptions, table_options_clear)
+
+// `path` "-" is standard input.
+Table *table_read(const char *path, const TableOptions *options, const Job *job, GError **error);
+Table *table_ref(Table *table);
+void table_unref(Table *table);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_unref)
+
+// The column of that name; failing that, the only one that differs from it just in letter case,
+// Unicode form or spacing; else NULL.
+const Column *table_find(const Table *table, const char *name);
+
+// The line of the file on which a row begins, counted from 1.
+size_t table_line(const Table *table, size_t row);
