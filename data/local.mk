@@ -1,0 +1,13 @@
+EXTRA_DIST += data/generate.py
+
+dist_pkgdata_DATA = \
+	data/charge.csv data/classes.csv data/dose.csv data/houses.csv data/outliers.csv \
+	data/sensor.csv data/spring.csv \
+	data/demo.rv
+
+sensorsdir = $(pkgdatadir)/sensors
+dist_sensors_DATA = \
+	data/sensors/unit01.csv data/sensors/unit02.csv data/sensors/unit03.csv \
+	data/sensors/unit04.csv data/sensors/unit05.csv data/sensors/unit06.csv \
+	data/sensors/unit07.csv data/sensors/unit08.csv data/sensors/unit09.csv \
+	data/sensors/unit10.csv data/sensors/unit11.csv data/sensors/unit12.csv
