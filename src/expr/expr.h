@@ -5,6 +5,9 @@
 
 #include <stddef.h>
 
+// The limits of one expression. Only the parser recurses, and only as deep as the nesting.
+enum { EXPR_MOST_NESTING = 100, EXPR_MOST_OPERANDS = 5000 };
+
 typedef struct Expr Expr;
 
 // Owns expressions, which are immutable and share equal parts. One thread at a time may add to it.
@@ -22,6 +25,8 @@ typedef struct {
     bool quoted;
 } Symbol;
 
+bool symbol_equal(Symbol a, Symbol b);
+
 // The variables of an expression, as Symbol, in order of first use. The pool owns the names.
 GArray *expr_symbols(const Expr *expr);
 
@@ -30,3 +35,23 @@ const Expr *expr_derivative(ExprPool *pool, const Expr *expr, Symbol variable);
 
 // True if it uses abs, min, max, if or a comparison, so that its slope may jump.
 bool expr_has_branches(const Expr *expr);
+
+const Expr *expr_number(ExprPool *pool, double value);
+const Expr *expr_variable(ExprPool *pool, Symbol symbol);
+const Expr *expr_add(ExprPool *pool, const Expr *a, const Expr *b);
+const Expr *expr_equals(ExprPool *pool, const Expr *a, const Expr *b); // 1 or 0
+
+// Each is true, and fills in its last argument, if the whole expression is of that kind.
+bool expr_is_number(const Expr *expr, double *value);
+bool expr_is_variable(const Expr *expr, Symbol *symbol);
+
+// True if the expression is the variable times something that does not depend on it.
+bool expr_has_factor(const Expr *expr, Symbol variable);
+
+// Copies an expression from any pool into `pool`, with each variable replaced by what `replace`
+// gives for it, which must be in `pool`.
+typedef const Expr *ExprReplacer(ExprPool *pool, Symbol symbol, void *data);
+const Expr *expr_substitute(ExprPool *pool, const Expr *expr, ExprReplacer *replace, void *data);
+
+// The names of the functions, NULL-terminated. Free the array alone, with g_free.
+const char **expr_function_names(void);

@@ -23,5 +23,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Machine, machine_free)
 
 // Evaluates `count` <= PROGRAM_BLOCK points and allocates nothing. A uniform input points at one
 // double. Every other input, and every output, has room for `count` rounded up to MOST_LANES.
+// No output may overlap an input or another output.
 void machine_run(Machine *machine, const double *const *inputs, double *const *outputs,
                  size_t count);

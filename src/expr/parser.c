@@ -1,0 +1,184 @@
+// Precedence climbing. From loosest to tightest: comparisons, + -, * /, unary minus, ^.
+#include "base/number.h"
+#include "expr/node.h"
+#include "expr/scanner.h"
+
+typedef enum { LEVEL_COMPARISON, LEVEL_SUM, LEVEL_PRODUCT, LEVEL_POWER } Level;
+
+typedef struct {
+    const char *mark;
+    Op op;
+    Level level;
+} Infix;
+
+static const Infix infixes[] = {
+    {"<", OP_LESS, LEVEL_COMPARISON},
+    {"<=", OP_AT_MOST, LEVEL_COMPARISON},
+    {">", OP_GREATER, LEVEL_COMPARISON},
+    {">=", OP_AT_LEAST, LEVEL_COMPARISON},
+    {"==", OP_EQUAL, LEVEL_COMPARISON},
+    {"!=", OP_UNEQUAL, LEVEL_COMPARISON},
+    {"+", OP_ADD, LEVEL_SUM},
+    {"-", OP_SUBTRACT, LEVEL_SUM},
+    {"*", OP_MULTIPLY, LEVEL_PRODUCT},
+    {"/", OP_DIVIDE, LEVEL_PRODUCT},
+    {"^", OP_POWER, LEVEL_POWER},
+};
+
+typedef struct {
+    ExprPool *pool;
+    Scanner *scanner;
+    GError **error;
+    size_t nesting, operands;
+} Parser;
+
+static const Expr *parse_from(Parser *parser, Level loosest);
+
+static const Expr *parse_nested(Parser *parser, Level loosest) {
+    if (parser->nesting == EXPR_MOST_NESTING) {
+        scanner_fail(parser->scanner, parser->error,
+                     "this is nested too deeply; the limit is %d levels", EXPR_MOST_NESTING);
+        return NULL;
+    }
+    parser->nesting++;
+    const Expr *expr = parse_from(parser, loosest);
+    parser->nesting--;
+    return expr;
+}
+
+static bool take_closing(Parser *parser, const char *expected) {
+    return scanner_take(parser->scanner, ")") ||
+           scanner_fail_expected(parser->scanner, parser->error, expected);
+}
+
+static bool find_function(Parser *parser, const Scanner *place, const char *name, Op *op) {
+    if (operation_find(name, op)) {
+        return true;
+    }
+    g_autofree const char **names = expr_function_names();
+    g_autoptr(GError) unknown = NULL;
+    fail_unknown(&unknown, "function", name, names);
+    return scanner_fail(place, parser->error, "%s", unknown->message);
+}
+
+// `place` is at the function's name, and the parser is past the opening bracket.
+static const Expr *parse_call(Parser *parser, const Scanner *place, const char *name) {
+    Op op = OP_COUNT;
+    if (!find_function(parser, place, name, &op)) {
+        return NULL;
+    }
+    const size_t arity = operations[op].arity;
+    const Expr *arguments[MOST_ARGUMENTS] = {NULL};
+    size_t count = 0;
+    do {
+        const Expr *argument = parse_nested(parser, LEVEL_COMPARISON);
+        if (!argument) {
+            return NULL;
+        }
+        arguments[MIN(count, arity - 1)] = argument;
+        count++;
+    } while (scanner_take(parser->scanner, ","));
+    if (!take_closing(parser, count < arity ? "','" : "')'")) {
+        return NULL;
+    }
+    if (count != arity) {
+        scanner_fail(place, parser->error, "%s takes %zu argument%s, not %zu", name, arity,
+                     arity == 1 ? "" : "s", count);
+        return NULL;
+    }
+    return node_apply(parser->pool, op, arguments[0], arguments[1], arguments[2]);
+}
+
+static const Expr *parse_word(Parser *parser) {
+    const Scanner place = *parser->scanner;
+    g_autofree char *word = scanner_word(&place);
+    scanner_next(parser->scanner);
+    if (place.kind == TOKEN_NUMBER) {
+        double value = 0;
+        if (!number_parse(word, &value)) {
+            scanner_fail(&place, parser->error, "this number is too large");
+            return NULL;
+        }
+        return expr_number(parser->pool, value);
+    }
+    if (place.kind == TOKEN_NAME && scanner_take(parser->scanner, "(")) {
+        return parse_call(parser, &place, word);
+    }
+    if (scanner_at(&place, "pi")) {
+        return expr_number(parser->pool, G_PI);
+    }
+    return expr_variable(parser->pool, (Symbol){word, place.kind == TOKEN_QUOTED});
+}
+
+static const Expr *parse_operand(Parser *parser) {
+    Scanner *scanner = parser->scanner;
+    if (++parser->operands > EXPR_MOST_OPERANDS) {
+        scanner_fail(scanner, parser->error,
+                     "this is too long; the limit is %d numbers, names, signs and brackets",
+                     EXPR_MOST_OPERANDS);
+        return NULL;
+    }
+    if (scanner_take(scanner, "+")) {
+        return parse_nested(parser, LEVEL_POWER);
+    }
+    if (scanner_take(scanner, "-")) {
+        const Expr *operand = parse_nested(parser, LEVEL_POWER);
+        return operand ? node_apply(parser->pool, OP_NEGATE, operand, NULL, NULL) : NULL;
+    }
+    if (scanner_take(scanner, "(")) {
+        const Expr *inner = parse_nested(parser, LEVEL_COMPARISON);
+        return inner && take_closing(parser, "')'") ? inner : NULL;
+    }
+    if (scanner->kind == TOKEN_END || scanner->kind == TOKEN_MARK) {
+        scanner_fail_expected(scanner, parser->error, "a number, a name or '('");
+        return NULL;
+    }
+    return parse_word(parser);
+}
+
+static const Infix *infix_at(const Scanner *scanner, Level loosest) {
+    for (size_t i = 0; i < G_N_ELEMENTS(infixes); i++) {
+        if (infixes[i].level >= loosest && scanner_at(scanner, infixes[i].mark)) {
+            return &infixes[i];
+        }
+    }
+    return NULL;
+}
+
+static const Expr *parse_from(Parser *parser, Level loosest) {
+    const Expr *left = parse_operand(parser);
+    bool compared = false;
+    const Infix *infix = NULL;
+    while (left && (infix = infix_at(parser->scanner, loosest))) {
+        if (compared) {
+            scanner_fail(parser->scanner, parser->error,
+                         "comparisons do not chain; write (a < b)*(b < c)");
+            return NULL;
+        }
+        compared = infix->level == LEVEL_COMPARISON;
+        scanner_next(parser->scanner);
+        const Expr *right = infix->level == LEVEL_POWER ? parse_nested(parser, LEVEL_POWER)
+                                                        : parse_from(parser, infix->level + 1);
+        left = right ? node_apply(parser->pool, infix->op, left, right, NULL) : NULL;
+    }
+    return left;
+}
+
+const Expr *expr_scan(ExprPool *pool, Scanner *scanner, GError **error) {
+    return parse_from(&(Parser){pool, scanner, error, 0, 0}, LEVEL_COMPARISON);
+}
+
+const Expr *expr_scan_product(ExprPool *pool, Scanner *scanner, GError **error) {
+    return parse_from(&(Parser){pool, scanner, error, 0, 0}, LEVEL_PRODUCT);
+}
+
+const Expr *expr_parse(ExprPool *pool, const char *text, GError **error) {
+    Scanner scanner;
+    const Expr *expr =
+        scanner_start(&scanner, text, error) ? expr_scan(pool, &scanner, error) : NULL;
+    if (expr && scanner.kind != TOKEN_END) {
+        scanner_fail_expected(&scanner, error, "an operator");
+        return NULL;
+    }
+    return expr;
+}

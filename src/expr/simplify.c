@@ -1,0 +1,139 @@
+// Builds nodes in their simplest form. No rule here reorders a rounding or hides a NaN, so `0*x`
+// and `x - x` stay as they are.
+#include "expr/machine.h"
+#include "expr/node.h"
+
+#include <math.h>
+
+static const Expr *unary(ExprPool *pool, Op op, const Expr *a) {
+    return node_apply(pool, op, a, NULL, NULL);
+}
+
+static const Expr *binary(ExprPool *pool, Op op, const Expr *a, const Expr *b) {
+    return node_apply(pool, op, a, b, NULL);
+}
+
+static const Expr *reciprocal(ExprPool *pool, const Expr *a) {
+    return binary(pool, OP_DIVIDE, expr_number(pool, 1), a);
+}
+
+static bool is_power_of_two(const Expr *node) {
+    int exponent = 0;
+    return node->op == OP_NUMBER && fabs(frexp(node->value, &exponent)) == 0.5 &&
+           ABS(exponent) < 64;
+}
+
+// Each simpler_ function gives NULL if it finds nothing simpler.
+static const Expr *simpler_product(ExprPool *pool, const Expr *a, const Expr *b) {
+    if (b->op == OP_NUMBER) {
+        return binary(pool, OP_MULTIPLY, b, a);
+    }
+    if (a == b) {
+        return unary(pool, OP_SQUARE, a);
+    }
+    if (node_is(a, 1)) {
+        return b;
+    }
+    if (node_is(a, -1)) {
+        return unary(pool, OP_NEGATE, b);
+    }
+    if (a->op == OP_NUMBER && b->op == OP_MULTIPLY && b->arguments[0]->op == OP_NUMBER &&
+        (is_power_of_two(a) || is_power_of_two(b->arguments[0]))) {
+        const double factor = a->value * b->arguments[0]->value;
+        if (isnormal(factor)) {
+            return binary(pool, OP_MULTIPLY, expr_number(pool, factor), b->arguments[1]);
+        }
+    }
+    return NULL;
+}
+
+static bool is_finite(const Expr *node) {
+    return node->op == OP_VARIABLE || (node->op == OP_NUMBER && isfinite(node->value));
+}
+
+static const Expr *simpler_chain(ExprPool *pool, const Expr *a, const Expr *b) {
+    if (node_is(a, 0) || node_is(b, 0)) {
+        return expr_number(pool, 0);
+    }
+    const bool scales =
+        (a->op == OP_NUMBER && is_finite(a)) || (b->op == OP_NUMBER && is_finite(b));
+    if (scales || a == b || (is_finite(a) && is_finite(b))) {
+        return binary(pool, OP_MULTIPLY, a, b);
+    }
+    return NULL;
+}
+
+static const Expr *simpler_power(ExprPool *pool, const Expr *base, const Expr *exponent) {
+    if (exponent->op != OP_NUMBER) {
+        return NULL;
+    }
+    const double power = fabs(exponent->value);
+    const Expr *raised = NULL;
+    if (power == 0.5) {
+        raised = unary(pool, OP_SQRT, base);
+    } else if (power == 1) {
+        raised = base;
+    } else if (power == 2) {
+        raised = unary(pool, OP_SQUARE, base);
+    } else if (power > 2 && power <= MOST_WHOLE_POWER && power == floor(power)) {
+        raised = binary(pool, OP_WHOLE_POWER, base, expr_number(pool, power));
+    }
+    return raised && exponent->value < 0 ? reciprocal(pool, raised) : raised;
+}
+
+static const Expr *simpler_sum(ExprPool *pool, Op op, const Expr *a, const Expr *b) {
+    if (node_is(b, 0)) {
+        return a;
+    }
+    if (node_is(a, 0)) {
+        return op == OP_ADD ? b : unary(pool, OP_NEGATE, b);
+    }
+    if (b->op == OP_NEGATE) {
+        return binary(pool, op == OP_ADD ? OP_SUBTRACT : OP_ADD, a, b->arguments[0]);
+    }
+    return NULL;
+}
+
+static const Expr *simpler(ExprPool *pool, Op op, const Expr *a, const Expr *b, const Expr *c) {
+    switch (op) {
+    case OP_NEGATE:
+        return a->op == OP_NEGATE ? a->arguments[0] : NULL;
+    case OP_ADD:
+    case OP_SUBTRACT:
+        return simpler_sum(pool, op, a, b);
+    case OP_MULTIPLY:
+        return simpler_product(pool, a, b);
+    case OP_CHAIN:
+        return simpler_chain(pool, a, b);
+    case OP_DIVIDE:
+        return is_power_of_two(b) ? binary(pool, OP_MULTIPLY, reciprocal(pool, b), a) : NULL;
+    case OP_POWER:
+        return simpler_power(pool, a, b);
+    case OP_IF:
+        return a->op != OP_NUMBER || isnan(a->value) ? NULL : a->value != 0 ? b : c;
+    default:
+        return NULL;
+    }
+}
+
+const Expr *node_apply(ExprPool *pool, Op op, const Expr *a, const Expr *b, const Expr *c) {
+    const Expr wanted = {.op = op, .arguments = {a, b, c}};
+    double values[MOST_ARGUMENTS] = {0};
+    bool constant = true;
+    for (size_t i = 0; i < operations[op].arity; i++) {
+        constant &= expr_is_number(wanted.arguments[i], &values[i]);
+    }
+    if (constant) {
+        return expr_number(pool, machine_apply(op, values));
+    }
+    const Expr *better = simpler(pool, op, a, b, c);
+    return better ? better : node_intern(pool, &wanted);
+}
+
+const Expr *expr_add(ExprPool *pool, const Expr *a, const Expr *b) {
+    return binary(pool, OP_ADD, a, b);
+}
+
+const Expr *expr_equals(ExprPool *pool, const Expr *a, const Expr *b) {
+    return binary(pool, OP_EQUAL, a, b);
+}
