@@ -41,5 +41,11 @@ void session_submit(Session *session, const char *line);
 // A cancelled job pauses the run and drops any script that is playing.
 double session_work(Session *session);
 
+// What the panels would show now, for a front end that has no screen.
+Scene *session_scene(Session *session);
+
+// True while an empty line would end a `wait`.
+bool session_is_waiting(const Session *session);
+
 bool session_has_quit(const Session *session);
 int session_exit_status(const Session *session);

@@ -1,0 +1,78 @@
+#include "shell/command.h"
+#include "shell/racers.h"
+#include "shell/task.h"
+#include "shell/words.h"
+
+static const char DEFAULT[] = "default";
+
+static void describe(GString *text, json_t *result) {
+    const char *model = result_text(result, "model");
+    g_string_append_printf(text, "model %s", model ? model : DEFAULT);
+}
+
+static const char *text_in_force(const Session *session) {
+    if (session->solo.design) {
+        return session->solo.design->text;
+    }
+    return session->model ? model_text(session->model) : NULL;
+}
+
+static bool show(Session *session) {
+    json_t *result = result_new("model");
+    result_set_text(result, "model", text_in_force(session));
+    if (session->solo.design) {
+        const char *const *names = (const char *const *)session->solo.design->names;
+        json_object_set_new(result, "names", result_from_words(names));
+    }
+    session_report(session, result, describe);
+    return true;
+}
+
+static bool handle(Session *session, const Call *call, GError **error) {
+    if (!*call->text) {
+        return show(session);
+    }
+    g_autofree char *formula = words_formula(call->text, error);
+    if (!formula) {
+        return false;
+    }
+    g_autoptr(Model) model = NULL;
+    if (!g_str_equal(formula, DEFAULT)) {
+        model = model_parse(formula, error);
+        if (!model) {
+            return false;
+        }
+    }
+    g_autoptr(Design) design = NULL;
+    if (session->table) {
+        design = design_new(model, session->table, loss_needs(session->solo.loss),
+                            session_job(session), error);
+        if (!design) {
+            return false;
+        }
+    }
+    session_script(session)->then_run |= design && racers_should_restart(session);
+    task_replace(session, session->table, model, design, NULL);
+    if (design) {
+        session_confirm(session, "model %s", design->text);
+        session_note_once(session, design->notes);
+    }
+    return true;
+}
+
+const Command command_model = {
+    .name = "model",
+    .usage = "[y ~ TERMS | y = FORMULA with NAME=START... | default]",
+    .summary = "Choose what to fit",
+    .help = "`model y ~ a + a^2 + a*b + log(c)` has one coefficient for each term, and "
+            "`intercept`. Terms are plain arithmetic. `.` is every other numeric column, `- name` "
+            "drops one, `- 1` drops the intercept, and `poly(x,3)` is `x + x^2 + x^3`. A constant "
+            "target, as in `1 ~ x^2 + y^2`, has no intercept. Backticks quote a name.\n"
+            "`model y = a*(1-exp(-b*x)) with a=500 b=1e-4` is any formula; `with` names its "
+            "parameters and their start.\n"
+            "A model also applies to each file that is read later. `default` returns to the last "
+            "numeric column on the others. With nothing after it, the model is shown.",
+    .takes_text = true,
+    .handle = handle,
+    .complete = offer_columns,
+};

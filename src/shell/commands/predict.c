@@ -1,0 +1,87 @@
+#include "base/number.h"
+#include "shell/command.h"
+#include "shell/layout.h"
+#include "shell/prediction.h"
+#include "shell/racers.h"
+#include "shell/task.h"
+
+enum { MOST_ROWS_AT_PROMPT = 200 };
+
+static void describe(GString *text, json_t *result) {
+    const json_t *classes = json_object_get(result, "classes");
+    g_autoptr(Grid) grid = grid_new(classes ? "rrrl" : "rr");
+    grid_add_all(
+        grid, (const char *[]){"row", "prediction", classes ? "probability" : NULL, "class", NULL});
+    size_t row = 0;
+    json_t *value = NULL;
+    json_array_foreach(json_object_get(result, "predictions"), row, value) {
+        grid_add_count(grid, (double)row + 1);
+        grid_add_number(grid, result_value(value), 8);
+        if (classes) {
+            const json_t *probabilities = json_object_get(result, "probabilities");
+            grid_add_number(grid, result_value(json_array_get(probabilities, row)), 4);
+            grid_add(grid, json_string_value(json_array_get(classes, row)));
+        }
+    }
+    grid_write(grid, text);
+}
+
+static json_t *result_of(const Predictions *predictions, size_t rows) {
+    json_t *result = result_new("predict"), *values = json_array();
+    for (size_t row = 0; row < rows; row++) {
+        json_array_append_new(values, result_from_number(predictions->values[row]));
+    }
+    result_set_text(result, "file", predictions->design->table->path);
+    result_set_count(result, "rows", (double)predictions->design->table->rows);
+    json_object_set_new(result, "predictions", values);
+    if (predictions_are_classes(predictions)) {
+        json_t *probabilities = json_array(), *classes = json_array();
+        for (size_t row = 0; row < rows; row++) {
+            json_array_append_new(probabilities,
+                                  result_from_number(predictions_probability(predictions, row)));
+            json_array_append_new(classes, result_from_text(predictions_class(predictions, row)));
+        }
+        json_object_set_new(result, "probabilities", probabilities);
+        json_object_set_new(result, "classes", classes);
+    }
+    return result;
+}
+
+static bool handle(Session *session, const Call *call, GError **error) {
+    const Run *run = session_sound_run(session, error);
+    g_autoptr(Table) table =
+        run ? task_read_table(session, call->words[0], call->words + 1, error) : NULL;
+    g_auto(Predictions) predictions = {0};
+    if (!table || !predictions_make(&predictions, run, table, error)) {
+        return false;
+    }
+    const bool abridged = session->frontend.interactive && !session->frontend.json &&
+                          table->rows > MOST_ROWS_AT_PROMPT;
+    session_report(session, result_of(&predictions, abridged ? MOST_ROWS_AT_PROMPT : table->rows),
+                   describe);
+    if (abridged) {
+        session_note(session, "`export predictions FILE.csv` writes all %s rows",
+                     number_count(table->rows).text);
+    }
+    session_note_once(session, table->notes);
+    session_note_once(session, predictions.design->notes);
+    racers_note_source(session);
+    g_clear_pointer(&session->predicted, table_unref);
+    session->predicted = g_steal_pointer(&table);
+    return true;
+}
+
+const Command command_predict = {
+    .name = "predict",
+    .usage = "FILE [options of load]",
+    .summary = "Apply the fit to a file",
+    .help = "Predicts each row of a file from the run's present coefficients. The file needs no "
+            "target, and a row with a missing input gets no prediction. Under `loss logistic` the "
+            "prediction is the log of the odds, and the probability and the class stand beside it. "
+            "`export predictions` then writes these rows.",
+    .least = 1,
+    .most = ANY_NUMBER,
+    .per_racer = true,
+    .handle = handle,
+    .complete = offer_table_file,
+};

@@ -1,0 +1,165 @@
+// `race` and `racer`.
+#include "shell/change.h"
+#include "shell/command.h"
+#include "shell/words.h"
+#include "tune/best_rate.h"
+
+#include <string.h>
+
+typedef struct {
+    Racer at[MOST_RUNS];
+    size_t count;
+} Field;
+
+static void field_clear(Field *field) {
+    while (field->count > 0) {
+        racer_clear(&field->at[--field->count]);
+    }
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Field, field_clear)
+
+static bool enter(Session *session, Field *field, const char *optimizer, GError **error) {
+    if (field->count == MOST_RUNS) {
+        return fail(error, "a race has room for %d runs", MOST_RUNS);
+    }
+    field->at[field->count] = racer_copy(&session->solo);
+    return settings_set(&field->at[field->count++].settings, SETTING_OPTIMIZER, optimizer, 0,
+                        error);
+}
+
+static bool enter_classics(Session *session, Field *field, GError **error) {
+    for (const Optimizer *optimizer = optimizers; optimizer->name; optimizer++) {
+        if (optimizer->classic && !enter(session, field, optimizer->name, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// A name enters a racer, or `all` several, and each KEY=VALUE goes to those entered last.
+static bool enter_words(Session *session, Field *field, char *const *words, GError **error) {
+    size_t first = field->count;
+    for (; *words; words++) {
+        if (!strchr(*words, '=')) {
+            first = field->count;
+            if (!(g_str_equal(*words, "all") ? enter_classics(session, field, error)
+                                             : enter(session, field, *words, error))) {
+                return false;
+            }
+            continue;
+        }
+        if (first == field->count) {
+            return fail(error, "name an optimizer before '%s'", *words);
+        }
+        for (size_t i = first; i < field->count; i++) {
+            if (!change_entrant(session, &field->at[i], (char *[]){*words, NULL}, error)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool enter_all(Session *session, Field *field, const char *text, GError **error) {
+    while (*text) {
+        const size_t length = words_span(text, ",");
+        g_autofree char *entry = g_strndup(text, length);
+        g_auto(GStrv) words = words_split(entry, error);
+        if (!words || !enter_words(session, field, words, error)) {
+            return false;
+        }
+        text += length + (text[length] != '\0');
+    }
+    return field->count > 0 || fail_usage(&command_race, error);
+}
+
+static bool tune_rates(Session *session, Field *field, GError **error) {
+    for (size_t i = 0; i < field->count; i++) {
+        Racer *racer = &field->at[i];
+        if (!racer_prepare_problem(session, racer, (Racers){field->at, i}, error) ||
+            (settings_optimizer(&racer->settings)->step_kind != STEP_SEARCHED &&
+             !tune_best_rate(racer->problem, &racer->settings, session->start, session_job(session),
+                             error))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool handle_race(Session *session, const Call *call, GError **error) {
+    if (!*call->text) {
+        return session->racer_count ? command_execute(session, "status", error)
+                                    : fail_usage(&command_race, error);
+    }
+    const bool off = g_str_equal(call->text, "off");
+    if (off && session->racer_count == 0) {
+        return true;
+    }
+    const size_t length = strcspn(call->text, " \t,");
+    const bool tuned = length == strlen("tuned") && g_str_has_prefix(call->text, "tuned");
+    const char *entries = !tuned ? call->text : call->text[length] ? call->text + length : "all";
+    g_auto(Field) field = {0};
+    if (!racers_can_repeat(session, error) ||
+        (!off && !enter_all(session, &field, entries, error)) ||
+        (tuned && !tune_rates(session, &field, error))) {
+        return false;
+    }
+    session_script(session)->then_run |= racers_should_restart(session);
+    racers_reset(session);
+    racers_end_race(session);
+    g_ptr_array_set_size(session->ghosts, 0);
+    memcpy(session->racers, field.at, sizeof field.at);
+    session->racer_count = field.count;
+    field.count = 0;
+    return true;
+}
+
+static bool handle_racer(Session *session, const Call *call, GError **error) {
+    char *rest = NULL;
+    const guint64 number = g_ascii_strtoull(call->text, &rest, 10);
+    if (rest == call->text || !g_ascii_isspace(*rest)) {
+        return fail_usage(&command_racer, error);
+    }
+    if (session->racer_count == 0) {
+        return fail(error, "there is no race; begin one with `race`");
+    }
+    if (number < 1 || number > session->racer_count) {
+        return fail(error, "the racers are numbered from 1 to %zu", session->racer_count);
+    }
+    session_script(session)->racer = number;
+    return command_execute(session, rest, error);
+}
+
+static void complete(Typing *typing) {
+    if (typing->count == 0) {
+        offer_all(typing, (const char *[]){"all", "tuned", "off", NULL});
+    }
+    const char *last = typing->count > 0 ? typing->words[typing->count - 1] : ",";
+    const bool is_entry = g_str_has_suffix(last, ",") || g_str_equal(last, "tuned");
+    (is_entry ? offer_optimizers : offer_assignments)(typing);
+}
+
+const Command command_race = {
+    .name = "race",
+    .usage = "[tuned] NAME [KEY=VALUE...], ... | all | tuned | off",
+    .summary = "Compare optimizers",
+    .help = "Sets up as many as 8 runs from one start, as in `race gd scale=none, gd, adam "
+            "lr=0.1`. Each takes the present settings and then its own, `loss=` among them. `all` "
+            "is the classic optimizers, and `tuned` first gives each its best rate.\n"
+            "`run`, `step` and `back` move them together, each stops at its own end, and a change "
+            "goes to all. The standings show the steps and the passes over the data until the "
+            "excess first fell to 0.001, the arithmetic of a step, and the bytes of memory.",
+    .takes_text = true,
+    .handle = handle_race,
+    .complete = complete,
+};
+
+const Command command_racer = {
+    .name = "racer",
+    .usage = "K COMMAND",
+    .summary = "Address one racer",
+    .help = "Gives a command to one racer alone, counted from 1: `racer 2 lr *2`, "
+            "`racer 1 params`.",
+    .takes_text = true,
+    .handle = handle_racer,
+};

@@ -1,0 +1,191 @@
+// Writes a script from the runs' own records, so that whatever was undone leaves no trace.
+#include "base/number.h"
+#include "shell/command.h"
+#include "shell/output.h"
+#include "shell/paths.h"
+#include "shell/racers.h"
+#include "shell/task.h"
+#include "shell/words.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static void add_word(GString *script, const char *word) {
+    g_autofree char *quoted = words_quote(word);
+    g_string_append_printf(script, " %s", quoted);
+}
+
+static void add_assignment(GString *script, const char *key, const char *value) {
+    g_autofree char *quoted = words_quote(value);
+    add_word(script, key);
+    g_string_append_printf(script, "=%s", quoted);
+}
+
+static void add_formula(GString *script, const char *command, const char *formula) {
+    g_autofree char *quoted = words_quote_formula(formula);
+    g_string_append_printf(script, "%s %s\n", command, quoted);
+}
+
+static void add_task(GString *script, const Session *session, const Problem *problem,
+                     const char *folder) {
+    if (session->surface) {
+        add_formula(script, "surface", session->surface->text);
+        return;
+    }
+    g_autofree char *loss = problem_loss_text(problem);
+    add_formula(script, "model", problem->task.design->text);
+    add_formula(script, "loss", loss);
+    const char *path = session->table->path;
+    g_autofree char *way = g_str_equal(path, "-") ? g_strdup(path) : path_from_folder(folder, path);
+    g_autofree char *checksum = table_checksum(session->table);
+    g_string_append(script, "load");
+    add_word(script, way);
+    for (char *const *option = session->load_options; *option; option++) {
+        add_word(script, *option);
+    }
+    g_string_append_printf(script, " checksum=%s\n", checksum);
+}
+
+// The words of `set` that lead from one record to the next. With no record before it, they lead
+// from the defaults and the loss of `before`.
+static char *assignments_for(const RunChange *change, const Problem *before, bool is_first) {
+    const Settings defaults = settings_default();
+    const SettingMask keys = !is_first
+                                 ? change->touched
+                                 : settings_difference(&defaults, &change->settings) |
+                                       SETTING_BIT(SETTING_OPTIMIZER) | SETTING_BIT(SETTING_LR);
+    GString *words = g_string_new(NULL);
+    for (SettingKey key = 0; key < SETTING_COUNT; key++) {
+        if (keys & SETTING_BIT(key)) {
+            g_autofree char *text = settings_text(&change->settings, key);
+            const bool resolved = key == SETTING_LR && isfinite(change->rate);
+            const NumberText rate = number_exact(change->rate);
+            add_assignment(words, setting_table[key].name, resolved ? rate.text : text);
+        }
+    }
+    if (before->task.design) {
+        g_autofree char *old = problem_loss_text(before), *new = problem_loss_text(change->problem);
+        if (!g_str_equal(old, new) ||
+            (!is_first && before->task.loss != change->problem->task.loss)) {
+            add_assignment(words, "loss", new);
+        }
+    }
+    return g_string_free(words, FALSE);
+}
+
+static void add_set(GString *script, size_t racer, const char *assignments) {
+    if (*assignments) {
+        if (racer) {
+            g_string_append_printf(script, "racer %zu ", racer);
+        }
+        g_string_append_printf(script, "set%s\n", assignments);
+    }
+}
+
+static void add_beginning(GString *script, Session *session, const Problem *first) {
+    const Racers all = racers_all(session);
+    for (size_t i = 0; i < session->racer_count; i++) {
+        const Settings *settings = &run_change_at(all.at[i].run, 0)->settings;
+        g_string_append_printf(script, "%s%s%s", i ? ", " : "race ",
+                               settings_optimizer(settings)->name, i + 1 < all.count ? "" : "\n");
+    }
+    for (size_t i = 0; i < all.count; i++) {
+        g_autofree char *words = assignments_for(run_change_at(all.at[i].run, 0), first, true);
+        add_set(script, session->racer_count ? i + 1 : 0, words);
+    }
+    const double *start = run_start(all.at->run);
+    for (size_t i = 0; start && i < first->coefficient_count; i++) {
+        g_string_append(script, i ? "" : "start");
+        add_assignment(script, first->names[i], number_exact(start[i]).text);
+        g_string_append(script, i + 1 < first->coefficient_count ? "" : "\n");
+    }
+}
+
+// Adds a run's changes at `step`, from record *next on. Returns the step at which something next
+// happens to it, which is `step` if that was its last.
+static uint64_t add_changes(GString *script, const Run *run, size_t racer, uint64_t step,
+                            size_t *next) {
+    for (; *next < run_change_count(run); ++*next) {
+        const RunChange *change = run_change_at(run, *next);
+        if (change->step > step) {
+            return change->step;
+        }
+        const Problem *before = run_change_at(run, *next - 1)->problem;
+        g_autofree char *words = assignments_for(change, before, false);
+        add_set(script, racer, words);
+    }
+    return MAX(run_step(run), step);
+}
+
+// The racers move together from one change to the next, for as long as all of them go on.
+static void add_steps(GString *script, Session *session) {
+    const Racers all = racers_all(session);
+    size_t next[MOST_RUNS];
+    for (size_t i = 0; i < MOST_RUNS; i++) {
+        next[i] = 1;
+    }
+    for (uint64_t step = 0, stop = 0; stop < UINT64_MAX; step = stop) {
+        size_t moving = 0;
+        stop = UINT64_MAX;
+        for (size_t i = 0; i < all.count; i++) {
+            const size_t racer = session->racer_count ? i + 1 : 0;
+            const uint64_t own_stop = add_changes(script, all.at[i].run, racer, step, &next[i]);
+            moving += own_stop > step;
+            stop = own_stop > step ? MIN(stop, own_stop) : stop;
+        }
+        if (moving == all.count) {
+            g_string_append_printf(script, "step %" PRIu64 "\n", stop - step);
+        }
+        for (size_t i = 0; i < all.count && moving < all.count; i++) {
+            if (run_step(all.at[i].run) > step) {
+                g_string_append_printf(script, "racer %zu step %" PRIu64 "\n", i + 1, stop - step);
+            }
+        }
+    }
+    g_string_append(script, "status\n");
+}
+
+static bool handle(Session *session, const Call *call, GError **error) {
+    if (!racers_can_repeat(session, error) || !racers_prepare(session, error)) {
+        return false;
+    }
+    g_autoptr(Output) output = output_open(call->words, "rv", error);
+    if (!output) {
+        return false;
+    }
+    const Problem *first = run_change_at(racers_all(session).at->run, 0)->problem;
+    g_autofree char *path = path_expand(output->path);
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autoptr(GString) script = g_string_new(NULL);
+    g_string_printf(script, SCRIPT_FORMAT_LINE "%d\nforget\n", SCRIPT_FORMAT);
+    add_task(script, session, first, folder);
+    add_beginning(script, session, first);
+    add_steps(script, session);
+    (void)fputs(script->str, output->file);
+    if (!output_commit(output, session_job(session), error)) {
+        return false;
+    }
+    session_confirm(session, "wrote %s", output->path);
+    return true;
+}
+
+static void complete(Typing *typing) {
+    typing->files = typing->count == 0;
+    if (typing->count == 1) {
+        offer(typing, "force");
+    }
+}
+
+const Command command_save = {
+    .name = "save",
+    .usage = "FILE.rv [force]",
+    .summary = "Write a script of this run",
+    .help = "Writes a script that replays the run or the race to the same numbers, with every "
+            "change at its step and every rate as a number. It names the data by the way from the "
+            "script's folder, so the two can be moved together, and it says so if the data has "
+            "changed.",
+    .least = 1,
+    .most = 2,
+    .handle = handle,
+    .complete = complete,
+};

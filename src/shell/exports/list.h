@@ -1,0 +1,4 @@
+// Everything that `export` writes. Whoever includes this defines EXPORT.
+EXPORT(trace)
+EXPORT(params)
+EXPORT(predictions)

@@ -1,0 +1,41 @@
+#include "shell/lessons.h"
+
+#include "shell/paths.h"
+
+#include <string.h>
+
+static int by_name(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+char **lessons_list(void) {
+    GPtrArray *names = g_ptr_array_new();
+    g_autofree char *path = path_of_data();
+    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+    for (const char *file = NULL; folder && (file = g_dir_read_name(folder));) {
+        if (g_str_has_suffix(file, ".rv") && !g_str_equal(file, "demo.rv")) {
+            g_ptr_array_add(names, g_strndup(file, strlen(file) - strlen(".rv")));
+        }
+    }
+    g_ptr_array_sort(names, by_name);
+    g_ptr_array_add(names, NULL);
+    return (char **)g_ptr_array_free(names, FALSE);
+}
+
+char *lesson_path(const char *name) {
+    g_autofree char *folder = path_of_data();
+    return g_strdup_printf("%s/%s.rv", folder, name);
+}
+
+char *lesson_title(const char *name) {
+    g_autofree char *path = lesson_path(name);
+    g_autofree char *text = NULL;
+    g_auto(GStrv) lines =
+        g_strsplit(g_file_get_contents(path, &text, NULL, NULL) ? text : "", "\n", -1);
+    for (char **line = lines; *line; line++) {
+        if (**line == '#' && !g_str_has_prefix(*line, SCRIPT_FORMAT_LINE)) {
+            return g_strdup(g_strstrip(*line + 1));
+        }
+    }
+    return g_strdup("");
+}
