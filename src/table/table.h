@@ -5,6 +5,8 @@
 
 #include <stddef.h>
 
+enum { TABLE_MOST_ROWS = 1000000000, TABLE_MOST_COLUMNS = 10000, TABLE_LONGEST_LINE = 1 << 20 };
+
 typedef struct {
     char *name;     // unique in its table
     bool is_index;  // a first column that is unnamed or called rownames, id or index

@@ -1,0 +1,97 @@
+#include "table/cell.h"
+
+#include "table/decimal.h"
+
+#include <math.h>
+
+enum { LONGEST_MARKER = 13, LONGEST_QUOTED = 40 };
+
+static const char *const missing_markers[] = {
+    "NA",      "N/A",     "NaN",    "?",      "<NA>",    "\\N",     "#N/A",    "#NA",
+    "#DIV/0!", "#VALUE!", "#REF!",  "#NAME?", "#NUM!",   "#NULL!",  "#SPILL!", "#CALC!",
+    "#ERROR!", "#NV",     "#WERT!", "#ZAHL!", "#BEZUG!", "Err:502", "Err:503", NULL};
+
+// These may be real words in a text column, so they are missing only among numbers.
+static const char *const missing_numbers[] = {"null", "none", "n.a.", ".", "..",
+                                              "-",    "--",   "–",    "—", NULL};
+
+static const char *const not_finite[] = {"inf",    "infinity", "∞",       "nan", "nan(ind)",
+                                         "1.#INF", "1.#IND",   "1.#QNAN", NULL};
+
+bool cell_is_missing(Span text) {
+    return span_length(text) == 0 ||
+           (span_length(text) <= LONGEST_MARKER && span_is_among(text, missing_markers));
+}
+
+static bool is_missing_number(Span text) {
+    if (cell_is_missing(text)) {
+        return true;
+    }
+    const Span unsigned_text = {text.begin + (*text.begin == '-' || *text.begin == '+'), text.end};
+    return span_length(text) <= LONGEST_MARKER &&
+           (span_is_among(text, missing_numbers) || span_is_among(unsigned_text, not_finite));
+}
+
+static bool read_styled(Span text, const CellStyle *style, double *value) {
+    if (!style->unit[0] && decimal_scan(text.begin, style->decimal, value) == text.end) {
+        return true;
+    }
+    Numeral numeral;
+    if (!numeral_split(text, &numeral) || strcmp(numeral.unit, style->unit) != 0) {
+        return false;
+    }
+    const Reading reading = numeral_read(&numeral, style->decimal);
+    *value = reading.value;
+    return reading.valid && (style->grouped || !reading.ambiguous || !reading.group_mark);
+}
+
+CellKind cell_read(Span text, const CellStyle *style, double *value) {
+    const bool is_number = !style->is_text && read_styled(text, style, value);
+    if (is_number && isfinite(*value)) {
+        return CELL_NUMBER;
+    }
+    *value = NAN;
+    const bool missing = style->is_text ? cell_is_missing(text) : is_missing_number(text);
+    return is_number || missing ? CELL_MISSING : CELL_WORD;
+}
+
+CellKind cell_guess(Span text) {
+    double value;
+    if (decimal_scan(text.begin, '.', &value) == text.end) {
+        return CELL_NUMBER;
+    }
+    if (is_missing_number(text)) {
+        return CELL_MISSING;
+    }
+    Numeral numeral;
+    if (numeral_split(text, &numeral) &&
+        (numeral_read(&numeral, '.').valid || numeral_read(&numeral, ',').valid)) {
+        return numeral.unit[0] ? CELL_MEASURE : CELL_NUMBER;
+    }
+    return CELL_WORD;
+}
+
+static const char *remedy(Span text, const CellStyle *style) {
+    Numeral numeral;
+    if (cell_guess(text) == CELL_WORD || !numeral_split(text, &numeral)) {
+        return "is not a number; correct it, or write NA for a missing value";
+    }
+    if (strcmp(numeral.unit, style->unit) != 0) {
+        return "is not written like the other numbers; use plain numbers, in one unit";
+    }
+    if (numeral_read(&numeral, style->decimal).ambiguous) {
+        return "may have a decimal mark or a thousands mark; say which with decimal=comma or "
+               "decimal=point";
+    }
+    return style->decimal == '.' ? "is not a number with a decimal point; correct it, or give "
+                                   "decimal=comma"
+                                 : "is not a number with a decimal comma; correct it, or give "
+                                   "decimal=point";
+}
+
+char *cell_complaint(Span text, const char *column, const CellStyle *style) {
+    const size_t shown = MIN(span_length(text), LONGEST_QUOTED);
+    g_autofree char *quoted = g_utf8_make_valid(text.begin, (gssize)shown);
+    return g_strdup_printf("'%s%s' in column %s %s", g_strdelimit(quoted, "\r\n", ' '),
+                           shown < span_length(text) ? "..." : "", column, remedy(text, style));
+}

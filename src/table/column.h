@@ -1,0 +1,8 @@
+#pragma once
+
+#include "table/dialect.h"
+#include "table/levels.h"
+
+// Once all its rows are in, makes a column that holds words either text or, if it is mostly
+// numbers, numeric with a fault. False if memory is short.
+bool column_settle(Table *table, size_t index, Levels *levels, const Dialect *dialect);

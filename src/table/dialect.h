@@ -1,0 +1,32 @@
+// All that is decided about a file from its first lines, before its rows are read.
+#pragma once
+
+#include "table/cell.h"
+#include "table/source.h"
+
+typedef struct {
+    bool streams; // set by the caller: column types are final, and a flawed row is skipped
+    char separator;
+    bool single_line;
+    size_t width;
+    size_t least_fields; // a row may leave out text columns at its end
+    char **names;
+    bool *unnamed; // the header gave it no name
+    bool guessed_names;
+    char *header; // its line as written, or NULL
+    CellStyle *styles;
+    char *doubt; // about the first ambiguous number, or NULL
+    const char *encoding;
+    GPtrArray *notes;
+} Dialect;
+
+// Decides from `text`, the source's next lines, and consumes those above the first row.
+bool dialect_decide(Dialect *dialect, Source *source, Span text, const TableOptions *options,
+                    GError **error);
+void dialect_clear(Dialect *dialect);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Dialect, dialect_clear)
+
+G_GNUC_PRINTF(2, 3) void dialect_note(Dialect *dialect, const char *format, ...);
+
+// For text that is not valid, to follow "line 7 ".
+char *dialect_encoding_complaint(const Dialect *dialect);

@@ -1,0 +1,208 @@
+#include "table/rows.h"
+
+#include "table/decimal.h"
+
+#include <math.h>
+
+enum { MOST_CELLS = 1 << 18, SPAN_BITS = 24 };
+
+bool rows_reserve(Rows *rows, const Dialect *dialect, size_t bytes) {
+    const size_t capacity = MIN(bytes / dialect->least_fields, MOST_CELLS / dialect->width) | 7;
+    if (capacity > rows->capacity) {
+        rows_clear(rows);
+        rows->cells = g_try_new(double, capacity * dialect->width);
+        rows->lines = g_try_new(uint32_t, capacity);
+        rows->capacity = capacity;
+    }
+    return rows->cells && rows->lines;
+}
+
+void rows_clear(Rows *rows) {
+    g_clear_pointer(&rows->cells, g_free);
+    g_clear_pointer(&rows->lines, g_free);
+    rows->capacity = 0;
+}
+
+static double word_for(const Rows *rows, Field field) {
+    const uint64_t offset = (uint64_t)(field.text.begin - rows->text.begin);
+    return word_cell((offset << SPAN_BITS | span_length(field.text)) << 1 | field.quoted);
+}
+
+Field rows_word(const Rows *rows, uint64_t payload) {
+    const char *begin = rows->text.begin + (payload >> (SPAN_BITS + 1));
+    const size_t length = payload >> 1 & ((1 << SPAN_BITS) - 1);
+    return (Field){.text = {begin, begin + length}, .quoted = payload & 1};
+}
+
+static FlawKind store_field(Rows *rows, const Dialect *dialect, size_t column, Field field) {
+    if (column >= dialect->width) {
+        return span_length(field.text) > 0 ? FLAW_TOO_MANY : FLAW_NONE;
+    }
+    const CellStyle *style = &dialect->styles[column];
+    double *cell = &rows->cells[column * rows->capacity + rows->count];
+    if (cell_read(field.text, style, cell) != CELL_WORD) {
+        return FLAW_NONE;
+    }
+    const char *invalid = NULL;
+    if (!g_utf8_validate_len(field.text.begin, span_length(field.text), &invalid)) {
+        return *invalid ? FLAW_ENCODING : FLAW_NUL;
+    }
+    *cell = word_for(rows, field);
+    return dialect->streams && !style->is_text ? FLAW_STRAY : FLAW_NONE;
+}
+
+// The fast path: stores the plain numbers that stand next, and returns the column after them.
+// It sets `last` if they end the record.
+static size_t store_numbers(Rows *rows, const Dialect *dialect, Cursor *cursor, size_t column,
+                            bool *last) {
+    const char separator = dialect->separator;
+    const char *at = cursor->at;
+    double *cell = &rows->cells[rows->count];
+    for (; column < dialect->width; column++) {
+        const CellStyle *style = &dialect->styles[column];
+        if (style->is_text || style->unit[0] || style->decimal == separator) {
+            break;
+        }
+        while (*at == ' ') {
+            at++;
+        }
+        double value;
+        const char *end = decimal_scan(at, style->decimal, &value);
+        if (!end || isinf(value)) {
+            break;
+        }
+        cell[column * rows->capacity] = value;
+        if (*end == separator) {
+            at = end + 1;
+            continue;
+        }
+        if (is_line_end(*end)) {
+            cursor->at = *end == '\n' ? end + 1 : line_next(end, cursor->end);
+            cursor->lines++;
+            *last = true;
+            return column + 1;
+        }
+        break;
+    }
+    // Between blanks, only what follows shows whether a number was the last field.
+    if (separator == SEPARATOR_BLANKS && at > cursor->at) {
+        cursor->at = at;
+        *last = field_ends_record(cursor);
+        return column;
+    }
+    cursor->at = at;
+    return column;
+}
+
+// Fills the next row without counting it. False if every field is empty.
+static bool parse_record(Rows *rows, const Dialect *dialect, Cursor *cursor, Flaw *flaw) {
+    size_t column = 0, empty = 0;
+    for (bool last = false; !last;) {
+        column = store_numbers(rows, dialect, cursor, column, &last);
+        if (last) {
+            break;
+        }
+        const Field field = field_next(cursor);
+        const FlawKind kind = store_field(rows, dialect, column, field);
+        if (kind != FLAW_NONE && (flaw->kind == FLAW_NONE || kind == FLAW_TOO_MANY)) {
+            *flaw = (Flaw){.kind = kind, .column = column, .cell = field.text};
+        }
+        column++;
+        empty += span_length(field.text) == 0;
+        last = field.last;
+    }
+    flaw->fields = column;
+    if (cursor->unclosed) {
+        flaw->kind = FLAW_UNCLOSED;
+    } else if (empty == column) {
+        return false;
+    } else if (column < dialect->least_fields) {
+        flaw->kind = FLAW_TOO_FEW;
+    }
+    for (; column < dialect->width; column++) {
+        rows->cells[column * rows->capacity + rows->count] = NAN;
+    }
+    return true;
+}
+
+// As where files were joined end to end.
+static bool repeats_header(const Dialect *dialect, const char *line) {
+    if (!dialect->header || (*line != *dialect->header && *line != '\xef')) {
+        return false;
+    }
+    line += strncmp(line, "\ufeff", 3) == 0 ? 3 : 0;
+    const size_t length = strlen(dialect->header);
+    return strncmp(line, dialect->header, length) == 0 && !strpbrk(dialect->header, "\r\n") &&
+           is_line_end(line[length + strspn(line + length, " \t")]);
+}
+
+// Whether the next line holds no row; it is then counted by its kind.
+static bool skips_line(Rows *rows, const Dialect *dialect, const char *line) {
+    if (repeats_header(dialect, line)) {
+        rows->repeated_headers++;
+        return true;
+    }
+    if (decimal_is_digit(line[*line == '-'])) {
+        return false;
+    }
+    const LineKind kind = line_kind(line, dialect->separator, dialect->styles[0].is_text);
+    rows->comments += kind == LINE_COMMENT;
+    return kind != LINE_FIELDS;
+}
+
+void rows_parse(Rows *rows, const Dialect *dialect, size_t most) {
+    Cursor cursor = {.at = rows->text.begin,
+                     .end = rows->text.end,
+                     .separator = dialect->separator,
+                     .single_line = dialect->single_line};
+    rows->count = rows->line_count = rows->comments = rows->repeated_headers = 0;
+    rows->stop = cursor.at;
+    rows->flaw.kind = FLAW_NONE;
+    while (cursor.at < cursor.end && rows->count < MIN(most, rows->capacity)) {
+        bool is_row = false;
+        if (skips_line(rows, dialect, cursor.at)) {
+            cursor.at = line_next(cursor.at, cursor.end);
+            cursor.lines++;
+        } else {
+            is_row = parse_record(rows, dialect, &cursor, &rows->flaw);
+        }
+        if (cursor.at - rows->stop > TABLE_LONGEST_LINE) {
+            rows->flaw.kind = FLAW_TOO_LONG;
+        }
+        if (rows->flaw.kind != FLAW_NONE) {
+            return;
+        }
+        rows->lines[rows->count] = (uint32_t)rows->line_count;
+        rows->count += is_row;
+        rows->stop = cursor.at;
+        rows->line_count = cursor.lines;
+    }
+}
+
+static char *flaw_reason(const Flaw *flaw, const Dialect *dialect) {
+    switch (flaw->kind) {
+    case FLAW_UNCLOSED:
+        return g_strdup("opens a quote that is never closed; close it or remove it");
+    case FLAW_TOO_FEW:
+    case FLAW_TOO_MANY:
+        return g_strdup_printf(
+            "has %zu field%s, but the table has %zu column%s; %s", flaw->fields,
+            flaw->fields == 1 ? "" : "s", dialect->width, dialect->width == 1 ? "" : "s",
+            flaw->kind == FLAW_TOO_FEW ? "write NA for a missing value, or # before a comment"
+                                       : "put quotes around a value that holds the separator");
+    case FLAW_TOO_LONG:
+        return g_strdup_printf("is longer than the limit of %d MB", TABLE_LONGEST_LINE >> 20);
+    case FLAW_NUL:
+        return g_strdup("holds a NUL byte, which is not text; remove it");
+    default:
+        return dialect_encoding_complaint(dialect);
+    }
+}
+
+char *flaw_describe(const Flaw *flaw, const Dialect *dialect, size_t line) {
+    const bool is_stray = flaw->kind == FLAW_STRAY;
+    g_autofree char *reason = is_stray ? cell_complaint(flaw->cell, dialect->names[flaw->column],
+                                                        &dialect->styles[flaw->column])
+                                       : flaw_reason(flaw, dialect);
+    return g_strdup_printf("line %zu%s %s", line, is_stray ? ":" : "", reason);
+}

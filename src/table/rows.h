@@ -1,0 +1,65 @@
+// One stretch of text parsed into cells. Stretches are independent, so threads can share a file.
+#pragma once
+
+#include "table/dialect.h"
+
+#include <stdint.h>
+#include <string.h>
+
+typedef enum {
+    FLAW_NONE,
+    FLAW_UNCLOSED, // perhaps only because the text ends too soon
+    FLAW_TOO_FEW,
+    FLAW_TOO_MANY,
+    FLAW_TOO_LONG,
+    FLAW_ENCODING,
+    FLAW_NUL,
+    FLAW_STRAY, // only in a stream
+} FlawKind;
+
+typedef struct {
+    FlawKind kind;
+    size_t fields; // that the record has
+    size_t column;
+    Span cell;
+} Flaw;
+
+typedef struct {
+    Span text;
+    size_t count, capacity;
+    double *cells;   // [column][capacity]
+    uint32_t *lines; // of each row, counted from the start of the text
+    size_t line_count, comments, repeated_headers;
+    const char *stop; // the end of the text, a flawed record, or the first with no room
+    Flaw flaw;
+} Rows;
+
+// Makes room for the rows of so many bytes, within reason. False if memory is short.
+bool rows_reserve(Rows *rows, const Dialect *dialect, size_t bytes);
+void rows_clear(Rows *rows);
+
+// Parses `rows->text`, up to `most` rows.
+void rows_parse(Rows *rows, const Dialect *dialect, size_t most);
+
+// "line 7 has ...".
+char *flaw_describe(const Flaw *flaw, const Dialect *dialect, size_t line);
+
+// A cell that holds a word is a negative NaN, whose 50 low bits say which word it is.
+#define WORD_TAG UINT64_C(0xfffc000000000000)
+
+static inline double word_cell(uint64_t payload) {
+    const uint64_t bits = WORD_TAG | payload;
+    double cell;
+    memcpy(&cell, &bits, sizeof cell);
+    return cell;
+}
+
+static inline bool cell_holds_word(double cell, uint64_t *payload) {
+    uint64_t bits;
+    memcpy(&bits, &cell, sizeof bits);
+    *payload = bits & ~WORD_TAG;
+    return bits >= WORD_TAG;
+}
+
+// The field that a word's payload stands for in `rows`.
+Field rows_word(const Rows *rows, uint64_t payload);

@@ -1,0 +1,234 @@
+#include "table/source.h"
+
+#include "table/decimal.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    FULL_CAPACITY = 2 * TABLE_LONGEST_LINE,
+    SLACK = 2 + DECIMAL_OVERREAD, // for a last line end, and a NUL to stop at
+    LONGEST_CHARACTER = 16,       // that one character of another encoding becomes
+    SIGNATURE_LENGTH = 8,
+};
+
+typedef struct Recoder {
+    GIConv converter;
+    size_t length;
+    char bytes[1 << 16];
+} Recoder;
+
+#define SAVE_AS_CSV ", not a text table; save it as CSV"
+
+static const struct {
+    const char *start, *complaint;
+} signatures[] = {
+    {"PK\3\4", "is a workbook or a zip archive" SAVE_AS_CSV},
+    {"\xd0\xcf\x11\xe0", "is an Excel workbook" SAVE_AS_CSV},
+    {"\x1f\x8b", "is compressed with gzip; unpack it, or pipe it in through zcat"},
+    {"%PDF-", "is a PDF document" SAVE_AS_CSV},
+    {"PAR1\x15", "is a Parquet file" SAVE_AS_CSV},
+    {"SQLite f", "is an SQLite database" SAVE_AS_CSV},
+    {"\x93NUMPY", "is a NumPy array" SAVE_AS_CSV},
+    {"{\"", "is JSON" SAVE_AS_CSV},
+    {"[{", "is JSON" SAVE_AS_CSV},
+    {"<?xml", "is XML" SAVE_AS_CSV},
+    {"<!DOCTYP", "is a web page" SAVE_AS_CSV},
+    {"<!doctyp", "is a web page" SAVE_AS_CSV},
+    {"<html", "is a web page" SAVE_AS_CSV},
+    {"\xff\xfe", "is not UTF-8; give its encoding, probably encoding=utf-16"},
+    {"\xfe\xff", "is not UTF-8; give its encoding, probably encoding=utf-16"},
+};
+
+bool fail_for_long_line(const Source *source, size_t line, GError **error) {
+    return fail(error, "%s: line %zu is longer than the limit of %d MB", source->name, line,
+                TABLE_LONGEST_LINE >> 20);
+}
+
+bool fail_for_memory(const Source *source, GError **error) {
+    return fail(error, "%s: not enough memory to hold it; `stream` learns from a file of any size",
+                source->name);
+}
+
+static bool fail_to_read(const Source *source, GError **error) {
+    return fail(error, "cannot read %s: %s", source->name, g_strerror(errno));
+}
+
+static bool reserve(Source *source, size_t capacity, GError **error) {
+    char *buffer = g_try_realloc(source->buffer, capacity + SLACK);
+    if (!buffer) {
+        return fail_for_memory(source, error);
+    }
+    source->buffer = buffer;
+    source->capacity = capacity;
+    return true;
+}
+
+bool source_open(Source *source, const char *path, const TableOptions *options, GError **error) {
+    const bool is_stdin = strcmp(path, "-") == 0;
+    source->name = g_strdup(is_stdin ? "standard input" : path);
+    source->line = 1;
+    source->lines_to_skip = options->skip;
+    source->descriptor = is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                  : open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    struct stat status;
+    if (source->descriptor < 0 || fstat(source->descriptor, &status) != 0) {
+        return fail_to_read(source, error);
+    }
+    if (S_ISDIR(status.st_mode)) {
+        return fail(error, "%s is a directory; name a file in it", source->name);
+    }
+    if (is_stdin && isatty(source->descriptor)) {
+        return fail(error, "standard input is the terminal; pipe the rows in, or name a file");
+    }
+    if (options->encoding) {
+        source->recoder = g_new0(Recoder, 1);
+        source->recoder->converter = g_iconv_open("UTF-8", options->encoding);
+    }
+    source->size = S_ISREG(status.st_mode) ? (size_t)status.st_size : 0;
+    return reserve(source, MIN(source->size + 2 * (size_t)LONGEST_CHARACTER, FULL_CAPACITY), error);
+}
+
+void source_close(Source *source) {
+    if (source->name && source->descriptor >= 0) {
+        close(source->descriptor);
+    }
+    if (source->recoder) {
+        g_iconv_close(source->recoder->converter);
+    }
+    g_free(source->recoder);
+    g_free(source->buffer);
+    g_free(source->name);
+    *source = (Source){0};
+}
+
+// A FIFO that has had no writer yet reads as ended, but does not poll as ready.
+static bool has_arrived(const Source *source, int milliseconds) {
+    struct pollfd request = {.fd = source->descriptor, .events = POLLIN};
+    return source->size > 0 || poll(&request, 1, milliseconds) > 0;
+}
+
+void source_wait(const Source *source, int milliseconds) {
+    has_arrived(source, milliseconds);
+}
+
+// What is no character becomes a byte that is no UTF-8, and so is reported with its line.
+// False if nothing could be converted.
+static bool recode(Source *source, bool at_end) {
+    Recoder *recoder = source->recoder;
+    char *in = recoder->bytes, *out = source->buffer + source->end;
+    size_t room = source->capacity - source->end - 1;
+    if (g_iconv(recoder->converter, &in, &recoder->length, &out, &room) == (size_t)-1 &&
+        (errno == EILSEQ || (errno == EINVAL && at_end)) && recoder->length > 0) {
+        *out++ = '\xff';
+        in++;
+        recoder->length--;
+    }
+    memmove(recoder->bytes, in, recoder->length);
+    source->end = (size_t)(out - source->buffer);
+    return in > recoder->bytes;
+}
+
+// As read(2), of at most `room` bytes into the buffer.
+static ssize_t take_in(Source *source, size_t room) {
+    Recoder *recoder = source->recoder;
+    if (recoder && recode(source, false)) {
+        return 1;
+    }
+    if (!has_arrived(source, 0)) {
+        errno = EAGAIN;
+        return -1;
+    }
+    const ssize_t count = recoder ? read(source->descriptor, recoder->bytes + recoder->length,
+                                         sizeof recoder->bytes - recoder->length)
+                                  : read(source->descriptor, source->buffer + source->end, room);
+    if (count > 0) {
+        source->bytes_read += (size_t)count;
+        *(recoder ? &recoder->length : &source->end) += (size_t)count;
+    }
+    return count == 0 && recoder ? recode(source, true) : count;
+}
+
+static bool recognise(Source *source, GError **error) {
+    for (size_t i = 0; i < G_N_ELEMENTS(signatures); i++) {
+        if (strncmp(source->buffer, signatures[i].start, strlen(signatures[i].start)) == 0) {
+            return fail(error, "%s %s", source->name, signatures[i].complaint);
+        }
+    }
+    source->begin = strncmp(source->buffer, "\ufeff", 3) == 0 ? 3 : 0;
+    source->recognised = true;
+    return true;
+}
+
+static bool skip_lines(Source *source, GError **error) {
+    const Span lines = source_lines(source);
+    if (source->lines_to_skip > 0 && span_length(lines) == 0 && source_is_full(source)) {
+        return fail_for_long_line(source, source->line, error);
+    }
+    for (const char *at = lines.begin; source->lines_to_skip > 0 && at < lines.end;) {
+        at = line_next(at, lines.end);
+        source_consume(source, at, 1);
+        source->lines_to_skip--;
+    }
+    return true;
+}
+
+bool source_is_full(const Source *source) {
+    return source->end - source->begin + LONGEST_CHARACTER > FULL_CAPACITY;
+}
+
+bool source_fill(Source *source, size_t wanted, GError **error) {
+    source->end -= source->begin;
+    memmove(source->buffer, source->buffer + source->begin, source->end);
+    source->begin = 0;
+    while (!source->ended && source->end < wanted && !source_is_full(source)) {
+        if (source->end + LONGEST_CHARACTER > source->capacity &&
+            !reserve(source, FULL_CAPACITY, error)) {
+            return false;
+        }
+        const ssize_t count = take_in(source, MIN(wanted, source->capacity) - source->end);
+        if (count < 0 && errno != EAGAIN && errno != EINTR) {
+            return fail_to_read(source, error);
+        }
+        if (count < 0) {
+            break;
+        }
+        source->ended = count == 0;
+    }
+    if (source->ended && source->end > 0 && !is_line_end(source->buffer[source->end - 1])) {
+        source->buffer[source->end++] = '\n';
+    }
+    memset(source->buffer + source->end, 0, SLACK - 1);
+    if (!source->recognised && (source->ended || source->end >= SIGNATURE_LENGTH) &&
+        !recognise(source, error)) {
+        return false;
+    }
+    return skip_lines(source, error);
+}
+
+Span source_held(const Source *source) {
+    return (Span){source->buffer + source->begin, source->buffer + source->end};
+}
+
+Span source_lines(const Source *source) {
+    Span lines = source_held(source);
+    if (!source->recognised) {
+        return (Span){lines.begin, lines.begin};
+    }
+    // A line feed may yet follow a carriage return or two.
+    for (int i = 0; i < 2 && !source->ended && lines.end > lines.begin; i++) {
+        lines.end -= lines.end[-1] == '\r';
+    }
+    while (lines.end > lines.begin && !is_line_end(lines.end[-1])) {
+        lines.end--;
+    }
+    return lines;
+}
+
+void source_consume(Source *source, const char *up_to, size_t lines) {
+    source->begin = (size_t)(up_to - source->buffer);
+    source->line += lines;
+}

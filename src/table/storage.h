@@ -1,0 +1,21 @@
+// The parts of a Table that only the reader sees.
+#pragma once
+
+#include "table/table.h"
+
+// From this row on, until the next mark, rows stand on successive lines.
+typedef struct {
+    size_t row, line;
+} LineMark;
+
+typedef struct {
+    Table table;
+    LineMark *marks;
+    size_t mark_count;
+    bool guessed_names; // so c1, c2, ... stay valid beside them
+} StoredTable;
+
+// With one reference and zeroed columns.
+StoredTable *stored_table_new(const char *path, size_t column_count);
+
+void column_clear(Column *column);
