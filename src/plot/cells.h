@@ -8,6 +8,7 @@
 typedef struct {
     int colours; // 256, 16, 8 or 0
     bool ascii;
+    bool no_braille; // the font has blocks and lines but no braille, as on the Linux console
 } CellStyle;
 
 enum { CELL_DEFAULT_COLOUR = -1 };
@@ -26,3 +27,7 @@ typedef struct {
 
 CellGrid *cell_grid_new(int columns, int rows, CellStyle style);
 void cell_grid_free(CellGrid *grid);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(CellGrid, cell_grid_free)
+
+// Blanks every cell.
+void cell_grid_clear(CellGrid *grid);

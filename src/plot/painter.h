@@ -9,10 +9,16 @@ typedef struct Painter Painter;
 
 Painter *painter_new(void);
 void painter_free(Painter *painter);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Painter, painter_free)
 
 // Fills the grid, in a few milliseconds whatever the problem. `seconds` is a steady clock.
 // True if another frame should follow with no new scene: a surface is filling in or turning.
 bool painter_draw(Painter *painter, Scene *scene, CellGrid *grid, double seconds);
+
+// Draws on any canvas, and waits until the surface is whole or the job is cancelled.
+typedef struct Canvas Canvas;
+void painter_draw_whole(Painter *painter, Scene *scene, Canvas *canvas, double seconds,
+                        const Job *job);
 
 typedef enum { POINTER_CLICK, POINTER_WHEEL_UP, POINTER_WHEEL_DOWN } PointerAction;
 

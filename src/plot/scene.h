@@ -34,6 +34,8 @@ HeatMap *heat_map_new(size_t across_count, size_t up_count);
 void heat_map_unref(HeatMap *map);
 Listing *listing_new(size_t row_count, size_t column_count);
 void listing_unref(Listing *listing);
+HeatMap *heat_map_ref(HeatMap *map);
+Listing *listing_ref(Listing *listing);
 
 // A path that was abandoned by `back` or by starting again. Reference-counted.
 typedef struct Ghost Ghost;

@@ -1,0 +1,33 @@
+#include "plot/ink.h"
+
+enum { OWN = -1, RED = 1, GREEN, YELLOW, BLUE, MAGENTA, CYAN };
+
+// The runs' hues are after Okabe and Ito's set for colour-blind readers.
+const InkLook ink_looks[INK_COUNT] = {
+    [INK_TEXT] = {OWN, 254, OWN, 0xdde1ea, 0x22252d, false, false},
+    [INK_STRONG] = {OWN, 231, OWN, 0xffffff, 0x000000, true, false},
+    [INK_ACCENT] = {208, 214, YELLOW, 0xffab40, 0xc96a00, true, false},
+    [INK_GOOD] = {35, 84, GREEN, 0x5fe0a0, 0x00875f, false, false},
+    [INK_WARNING] = {172, 221, YELLOW, 0xffd060, 0xa87000, false, false},
+    [INK_BAD] = {203, 210, RED, 0xff7a70, 0xcc3322, true, false},
+    [INK_DATA] = {32, 117, CYAN, 0x5aa9e6, 0x2f7fc1, false, false},
+    [INK_HELD_OUT] = {170, 219, MAGENTA, 0xe88fd0, 0xb8509a, false, false},
+    [INK_FAINT] = {244, 249, OWN, 0x8f96a8, 0x666c7a, false, true},
+    [INK_FRAME] = {241, 245, OWN, 0x3a4052, 0xc4c8d2, false, true},
+    [INK_GHOST] = {242, 246, OWN, 0x8a90a0, 0x9aa0ac, false, true},
+    [INK_CONTOUR] = {242, 110, OWN, 0x9fc4d8, 0x9fc4d8, false, true},
+    [INK_GRID] = {OWN, OWN, OWN, 0x222633, 0xeceef2, false, true},
+    [INK_RUN + 0] = {OWN, 231, OWN, 0xffffff, 0x22252d, false, false},
+    [INK_RUN + 1] = {39, 123, CYAN, 0x6fd0ff, 0x1c8fd6, false, false},
+    [INK_RUN + 2] = {36, 121, GREEN, 0x58f0b0, 0x009e73, false, false},
+    [INK_RUN + 3] = {208, 214, YELLOW, 0xffab2e, 0xe08a00, false, false},
+    [INK_RUN + 4] = {205, 218, MAGENTA, 0xff9ad5, 0xcc5fa0, false, false},
+    [INK_RUN + 5] = {99, 147, BLUE, 0xb0a8ff, 0x5548c8, false, false},
+    [INK_RUN + 6] = {142, 227, GREEN, 0xf5ec58, 0x9a9000, false, false},
+    [INK_RUN + 7] = {196, 203, RED, 0xff6a4d, 0xd54a00, false, false},
+};
+
+// Both grow lighter band by band, and stay dark enough for every bright ink to stand out.
+const gint16 band_colours[BAND_COUNT] = {16, 233, 53, 54, 18, 19, 25, 24, 23, 29, 30, 66};
+const guint32 band_rgb[BAND_COUNT] = {0x1c0630, 0x2e0a48, 0x39175a, 0x3c2768, 0x383770, 0x314674,
+                                      0x2a5475, 0x246175, 0x1f6e74, 0x1c7b71, 0x23886c, 0x369463};

@@ -1,0 +1,67 @@
+// The palette: what each ink and each level of the surface looks like on every kind of output.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+enum { RUN_INK_COUNT = 8, BAND_COUNT = 12 };
+
+typedef enum {
+    INK_TEXT,
+    INK_STRONG,
+    INK_ACCENT,
+    INK_GOOD,
+    INK_WARNING,
+    INK_BAD,
+    INK_DATA,
+    INK_HELD_OUT,
+    INK_FAINT,
+    INK_FRAME,
+    INK_GHOST,
+    INK_CONTOUR,
+    INK_GRID, // too fine for a terminal, which leaves it out
+    INK_RUN,  // the first of RUN_INK_COUNT
+    INK_COUNT = INK_RUN + RUN_INK_COUNT,
+} Ink;
+
+typedef enum {
+    MARKER_DISC,
+    MARKER_SQUARE,
+    MARKER_TRIANGLE,
+    MARKER_DIAMOND,
+    MARKER_WEDGE,
+    MARKER_STAR,
+    MARKER_PLUS,
+    MARKER_POINTER,
+    MARKER_RING,
+    MARKER_CROSS,
+    MARKER_COUNT,
+} Marker;
+
+typedef struct {
+    // Of 256 colours: a middle tone that reads on a light or a dark terminal, and a bright one
+    // for where the background is ours. -1 is the terminal's own text colour.
+    gint16 plain, bright;
+    gint16 basic; // of 8 colours
+    guint32 on_dark, on_light;
+    bool bold, faint;
+} InkLook;
+
+extern const InkLook ink_looks[INK_COUNT];
+
+static inline Ink ink_of_run(size_t index) {
+    return (Ink)(INK_RUN + index % RUN_INK_COUNT);
+}
+
+// Runs differ by marker as well as by colour.
+static inline Marker marker_of_ink(Ink ink) {
+    return ink >= INK_RUN ? (Marker)(ink - INK_RUN) : MARKER_DISC;
+}
+
+// Levels run from 0, the floor of the surface, to 1.
+static inline int band_of_level(double level) {
+    return level >= 1 ? BAND_COUNT - 1 : level > 0 ? (int)(level * BAND_COUNT) : 0;
+}
+
+extern const gint16 band_colours[BAND_COUNT]; // of 256
+extern const guint32 band_rgb[BAND_COUNT];

@@ -1,0 +1,140 @@
+// The data and the model's fit to it, in whichever form suits the model.
+#include "base/number.h"
+#include "plot/contour.h"
+#include "plot/panel.h"
+
+enum { CURVE_POINTS = 256, LEVEL_SIDE = 40, MOST_MARKED_ROWS = 300 };
+
+static Axis axis_over(const ShownRows *rows, const double *values) {
+    return (Axis){.span = span_padded(shown_rows_span(rows, values), 0.07)};
+}
+
+static const Design *design_of(const Panel *panel) {
+    return panel->scene->problem->task.design;
+}
+
+static Ink ink_of_class(bool second) {
+    return second ? INK_HELD_OUT : INK_DATA;
+}
+
+// Classes differ by marker too, while the rows are few enough for markers.
+static void scatter(const Panel *panel, const double *x, const double *y, Ink ink) {
+    const ShownRows *rows = &panel->memory->rows;
+    const bool classes = design_has_classes(design_of(panel));
+    const Rect plot = panel->chart.plot;
+    const bool roomy = (int)rows->count <= MIN(MOST_MARKED_ROWS, plot.width * plot.height / 2);
+    for (size_t i = 0; i < rows->count; i++) {
+        const Point at = chart_point(&panel->chart, x[i], y[i]);
+        const bool second = rows->target[i] > 0.5;
+        if (classes && roomy) {
+            canvas_marker(panel->canvas, at, second ? MARKER_PLUS : MARKER_RING,
+                          ink_of_class(second));
+        } else {
+            canvas_dot(panel->canvas, at,
+                       classes             ? ink_of_class(second)
+                       : rows->held_out[i] ? INK_HELD_OUT
+                                           : ink);
+        }
+    }
+}
+
+static void draw_curve(const Panel *panel, const Track *track) {
+    const Chart *chart = &panel->chart;
+    const ShownRows *rows = &panel->memory->rows;
+    g_autofree double *coefficients = shown_rows_coefficients(rows, track);
+    const Span span = shown_rows_span(rows, rows->predictors[0]);
+    double at[CURVE_POINTS], predictions[CURVE_POINTS];
+    for (int i = 0; i < CURVE_POINTS; i++) {
+        at[i] = span_at(span, i / (CURVE_POINTS - 1.0));
+    }
+    design_curve(design_of(panel), coefficients, at, CURVE_POINTS, predictions);
+    const bool classes = design_has_classes(design_of(panel));
+    Pen pen = pen_new(panel->canvas, track_ink(track), STROKE_LINE);
+    for (int i = 0; i < CURVE_POINTS; i++) {
+        pen_to(&pen, chart_point(chart, at[i],
+                                 classes ? probability_of(predictions[i]) : predictions[i]));
+    }
+    pen_finish(&pen);
+}
+
+static void show_curve(Panel *panel, const ShownRows *rows) {
+    const Scene *scene = panel->scene;
+    panel_chart(panel, axis_over(rows, rows->predictors[0]), axis_over(rows, rows->target));
+    scatter(panel, rows->predictors[0], rows->target, INK_DATA);
+    for (size_t i = 0; i < scene->track_count; i++) {
+        draw_curve(panel, &scene->tracks[i]);
+    }
+    panel_note(panel, INK_FAINT, "%s against %s", design_of(panel)->target_name,
+               design_of(panel)->predictors[0]->name);
+}
+
+// With nothing to plot the predictions against, they go by row.
+static void show_by_row(Panel *panel, const ShownRows *rows, const double *predictions, Ink ink) {
+    const bool classes = design_has_classes(design_of(panel));
+    const double middle = classes ? 0.5 : rows->target[0];
+    const Span values = shown_rows_span(rows, predictions);
+    const Span around = classes ? (Span){-0.05, 1.05} : span_around(middle, values);
+    const Chart *chart = panel_chart(panel, axis_over(rows, rows->numbers), (Axis){.span = around});
+    chart_level(chart, middle, INK_GHOST);
+    scatter(panel, rows->numbers, predictions, ink);
+    if (classes) {
+        panel_note(panel, INK_FAINT, "chance of %s · by row", design_of(panel)->class_names[1]);
+    } else {
+        panel_note(panel, INK_FAINT, "predicted by row · aim %s", number_brief(middle, 4).text);
+    }
+}
+
+static void show_against_actual(Panel *panel, const ShownRows *rows, const double *predictions,
+                                Ink ink) {
+    const Axis actual = axis_over(rows, rows->target);
+    const Span span = span_padded(actual.span, 0.08);
+    const Chart *chart = panel_chart(panel, actual, (Axis){.span = span});
+    canvas_line(panel->canvas, chart_point(chart, span.low, span.low),
+                chart_point(chart, span.high, span.high), INK_GHOST, STROKE_THIN);
+    scatter(panel, rows->target, predictions, ink);
+    panel_note(panel, INK_FAINT, "predicted against actual · %s", design_of(panel)->target_name);
+}
+
+static void write_footer(const Panel *panel, const ShownRows *rows) {
+    const Design *design = design_of(panel);
+    Writer footer = panel_footer(panel);
+    for (int second = 0; second < 2 && design_has_classes(design); second++) {
+        writer_put(&footer, INK_FAINT, "   ");
+        footer.at.x -= 2;
+        writer_marker(&footer, second ? MARKER_PLUS : MARKER_RING, ink_of_class(second));
+        writer_put(&footer, ink_of_class(second), "%s ", design->class_names[second]);
+    }
+    if (!design_has_classes(design) && rows->problem->holdout_rows > 0) {
+        writer_put(&footer, INK_HELD_OUT, " hold-out ");
+    }
+    if (rows->count < design->rows) {
+        writer_put(&footer, INK_FAINT, " %s of the rows ", number_count(rows->count).text);
+    }
+}
+
+static void draw(Panel *panel) {
+    const Design *design = design_of(panel);
+    if (!design) {
+        panel_message(panel, "A surface has no data to fit.");
+        return;
+    }
+    ShownRows *rows = &panel->memory->rows;
+    shown_rows_follow(rows, panel->scene->problem);
+    const bool level = design_has_classes(design) || design->constant_target;
+    if (rows->predictor_count == 1) {
+        show_curve(panel, rows);
+    } else {
+        const Track *leader = scene_leader(panel->scene);
+        g_autofree double *predictions = shown_rows_predict(rows, leader);
+        (level ? show_by_row : show_against_actual)(panel, rows, predictions, track_ink(leader));
+    }
+    write_footer(panel, rows);
+}
+
+const PanelType fit_panel = {
+    .name = "fit",
+    .title = "fit",
+    .help = "the data, and the model's fit to it",
+    .needs_run = true,
+    .draw = draw,
+};

@@ -1,0 +1,155 @@
+// The cost as a solid that turns, with the paths lying on it.
+#include "base/number.h"
+#include "plot/panel.h"
+#include "plot/paths.h"
+
+static const double DEGREES_A_SECOND = 12;
+
+enum { SMALLEST_MESH = 40, LARGEST_MESH = 256, MOST_PIECES = 24 };
+
+typedef struct {
+    const Solid *solid;
+    Box box;
+} Ground;
+
+static Point on_ground(const Ground *ground, Point at, bool *hidden) {
+    return solid_place(ground->solid, 2 * span_share(ground->box.x, at.x) - 1,
+                       2 * span_share(ground->box.y, at.y) - 1, hidden);
+}
+
+static Point place(const PathStyle *style, Point on_plane, G_GNUC_UNUSED double loss) {
+    return on_ground(style->data, on_plane, NULL);
+}
+
+// A step follows the ground, and is dashed where it goes behind a hill.
+static void join(const PathStyle *style, Pen *pen, Point from, Point to) {
+    const Ground *ground = style->data;
+    const double length = fabs(to.x - from.x) / span_size(ground->box.x) +
+                          fabs(to.y - from.y) / span_size(ground->box.y);
+    const int pieces = length < 1 ? (int)(length * MOST_PIECES) + 1 : MOST_PIECES;
+    for (int i = 1; i <= pieces; i++) {
+        const double share = (double)i / pieces;
+        bool hidden = false;
+        const Point at = on_ground(
+            ground, (Point){from.x + share * (to.x - from.x), from.y + share * (to.y - from.y)},
+            &hidden);
+        const Stroke stroke = hidden                  ? STROKE_DASHED
+                              : pen->ink == INK_GHOST ? STROKE_THIN
+                                                      : STROKE_PATH;
+        if (stroke != pen->stroke) {
+            pen_finish(pen);
+            pen->stroke = stroke;
+        }
+        pen_to(pen, at);
+    }
+}
+
+static double turn_now(Panel *panel) {
+    Memory *memory = panel->memory;
+    if (panel->scene->view.spin) {
+        // After a long gap the panel was out of sight, and takes up where it was.
+        const double passed = panel->seconds - memory->spun_at;
+        memory->spun += passed > 0 && passed < 1 ? passed * DEGREES_A_SECOND : 0;
+        panel->moving = true;
+    }
+    memory->spun_at = panel->seconds;
+    return fmod(panel->scene->view.turn + memory->spun, 360);
+}
+
+static Point on_floor(const Camera *camera, double u, double v) {
+    double depth = 0;
+    return camera_project(camera, (Place){u, v, 0}, &depth);
+}
+
+static void draw_floor(const Panel *panel, const Camera *camera) {
+    Pen pen = pen_new(panel->canvas, INK_FRAME, STROKE_THIN);
+    for (int corner = 0; corner <= 4; corner++) {
+        pen_to(&pen, on_floor(camera, corner % 4 < 2 ? -1 : 1, (corner + 1) % 4 < 2 ? -1 : 1));
+    }
+    pen_finish(&pen);
+}
+
+// Each axis is named outside whichever of its two edges is nearer.
+static void name_axes(const Panel *panel, const Camera *camera, const Plane *plane) {
+    const Rect inside = panel_inside(panel);
+    const Point places[2] = {on_floor(camera, 0, camera->turn_cos > 0 ? -1.12 : 1.12),
+                             on_floor(camera, camera->turn_sin > 0 ? -1.12 : 1.12, 0)};
+    for (int i = 0; i < 2 && plane->axes[0] != VIEW_UNSET; i++) {
+        const Problem *problem = plane->problem;
+        const bool left = places[i].x < camera->centre.x;
+        if (rect_holds(inside, places[i])) {
+            canvas_text(panel->canvas, places[i], left ? ALIGN_RIGHT : ALIGN_LEFT,
+                        left ? places[i].x - inside.x : inside.x + inside.width - places[i].x,
+                        INK_FAINT, problem->names[problem->coefficient_of[plane->axes[i]]]);
+        }
+    }
+}
+
+static void draw(Panel *panel) {
+    const Scene *scene = panel->scene;
+    if (scene->problem->dimension < 2) {
+        panel_message(panel, "A solid needs two parameters; `view surface` shows one.");
+        return;
+    }
+    const Rect area = rect_inset(panel->frame, 1, 1);
+    const Camera camera = panel->memory->camera =
+        camera_new(area, turn_now(panel), scene->view.tilt);
+    const int side =
+        (int)CLAMP(1.5 * camera.scale * panel->canvas->pixels_across, SMALLEST_MESH, LARGEST_MESH);
+    Landscape *landscape = &panel->memory->solid;
+    landscape_update(landscape, scene, 1, side, side, panel->patience);
+    panel->moving |= !landscape->whole;
+    g_autofree char *plane = plane_description(&landscape->plane);
+    const bool named = landscape->plane.axes[0] != VIEW_UNSET;
+    panel_note(panel, INK_FAINT, "%s",
+               !named                            ? plane
+               : plane_is_scaled(scene->problem) ? "scaled"
+                                                 : "");
+    const Relief *relief = &landscape->relief;
+    if (!relief->losses) {
+        return;
+    }
+    panel_colour_key(panel, "loss", number_brief(relief->floor, 3).text,
+                     number_brief(relief->top, 3).text);
+    panel->canvas->clip = area;
+    draw_floor(panel, &camera);
+    g_auto(Solid) solid = solid_new(relief, camera, panel->canvas, area);
+    canvas_image(panel->canvas, area, solid.pixels);
+    name_axes(panel, &camera, &landscape->plane);
+    paths_draw(&(PathStyle){panel->canvas, place, join, &(Ground){&solid, landscape->box}},
+               &landscape->plane, scene);
+}
+
+static char *pointer(const Panel *panel, PointerAction action, Point at) {
+    const Landscape *landscape = &panel->memory->solid;
+    Place picked;
+    if (action != POINTER_CLICK) {
+        return wheel_zoom_command(action);
+    }
+    if (landscape->plane.problem != panel->scene->problem || !landscape->relief.losses ||
+        !solid_pick(&landscape->relief, &panel->memory->camera, at, &picked)) {
+        return NULL;
+    }
+    return plane_start_command(&landscape->plane,
+                               (Point){span_at(landscape->box.x, (picked.u + 1) / 2),
+                                       span_at(landscape->box.y, (picked.v + 1) / 2)});
+}
+
+// Up and down are left to the prompt's history until the solid has been stopped.
+static char *arrow(const Panel *panel, ArrowKey key) {
+    const bool sideways = key == ARROW_LEFT || key == ARROW_RIGHT;
+    if (key == ARROW_ENTER || (!sideways && (!panel->alone || panel->scene->view.spin))) {
+        return NULL;
+    }
+    return g_strdup_printf("view turn %s", arrow_name(key));
+}
+
+const PanelType solid_panel = {
+    .name = "3d",
+    .title = "cost in 3D",
+    .help = "the cost as a solid that turns, with the path on it",
+    .needs_run = true,
+    .draw = draw,
+    .pointer = pointer,
+    .arrow = arrow,
+};

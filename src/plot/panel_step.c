@@ -1,0 +1,70 @@
+// The update rule, with the next step's numbers in it.
+#include "base/number.h"
+#include "plot/panel.h"
+#include "plot/step_arrows.h"
+
+static int write_lines(const Panel *panel, Rect area, int row, Ink ink, const char *text) {
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        row = canvas_paragraph(panel->canvas, area, row, ALIGN_LEFT, ink, *line);
+    }
+    return row;
+}
+
+static int write_coordinate(const Panel *panel, int row, size_t coordinate) {
+    const Rect inside = panel_inside(panel);
+    const Problem *problem = panel->scene->problem;
+    const StepPreview *preview = panel->scene->preview;
+    Writer heading = writer_in(panel->canvas, inside, row);
+    writer_put(&heading, INK_STRONG, "%s  ", problem->names[problem->coefficient_of[coordinate]]);
+    writer_pair(&heading, "gradient", INK_GRADIENT,
+                number_brief(preview->gradient[coordinate], 4).text);
+    writer_pair(&heading, "step", INK_NEXT_STEP, number_brief(preview->step[coordinate], 4).text);
+    if (preview->carried[coordinate] != 0) {
+        writer_pair(&heading, "momentum", INK_CARRIED,
+                    number_brief(preview->carried[coordinate], 4).text);
+    }
+    const Rect indented = {inside.x + 2, inside.y, inside.width - 2, inside.height};
+    return write_lines(panel, indented, row + 1, INK_TEXT, preview->equations[coordinate]);
+}
+
+static void draw(Panel *panel) {
+    const Scene *scene = panel->scene;
+    const Track *track = &scene->tracks[0];
+    if (!scene->preview) {
+        panel_message(panel, track->status.state == RUN_DIVERGED
+                                 ? "The run has diverged: `back` returns to before it."
+                                 : "`pause` to see the next step taken apart.");
+        return;
+    }
+    const Rect inside = panel_inside(panel);
+    g_autofree char *rule = optimizer_equations(settings_optimizer(&track->settings));
+    int row = write_lines(panel, inside, 0, track_ink(track), rule);
+
+    // The parameters that are on the surface's axes come first.
+    const int *axes = panel->memory->flat.plane.axes;
+    const size_t dimension = scene->preview->dimension;
+    const bool chosen = panel->memory->flat.plane.problem == scene->problem && dimension > 2 &&
+                        axes[0] != VIEW_UNSET;
+    const size_t count = chosen ? 2 : dimension;
+    size_t shown = 0;
+    for (int height = 2; shown < count && row + height <= inside.height; shown++) {
+        const int first = row + (row + height < inside.height);
+        row = write_coordinate(panel, first, chosen ? (size_t)axes[shown] : shown);
+        height = row - first;
+    }
+    panel_note(panel, INK_FAINT, "%s · %s → %s", track->label,
+               number_count(track->status.step).text, number_count(track->status.step + 1).text);
+    if (shown < dimension) {
+        Writer footer = panel_footer(panel);
+        writer_put(&footer, INK_FAINT, " and %zu more ", dimension - shown);
+    }
+}
+
+const PanelType step_panel = {
+    .name = "step",
+    .title = "next step",
+    .help = "the update rule with the next step's numbers, and its arrows on the surface",
+    .needs_run = true,
+    .draw = draw,
+};
