@@ -34,6 +34,7 @@ include src/base/local.mk
 include src/expr/local.mk
 include src/table/local.mk
 include src/problem/local.mk
+include src/problem/design.mk
 include src/optim/local.mk
 include src/run/local.mk
 include src/tune/local.mk

@@ -29,6 +29,7 @@ bool symbol_equal(Symbol a, Symbol b);
 
 // The variables of an expression, as Symbol, in order of first use. The pool owns the names.
 GArray *expr_symbols(const Expr *expr);
+bool symbols_contain(const GArray *symbols, Symbol symbol);
 
 // The exact derivative. At a kink, abs has slope 0, and min and max follow their first argument.
 const Expr *expr_derivative(ExprPool *pool, const Expr *expr, Symbol variable);
@@ -39,6 +40,7 @@ bool expr_has_branches(const Expr *expr);
 const Expr *expr_number(ExprPool *pool, double value);
 const Expr *expr_variable(ExprPool *pool, Symbol symbol);
 const Expr *expr_add(ExprPool *pool, const Expr *a, const Expr *b);
+const Expr *expr_power(ExprPool *pool, const Expr *base, double exponent);
 const Expr *expr_equals(ExprPool *pool, const Expr *a, const Expr *b); // 1 or 0
 
 // Each is true, and fills in its last argument, if the whole expression is of that kind.
@@ -47,6 +49,10 @@ bool expr_is_variable(const Expr *expr, Symbol *symbol);
 
 // True if the expression is the variable times something that does not depend on it.
 bool expr_has_factor(const Expr *expr, Symbol variable);
+
+// The power of k by which it grows when every variable grows by k: 2 for a*b, 0 for a/b.
+// A sum counts as its highest part, and a function such as log or a comparison as 0.
+double expr_degree(const Expr *expr);
 
 // Copies an expression from any pool into `pool`, with each variable replaced by what `replace`
 // gives for it, which must be in `pool`.

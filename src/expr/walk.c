@@ -51,6 +51,15 @@ GArray *expr_symbols(const Expr *expr) {
     return symbols;
 }
 
+bool symbols_contain(const GArray *symbols, Symbol symbol) {
+    for (size_t i = 0; i < symbols->len; i++) {
+        if (symbol_equal(g_array_index(symbols, Symbol, i), symbol)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool expr_has_branches(const Expr *expr) {
     g_autoptr(GArray) walk = node_walk(&expr, 1, NULL);
     for (size_t i = 0; i < walk->len; i++) {
@@ -86,6 +95,47 @@ bool expr_has_factor(const Expr *expr, Symbol variable) {
         roles[i] = itself ? ROLE_FACTOR : role_in(visit, roles);
     }
     return roles[walk->len - 1] == ROLE_FACTOR;
+}
+
+static double degree_of(const Visit *visit, const double *degrees) {
+    const Expr *node = visit->node;
+    const double a = degrees[visit->arguments[0]], b = degrees[visit->arguments[1]];
+    switch (node->op) {
+    case OP_VARIABLE:
+        return 1;
+    case OP_NEGATE:
+    case OP_ABS:
+        return a;
+    case OP_ADD:
+    case OP_SUBTRACT:
+    case OP_MIN:
+    case OP_MAX:
+        return MAX(a, b);
+    case OP_IF:
+        return MAX(b, degrees[visit->arguments[2]]);
+    case OP_MULTIPLY:
+        return a + b;
+    case OP_DIVIDE:
+        return a - b;
+    case OP_SQUARE:
+        return 2 * a;
+    case OP_SQRT:
+        return a / 2;
+    case OP_POWER:
+    case OP_WHOLE_POWER:
+        return node->arguments[1]->op == OP_NUMBER ? a * node->arguments[1]->value : 0;
+    default:
+        return 0;
+    }
+}
+
+double expr_degree(const Expr *expr) {
+    g_autoptr(GArray) walk = node_walk(&expr, 1, NULL);
+    g_autofree double *degrees = g_new0(double, walk->len);
+    for (size_t i = 0; i < walk->len; i++) {
+        degrees[i] = degree_of(&g_array_index(walk, Visit, i), degrees);
+    }
+    return degrees[walk->len - 1];
 }
 
 const Expr *expr_substitute(ExprPool *pool, const Expr *expr, ExprReplacer *replace, void *data) {

@@ -24,6 +24,7 @@ typedef struct Design {
     size_t coefficient_count;
     char **names;       // NULL-terminated
     bool has_intercept; // then it is coefficient 0
+    double *degrees;    // of a linear model's terms, by expr_degree; NULL in a formula
 
     // A row's inputs. In a linear model, input j is coefficient j's term, and 1 for the intercept.
     // In a formula, they are the columns that it uses. The `columns` of DesignNeeds follow them.
@@ -37,6 +38,11 @@ typedef struct Design {
     // The columns that the prediction depends on.
     size_t predictor_count;
     const Column **predictors;
+
+    struct DesignPlan *plan; // see design_plan.h
+    struct Binding *bindings;
+    size_t *kept;          // the usable rows; NULL if all are
+    struct Design *origin; // of a design_rebind: it owns all that does not depend on the table
 } Design;
 
 // A NULL model is the default one. Fails, naming the line and the term, if a value is not finite.

@@ -3,6 +3,8 @@
 
 #include "base/error.h"
 
+enum { MOST_TERMS = 1000, MOST_PARAMETERS = 250 };
+
 typedef struct Model Model;
 
 Model *model_parse(const char *text, GError **error);
