@@ -6,6 +6,7 @@ libravine_a_SOURCES += \
 	src/plot/cells.c src/plot/cells.h \
 	src/plot/chart.c src/plot/chart.h \
 	src/plot/contour.c src/plot/contour.h \
+	src/plot/film.c src/plot/film.h \
 	src/plot/framing.c src/plot/framing.h \
 	src/plot/glyphs.c src/plot/glyphs.h \
 	src/plot/ink.c src/plot/ink.h \
@@ -24,7 +25,10 @@ libravine_a_SOURCES += \
 	src/plot/panel_survey.c \
 	src/plot/panel_tune.c \
 	src/plot/paths.c src/plot/paths.h \
+	src/plot/picture.c src/plot/picture.h \
+	src/plot/picture_canvas.c src/plot/picture_canvas.h \
 	src/plot/plane.c src/plot/plane.h \
+	src/plot/quantise.c src/plot/quantise.h \
 	src/plot/relief.c src/plot/relief.h \
 	src/plot/results.c \
 	src/plot/rows.c src/plot/rows.h \
@@ -38,4 +42,7 @@ libravine_a_SOURCES += \
 	src/plot/title_bar.c \
 	src/plot/track.c src/plot/track.h \
 	src/plot/view.c src/plot/view.h \
-	src/plot/view_verbs.h
+	src/plot/view_request.h \
+	src/plot/view_verbs.c src/plot/view_verbs.h \
+	src/plot/view_verbs_plots.c \
+	src/plot/view_verbs_results.c

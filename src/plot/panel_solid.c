@@ -109,9 +109,9 @@ static void draw(Panel *panel) {
     if (!relief->losses) {
         return;
     }
+    panel->canvas->clip = area;
     panel_colour_key(panel, "loss", number_brief(relief->floor, 3).text,
                      number_brief(relief->top, 3).text);
-    panel->canvas->clip = area;
     draw_floor(panel, &camera);
     g_auto(Solid) solid = solid_new(relief, camera, panel->canvas, area);
     canvas_image(panel->canvas, area, solid.pixels);

@@ -53,3 +53,11 @@ bool view_names(const View *view, PanelKind panel) {
     }
     return false;
 }
+
+void view_show(View *view, const PanelKind *panels, int count) {
+    view_unfeature(view);
+    view->panel_count = count;
+    for (int i = 0; i < count; i++) {
+        view->panels[i] = panels[i];
+    }
+}

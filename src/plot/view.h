@@ -45,6 +45,9 @@ typedef struct {
 
 View view_default(void);
 
+// Shows these panels, or with none the usual ones.
+void view_show(View *view, const PanelKind *panels, int count);
+
 // Shows one panel as large as it needs, as `tune` and `survey` do with theirs.
 void view_feature(View *view, PanelKind panel);
 void view_unfeature(View *view);

@@ -6,12 +6,13 @@
 #define ZOOM_STEP 1.5
 
 typedef struct ViewRequest ViewRequest;
+typedef bool ViewHandler(ViewRequest *request, GError **error);
 
 typedef struct {
     const char *name, *usage, *help;
     const char *words;  // that it takes, space-separated; or NULL
     size_t least, most; // arguments
-    bool (*apply)(ViewRequest *request, GError **error);
+    ViewHandler *apply;
     int value; // for `apply`, where verbs share one
 } ViewVerb;
 
@@ -22,8 +23,5 @@ extern const ViewVerb view_verbs[];
 // a command to carry out next, or NULL.
 bool view_apply(View *view, const Scene *scene, char *const *words, char **command, GError **error);
 
-// What may follow the words so far (NULL-terminated). The scene may be NULL.
-char **view_offers(const Scene *scene, char *const *words);
-
-// The panels and the verbs, a line each.
-char *view_help(void);
+// What may follow the first `count` words. The scene may be NULL.
+char **view_offers(const Scene *scene, char *const *words, size_t count);
