@@ -47,7 +47,8 @@ static void draw_curve(const Panel *panel, const Track *track) {
     for (int i = 0; i < CURVE_POINTS; i++) {
         at[i] = span_at(span, i / (CURVE_POINTS - 1.0));
     }
-    design_curve(design_of(panel), coefficients, at, CURVE_POINTS, predictions);
+    design_predict_at(design_of(panel), coefficients, (const double *[]){at}, CURVE_POINTS,
+                      predictions);
     const bool classes = design_has_classes(design_of(panel));
     Pen pen = pen_new(panel->canvas, track_ink(track), STROKE_LINE);
     for (int i = 0; i < CURVE_POINTS; i++) {
@@ -66,6 +67,46 @@ static void show_curve(Panel *panel, const ShownRows *rows) {
     }
     panel_note(panel, INK_FAINT, "%s against %s", design_of(panel)->target_name,
                design_of(panel)->predictors[0]->name);
+}
+
+// Where the prediction over two predictors has one value.
+static void draw_level(const Panel *panel, const Track *track, double level) {
+    enum { COUNT = LEVEL_SIDE * LEVEL_SIDE };
+    const Chart *chart = &panel->chart;
+    g_autofree double *coefficients = shown_rows_coefficients(&panel->memory->rows, track);
+    double x[COUNT], y[COUNT], predictions[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        const div_t place = div(i, LEVEL_SIDE);
+        x[i] = span_at(chart->x.span, place.rem / (LEVEL_SIDE - 1.0));
+        y[i] = span_at(chart->y.span, place.quot / (LEVEL_SIDE - 1.0));
+    }
+    design_predict_at(design_of(panel), coefficients, (const double *[]){x, y}, COUNT, predictions);
+    Pen pen = pen_new(panel->canvas, track_ink(track), STROKE_LINE);
+    for (int i = 0; i < COUNT - LEVEL_SIDE; i++) {
+        const int around[4] = {i, i + 1, i + 1 + LEVEL_SIDE, i + LEVEL_SIDE};
+        Point corners[4];
+        double values[4];
+        if ((i + 1) % LEVEL_SIDE != 0) {
+            for (int k = 0; k < 4; k++) {
+                corners[k] = chart_point(chart, x[around[k]], y[around[k]]);
+                values[k] = predictions[around[k]];
+            }
+            contour_square(&pen, corners, values, level);
+        }
+    }
+    pen_finish(&pen);
+}
+
+// The boundary between two classes, or the shape that fits a constant target.
+static void show_level(Panel *panel, const ShownRows *rows) {
+    const Design *design = design_of(panel);
+    panel_chart(panel, axis_over(rows, rows->predictors[0]), axis_over(rows, rows->predictors[1]));
+    scatter(panel, rows->predictors[0], rows->predictors[1], INK_DATA);
+    for (size_t i = 0; i < panel->scene->track_count; i++) {
+        draw_level(panel, &panel->scene->tracks[i], design->constant_target ? rows->target[0] : 0);
+    }
+    panel_note(panel, INK_FAINT, "%s → · %s ↑", design->predictors[0]->name,
+               design->predictors[1]->name);
 }
 
 // With nothing to plot the predictions against, they go by row.
@@ -123,6 +164,8 @@ static void draw(Panel *panel) {
     const bool level = design_has_classes(design) || design->constant_target;
     if (rows->predictor_count == 1) {
         show_curve(panel, rows);
+    } else if (rows->predictor_count == 2 && level) {
+        show_level(panel, rows);
     } else {
         const Track *leader = scene_leader(panel->scene);
         g_autofree double *predictions = shown_rows_predict(rows, leader);

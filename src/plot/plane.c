@@ -235,7 +235,9 @@ char *plane_start_command(const Plane *plane, Point on_plane) {
         // Scaled terms can cancel one another, and then every digit counts.
         const NumberText value = problem->task.surface ? number_brief(coefficients[i], 4)
                                                        : number_brief(coefficients[i], 12);
-        g_string_append_printf(command, " %s=%s", problem->names[i], value.text);
+        const char *name = problem->names[i];
+        g_autofree char *word = strpbrk(name, " ;#'\"`\\") ? g_shell_quote(name) : g_strdup(name);
+        g_string_append_printf(command, " %s=%s", word, value.text);
     }
     return g_string_free(command, FALSE);
 }

@@ -79,6 +79,6 @@ DesignBlock design_read(DesignReader *reader, size_t first);
 // The prediction for each usable row, from coefficients in the user's units.
 void design_predict(const Design *design, const double *coefficients, double *predictions);
 
-// For a model of one numeric predictor: the prediction at each of `count` values of it.
-void design_curve(const Design *design, const double *coefficients, const double *at, size_t count,
-                  double *predictions);
+// For a model of one or more numeric predictors: the prediction at each point at[predictor][i].
+void design_predict_at(const Design *design, const double *coefficients, const double *const *at,
+                       size_t count, double *predictions);

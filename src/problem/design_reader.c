@@ -115,10 +115,17 @@ DesignBlock design_read(DesignReader *reader, size_t first) {
     return values_of_sources(reader, count);
 }
 
-// The block in which every column has these values.
-static DesignBlock read_points(DesignReader *reader, const double *at, size_t count) {
-    for (size_t i = 0; i < reader->design->plan->sources->len; i++) {
-        reader->sources[i] = memcpy(source_block(reader, i), at, count * sizeof *at);
+// The block in which the predictors have these values. Other columns count for nothing.
+static DesignBlock read_points(DesignReader *reader, const double *const *at, size_t first,
+                               size_t count) {
+    const Design *design = reader->design;
+    for (size_t i = 0; i < design->plan->sources->len; i++) {
+        size_t predictor = design->predictor_count - 1;
+        while (predictor > 0 && design->predictors[predictor] != design->bindings[i].column) {
+            predictor--;
+        }
+        reader->sources[i] =
+            memcpy(source_block(reader, i), at[predictor] + first, count * sizeof **at);
     }
     return values_of_sources(reader, count);
 }
@@ -136,7 +143,7 @@ static void weigh_terms(const Design *design, const double *coefficients, Design
 }
 
 // Predicts for the points `at`, or for the usable rows if that is NULL.
-static void predict(const Design *design, const double *coefficients, const double *at,
+static void predict(const Design *design, const double *coefficients, const double *const *at,
                     size_t count, double *predictions) {
     const size_t uniform = design->coefficient_count;
     g_autoptr(DesignReader) reader = design_reader_new(design);
@@ -148,7 +155,7 @@ static void predict(const Design *design, const double *coefficients, const doub
     double block_predictions[PROGRAM_BLOCK];
     for (size_t first = 0; first < count; first += PROGRAM_BLOCK) {
         const DesignBlock block =
-            at ? read_points(reader, at + first, MIN(count - first, PROGRAM_BLOCK))
+            at ? read_points(reader, at, first, MIN(count - first, PROGRAM_BLOCK))
                : design_read(reader, first);
         if (machine) {
             memcpy(inputs + uniform, block.inputs, design->input_count * sizeof *inputs);
@@ -164,7 +171,7 @@ void design_predict(const Design *design, const double *coefficients, double *pr
     predict(design, coefficients, NULL, design->rows, predictions);
 }
 
-void design_curve(const Design *design, const double *coefficients, const double *at, size_t count,
-                  double *predictions) {
+void design_predict_at(const Design *design, const double *coefficients, const double *const *at,
+                       size_t count, double *predictions) {
     predict(design, coefficients, at, count, predictions);
 }

@@ -47,8 +47,10 @@ libravine_a_SOURCES += \
 	src/shell/commands/start.c \
 	src/shell/commands/status.c \
 	src/shell/commands/surface.c \
+	src/shell/commands/view.c \
 	src/shell/exports/list.h \
 	src/shell/exports/params.c \
+	src/shell/exports/picture.c \
 	src/shell/exports/predictions.c \
 	src/shell/exports/trace.c
 

@@ -2,3 +2,4 @@
 EXPORT(trace)
 EXPORT(params)
 EXPORT(predictions)
+EXPORT(picture)
