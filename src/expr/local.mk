@@ -1,4 +1,5 @@
 libravine_a_SOURCES += \
+	src/expr/c_text.c src/expr/c_text.h \
 	src/expr/compile.c src/expr/program.h \
 	src/expr/derivative.c \
 	src/expr/machine.c src/expr/machine.h \
@@ -9,3 +10,7 @@ libravine_a_SOURCES += \
 	src/expr/simplify.c \
 	src/expr/walk.c
 kernel_sources += src/expr/machine_kernel.c
+
+check_PROGRAMS += tests/unit/test_expr tests/unit/test_derivatives
+tests_unit_test_expr_SOURCES = tests/unit/test_expr.c tests/unit/evaluate.h
+tests_unit_test_derivatives_SOURCES = tests/unit/test_derivatives.c tests/unit/evaluate.h
