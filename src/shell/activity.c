@@ -1,6 +1,6 @@
 #include "shell/activity.h"
 
-#include "shell/state.h"
+#include "shell/result.h"
 
 static bool moves(const Script *script) {
     return script->activity.kind && script->activity.kind->moves;
@@ -63,6 +63,7 @@ void activity_end_lasting(Session *session) {
         Script *script = link->data;
         if (script->activity.kind && script->activity.kind->lasting) {
             script_end_activity(script);
+            session_note(session, "the stream is closed");
         }
     }
 }

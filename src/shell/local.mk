@@ -6,6 +6,7 @@ libravine_a_SOURCES += \
 	src/shell/console.c src/shell/console.h \
 	src/shell/display.c src/shell/display.h \
 	src/shell/export.h \
+	src/shell/feed.c src/shell/feed.h \
 	src/shell/keys.c src/shell/keys.h \
 	src/shell/layout.c src/shell/layout.h \
 	src/shell/lessons.c src/shell/lessons.h \
@@ -46,6 +47,7 @@ libravine_a_SOURCES += \
 	src/shell/commands/source.c \
 	src/shell/commands/start.c \
 	src/shell/commands/status.c \
+	src/shell/commands/stream.c \
 	src/shell/commands/surface.c \
 	src/shell/commands/view.c \
 	src/shell/exports/list.h \

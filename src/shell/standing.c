@@ -187,7 +187,10 @@ static void describe_advice(GString *text, const json_t *advice, size_t racer) {
 }
 
 void standing_report(Session *session, const char *command, bool running) {
-    json_t *result = standing_new(session, command, running);
+    standing_report_result(session, standing_new(session, command, running));
+}
+
+void standing_report_result(Session *session, json_t *result) {
     const json_t *runs = json_object_get(result, "runs");
     const Racers racers = racers_addressed(session);
     g_autoptr(GString) advice = g_string_new(NULL);

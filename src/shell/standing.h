@@ -8,6 +8,8 @@ json_t *standing_new(Session *session, const char *command, bool running);
 
 // Prints that, and what to try if a run has ended badly.
 void standing_report(Session *session, const char *command, bool running);
+// The same for what standing_new gave, which it takes over.
+void standing_report_result(Session *session, json_t *result);
 
 // The delta or tau in force, and the figures of a fit, where they apply.
 void standing_add_loss_option(json_t *result, const Problem *problem);

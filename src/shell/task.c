@@ -120,19 +120,25 @@ void choices_free(Choices *choices) {
     g_free(choices);
 }
 
+bool task_table_options(TableOptions *options, char *const *words, GError **error) {
+    for (; *words; words++) {
+        const char *value = NULL;
+        g_autofree char *key = words_key(*words, &value);
+        if (!key) {
+            return fail(error, "'%s' is not KEY=VALUE; put a file name with spaces in quotes",
+                        *words);
+        }
+        if (!table_options_set(options, key, value, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 Table *task_read_table(Session *session, const char *path, char *const *options, GError **error) {
     g_auto(TableOptions) reading = {0};
-    for (; *options; options++) {
-        const char *value = NULL;
-        g_autofree char *key = words_key(*options, &value);
-        if (!key) {
-            (void)fail(error, "'%s' is not KEY=VALUE; put a file name with spaces in quotes",
-                       *options);
-            return NULL;
-        }
-        if (!table_options_set(&reading, key, value, error)) {
-            return NULL;
-        }
+    if (!task_table_options(&reading, options, error)) {
+        return NULL;
     }
     g_autofree char *found = path_of_input(session, path, error);
     return found ? table_read(found, &reading, session_job(session), error) : NULL;

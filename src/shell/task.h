@@ -31,6 +31,9 @@ void task_take_back(Session *session);
 
 void choices_free(Choices *choices);
 
+// Sets the options of `load` from KEY=VALUE words.
+bool task_table_options(TableOptions *options, char *const *words, GError **error);
+
 // Reads a table as `load` does. `options` are KEY=VALUE.
 Table *task_read_table(Session *session, const char *path, char *const *options, GError **error);
 

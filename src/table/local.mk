@@ -16,5 +16,6 @@ libravine_a_SOURCES += \
 	src/table/separator.c src/table/separator.h \
 	src/table/source.c src/table/source.h \
 	src/table/storage.h \
+	src/table/stream.c src/table/stream.h \
 	src/table/style.c src/table/style.h \
 	src/table/table.c src/table/table.h

@@ -13,6 +13,8 @@ typedef struct {
     LineMark *marks;
     size_t mark_count;
     bool guessed_names; // so c1, c2, ... stay valid beside them
+    Table *whole;       // what a slice is cut from, and borrows its columns from; else NULL
+    size_t first_row;   // of a slice, in the whole
 } StoredTable;
 
 // With one reference and zeroed columns.

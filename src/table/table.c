@@ -1,5 +1,6 @@
 #include "table/storage.h"
 
+#include <math.h>
 #include <string.h>
 
 StoredTable *stored_table_new(const char *path, size_t column_count) {
@@ -21,9 +22,10 @@ void column_clear(Column *column) {
 static void clear_table(void *data) {
     StoredTable *stored = data;
     Table *table = &stored->table;
-    for (size_t j = 0; j < table->column_count; j++) {
+    for (size_t j = 0; j < table->column_count && !stored->whole; j++) {
         column_clear(&table->columns[j]);
     }
+    g_clear_pointer(&stored->whole, table_unref);
     g_free(table->columns);
     g_free(table->path);
     g_ptr_array_unref(table->notes);
@@ -36,6 +38,24 @@ Table *table_ref(Table *table) {
 
 void table_unref(Table *table) {
     g_atomic_rc_box_release_full(table, clear_table);
+}
+
+Table *table_slice(Table *table, size_t first, size_t count) {
+    StoredTable *slice = stored_table_new(table->path, table->column_count);
+    slice->whole = table_ref(table);
+    slice->first_row = first;
+    slice->guessed_names = ((const StoredTable *)table)->guessed_names;
+    slice->table.rows = count;
+    for (size_t j = 0; j < table->column_count; j++) {
+        Column *column = &slice->table.columns[j];
+        *column = table->columns[j];
+        column->values += first;
+        column->missing = 0;
+        for (size_t i = 0; i < count && table->columns[j].missing > 0; i++) {
+            column->missing += isnan(column->values[i]) ? 1 : 0;
+        }
+    }
+    return &slice->table;
 }
 
 // Without letter case, spacing or differences of Unicode form.
@@ -80,6 +100,9 @@ const Column *table_find(const Table *table, const char *name) {
 
 size_t table_line(const Table *table, size_t row) {
     const StoredTable *stored = (const StoredTable *)table;
+    if (stored->whole) {
+        return table_line(stored->whole, stored->first_row + row);
+    }
     size_t low = 0, high = stored->mark_count;
     while (high - low > 1) {
         const size_t middle = low + (high - low) / 2;

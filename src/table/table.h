@@ -45,6 +45,9 @@ Table *table_ref(Table *table);
 void table_unref(Table *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_unref)
 
+// Some successive rows, sharing the table's memory.
+Table *table_slice(Table *table, size_t first, size_t count);
+
 // The column of that name; failing that, the only one that differs from it just in letter case,
 // Unicode form or spacing; else NULL.
 const Column *table_find(const Table *table, const char *name);

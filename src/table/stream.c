@@ -1,0 +1,195 @@
+#include "table/stream.h"
+
+#include "table/builder.h"
+
+enum {
+    SAMPLE_LINES = 100,
+    LEAST_FIRST_ROWS = 100,
+    MOST_FIRST_ROWS = 1000,
+    FIRST_ROWS_A_COLUMN = 10,
+    MOST_SKIPPED_AT_FIRST = 1000,
+    READ_BYTES = 1 << 16,
+};
+
+struct TableStream {
+    char *path;
+    TableOptions options;
+    Source source;
+    Dialect dialect;
+    Builder builder;
+    Rows rows;
+    bool decided, begun;
+    bool starved;      // what is held cannot be parsed until more arrives
+    bool in_long_line; // which is being dropped as it comes
+    size_t skipped;
+    char *first_skipped;
+};
+
+TableStream *table_stream_open(const char *path, const TableOptions *options, GError **error) {
+    g_autoptr(TableStream) stream = g_new0(TableStream, 1);
+    stream->path = g_strdup(path);
+    stream->options = *options;
+    stream->options.names = g_strdupv(options->names);
+    stream->options.encoding = g_strdup(options->encoding);
+    stream->dialect.streams = stream->starved = true;
+    return source_open(&stream->source, path, options, error) ? g_steal_pointer(&stream) : NULL;
+}
+
+void table_stream_free(TableStream *stream) {
+    rows_clear(&stream->rows);
+    builder_clear(&stream->builder);
+    dialect_clear(&stream->dialect);
+    source_close(&stream->source);
+    table_options_clear(&stream->options);
+    g_free(stream->first_skipped);
+    g_free(stream->path);
+    g_free(stream);
+}
+
+// Decides the dialect once a fixed number of lines is there, however many more have come.
+static bool decide(TableStream *stream, GError **error) {
+    Source *source = &stream->source;
+    const Span lines = source_lines(source);
+    Span sample = {lines.begin, lines.begin};
+    size_t count = 0;
+    for (; count < SAMPLE_LINES && sample.end < lines.end;
+         sample.end = line_next(sample.end, lines.end)) {
+        count += line_kind(sample.end, ',', false) == LINE_FIELDS;
+    }
+    if (count < SAMPLE_LINES && !source->ended && !source_is_full(source)) {
+        return true;
+    }
+    if (!dialect_decide(&stream->dialect, source, sample, &stream->options, error)) {
+        return false;
+    }
+    // To skip such lines as garbled would be to skip every large value.
+    if (stream->dialect.doubt) {
+        return fail(error, "%s: %s", source->name, stream->dialect.doubt);
+    }
+    stream->decided = true;
+    builder_init(&stream->builder, &stream->dialect, stream->path);
+    return rows_reserve(&stream->rows, &stream->dialect, READ_BYTES) ||
+           fail_for_memory(source, error);
+}
+
+static void count_skipped(TableStream *stream, const Flaw *flaw) {
+    if (stream->skipped++ == 0) {
+        stream->first_skipped = flaw_describe(flaw, &stream->dialect, stream->source.line);
+    }
+}
+
+static void drop_line(Source *source) {
+    const Span lines = source_lines(source);
+    source_consume(source, line_next(lines.begin, lines.end), 1);
+}
+
+// False if no whole line is held.
+static bool reaches_line(TableStream *stream) {
+    Source *source = &stream->source;
+    if (stream->in_long_line && span_length(source_lines(source)) > 0) {
+        drop_line(source);
+        stream->in_long_line = false;
+    }
+    if (span_length(source_lines(source)) > 0) {
+        return true;
+    }
+    if (source_is_full(source)) {
+        if (!stream->in_long_line) {
+            count_skipped(stream, &(Flaw){.kind = FLAW_TOO_LONG});
+        }
+        stream->in_long_line = true;
+        // The last bytes stay, since they may be the start of the line end.
+        source_consume(source, source_held(source).end - 3, 0);
+    }
+    return false;
+}
+
+static bool is_hopeless(const TableStream *stream) {
+    return !stream->begun && stream->skipped > MOST_SKIPPED_AT_FIRST;
+}
+
+// Parses what is held, until the next table has `most` rows.
+static bool gather(TableStream *stream, size_t most, GError **error) {
+    Source *source = &stream->source;
+    Rows *rows = &stream->rows;
+    const Table *table = &stream->builder.stored->table;
+    stream->starved = false;
+    while (table->rows < most && !stream->starved && !is_hopeless(stream)) {
+        if (!reaches_line(stream)) {
+            stream->starved = true;
+            break;
+        }
+        rows->text = source_lines(source);
+        rows_parse(rows, &stream->dialect, most - table->rows);
+        if (!builder_append(&stream->builder, rows, 1, source->line)) {
+            return fail_for_memory(source, error);
+        }
+        source_consume(source, rows->stop, rows->line_count);
+        if (rows->flaw.kind == FLAW_UNCLOSED && !source->ended && !source_is_full(source)) {
+            stream->starved = true;
+        } else if (rows->flaw.kind != FLAW_NONE) {
+            count_skipped(stream, &rows->flaw);
+            drop_line(source);
+        }
+    }
+    return true;
+}
+
+static bool hand_over(TableStream *stream, Table **rows, GError **error) {
+    *rows = builder_finish(&stream->builder);
+    builder_clear(&stream->builder);
+    builder_init(&stream->builder, &stream->dialect, stream->path);
+    if (!*rows) {
+        return fail_for_memory(&stream->source, error);
+    }
+    if (!stream->begun) {
+        g_ptr_array_extend_and_steal((*rows)->notes, g_steal_pointer(&stream->dialect.notes));
+    }
+    stream->begun = true;
+    return true;
+}
+
+bool table_stream_read(TableStream *stream, Table **rows, GError **error) {
+    Source *source = &stream->source;
+    *rows = NULL;
+    if (stream->starved &&
+        !source_fill(source, span_length(source_held(source)) + READ_BYTES, error)) {
+        return false;
+    }
+    if (!stream->decided && !decide(stream, error)) {
+        return false;
+    }
+    if (!stream->decided) {
+        return true;
+    }
+    const size_t first_rows =
+        CLAMP(FIRST_ROWS_A_COLUMN * stream->dialect.width, LEAST_FIRST_ROWS, MOST_FIRST_ROWS);
+    if (!gather(stream, stream->begun ? stream->rows.capacity : first_rows, error)) {
+        return false;
+    }
+    const size_t count = stream->builder.stored->table.rows;
+    const bool is_spent = source->ended && stream->starved;
+    if (is_hopeless(stream) || (!stream->begun && is_spent && count == 0)) {
+        return stream->skipped > 0 ? fail(error, "%s: its first lines are mostly garbled; %s",
+                                          source->name, stream->first_skipped)
+                                   : fail(error, "%s has a header but no rows", source->name);
+    }
+    const bool is_ready = count > 0 && (stream->begun || is_spent || count == first_rows);
+    return !is_ready || hand_over(stream, rows, error);
+}
+
+void table_stream_wait(const TableStream *stream, int milliseconds) {
+    if (stream->starved && !stream->source.ended) {
+        source_wait(&stream->source, milliseconds);
+    }
+}
+
+StreamProgress table_stream_progress(const TableStream *stream) {
+    const Source *source = &stream->source;
+    return (StreamProgress){
+        .ended = source->ended && stream->starved,
+        .skipped = stream->skipped,
+        .first_skipped = stream->first_skipped,
+        .share = source->size > 0 ? (double)source->bytes_read / (double)source->size : 0,
+    };
+}
