@@ -29,11 +29,31 @@ static char *describe_stray(const Table *table, size_t row, Span word, const cha
                            may_be_header ? "; if the line holds names, give header=yes" : "");
 }
 
+// Whether the column has only whole numbers, but for some that only a decimal comma explains.
+static bool shows_decimal_commas(const Column *column, size_t rows, const Levels *levels) {
+    for (size_t i = 0; i < rows; i++) {
+        if (!isnan(column->values[i]) && column->values[i] != trunc(column->values[i])) {
+            return false;
+        }
+    }
+    for (size_t i = 0; i < levels->count; i++) {
+        Numeral numeral;
+        if (numeral_split(levels_word(levels, i), &numeral) && numeral_read(&numeral, ',').valid &&
+            !numeral_read(&numeral, '.').valid) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void settle_numbers(Table *table, size_t index, const Levels *levels,
                            const Dialect *dialect) {
     Column *column = &table->columns[index];
     CellStyle style = dialect->styles[index];
     style.is_text = false;
+    if (dialect->decimal_is_open && shows_decimal_commas(column, table->rows, levels)) {
+        style.decimal = ',';
+    }
     for (size_t i = 0; i < table->rows; i++) {
         uint64_t level;
         if (!cell_holds_word(column->values[i], &level)) {

@@ -54,37 +54,38 @@ static void note_layout(Dialect *dialect, const Sample *sample, const Layout *la
     }
 }
 
-// Takes over `name`. A repeat becomes name_2, name_3 and so on; `taken` counts each name's uses.
-static char *unique_name(char *name, GHashTable *taken, GHashTable *given) {
-    size_t uses = GPOINTER_TO_SIZE(g_hash_table_lookup(taken, name));
-    char *unique = g_strdup(name);
-    while (uses > 0 && g_hash_table_contains(given, unique)) {
+// name_2, name_3 and so on. `used` maps each name to the last suffix that it was given.
+static char *with_suffix(const char *name, GHashTable *used) {
+    size_t suffix = MAX(GPOINTER_TO_SIZE(g_hash_table_lookup(used, name)), 1);
+    char *unique = NULL;
+    do {
         g_free(unique);
-        unique = g_strdup_printf("%s_%zu", name, ++uses);
-    }
-    g_hash_table_replace(taken, name, GSIZE_TO_POINTER(MAX(uses, 1)));
-    g_hash_table_add(given, g_strdup(unique));
+        unique = g_strdup_printf("%s_%zu", name, ++suffix);
+    } while (g_hash_table_contains(used, unique));
+    g_hash_table_insert(used, g_strdup(name), GSIZE_TO_POINTER(suffix));
     return unique;
 }
 
-static void name_columns(Dialect *dialect, const char *const *names, size_t count) {
-    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) given = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+// The first column to be given a name keeps it; the others are named afterwards.
+static void name_columns(Dialect *dialect, char *const *given, size_t count) {
+    g_autoptr(GHashTable) used = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (size_t j = 0; j < count; j++) {
-        g_hash_table_add(given, g_strdup(names[j]));
+        if (given[j][0] && g_hash_table_insert(used, g_strdup(given[j]), NULL)) {
+            dialect->names[j] = g_strdup(given[j]);
+        }
     }
     bool noted = false;
     for (size_t j = 0; j < dialect->width; j++) {
-        const bool is_named = j < count && names[j][0];
-        char *name = is_named ? g_strdelimit(g_strdup(names[j]), "\r\n\t", ' ')
-                              : g_strdup_printf("c%zu", j + 1);
-        if (!is_named && g_hash_table_contains(given, name)) {
-            g_hash_table_replace(taken, g_strdup(name), GSIZE_TO_POINTER(1));
+        if (dialect->names[j]) {
+            continue;
         }
-        const size_t length = strlen(name);
-        dialect->names[j] = unique_name(name, taken, given);
-        dialect->unnamed[j] = names && !is_named;
-        if (is_named && strlen(dialect->names[j]) > length && !noted) {
+        const bool repeats = j < count && given[j][0];
+        g_autofree char *name = repeats ? g_strdup(given[j]) : g_strdup_printf("c%zu", j + 1);
+        dialect->names[j] =
+            g_hash_table_contains(used, name) ? with_suffix(name, used) : g_strdup(name);
+        g_hash_table_insert(used, g_strdup(dialect->names[j]), NULL);
+        dialect->unnamed[j] = given && !repeats;
+        if (repeats && !noted) {
             dialect_note(dialect, "names repeat, so column %zu is %s", j + 1, dialect->names[j]);
             noted = true;
         }
@@ -93,6 +94,12 @@ static void name_columns(Dialect *dialect, const char *const *names, size_t coun
 
 static bool check_layout(const Dialect *dialect, const Source *source, const Sample *sample,
                          const Layout *layout, const TableOptions *options, GError **error) {
+    for (size_t i = 0; i < layout->first_row; i++) {
+        const Record *record = sample_record(sample, i);
+        if (span_length(record->text) > TABLE_LONGEST_LINE) {
+            return fail_for_long_line(source, source->line + record->line, error);
+        }
+    }
     if (layout->width > TABLE_MOST_COLUMNS) {
         return fail(error, "%s has more columns than the limit of %s", source->name,
                     number_count(TABLE_MOST_COLUMNS).text);
@@ -130,9 +137,9 @@ static void describe_columns(Dialect *dialect, const Sample *sample, const Layou
     dialect->styles = g_new0(CellStyle, dialect->width);
     dialect->guessed_names = layout->from_comment && !options->names;
     if (options->names) {
-        name_columns(dialect, (const char *const *)options->names, dialect->width);
+        name_columns(dialect, options->names, dialect->width);
     } else if (layout->names) {
-        name_columns(dialect, (const char *const *)layout->names->pdata, layout->names->len);
+        name_columns(dialect, (char **)layout->names->pdata, layout->names->len);
     } else {
         name_columns(dialect, NULL, 0);
     }

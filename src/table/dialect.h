@@ -15,7 +15,8 @@ typedef struct {
     bool guessed_names;
     char *header; // its line as written, or NULL
     CellStyle *styles;
-    char *doubt; // about the first ambiguous number, or NULL
+    bool decimal_is_open; // neither an option nor the first lines gave the mark
+    char *doubt;          // about the first ambiguous number, or NULL
     const char *encoding;
     GPtrArray *notes;
 } Dialect;

@@ -12,7 +12,7 @@ GPtrArray *header_cells(const Sample *sample, const Record *record, size_t first
         if (cell->quoted) {
             name[field_unescape(name, strlen(name))] = '\0';
         }
-        g_ptr_array_add(names, name);
+        g_ptr_array_add(names, g_strdelimit(name, "\r\n\t", ' '));
     }
     return names;
 }

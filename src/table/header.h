@@ -8,7 +8,7 @@ typedef struct {
     const Sample *sample;
     size_t fields; // in most rows
     size_t width;  // the same, without empty fields at the end
-    size_t widest; // of any row
+    size_t widest; // of any row, where a separator lets some be longer
     bool *numeric; // for each field
     size_t numeric_count;
 } Shape;

@@ -9,7 +9,10 @@ static Shape shape_of(const Sample *sample) {
     for (size_t i = sample->run_begin; i < sample->records->len; i++) {
         const Record *record = sample_record(sample, i);
         shape.width = MAX(shape.width, record->count == shape.fields ? record->filled : 0);
-        shape.widest = MAX(shape.widest, record->filled);
+    }
+    for (size_t i = 0; i < sample->records->len && !separator_is_blank(sample->separator); i++) {
+        const Record *record = sample_record(sample, i);
+        shape.widest = MAX(shape.widest, record->numbers > 0 ? record->filled : 0);
     }
     shape.numeric = g_new(bool, shape.fields);
     for (size_t j = 0; j < shape.fields; j++) {
@@ -73,14 +76,24 @@ static size_t first_row_without_header(const Shape *shape, size_t sound) {
                     record->count < shape->fields);
 }
 
-// With one numeric column, a stray word in the first row makes that row look like a header.
+static bool repeats_one_word(const Sample *sample, const Record *record) {
+    const Span first = sample_cell(sample, record, 0)->text;
+    const Span last = sample_cell(sample, record, record->filled - 1)->text;
+    return record->filled > 1 && span_length(first) == span_length(last) &&
+           memcmp(first.begin, last.begin, span_length(first)) == 0;
+}
+
+// Units look like a header, and so does a first row with a stray word in place of every number.
 static bool yields_to_line_above(const Shape *shape, size_t index) {
+    if (index == 0) {
+        return false;
+    }
     const Record *record = sample_record(shape->sample, index), *above = record - 1;
-    g_autoptr(GPtrArray) names = index > 0 ? header_names(shape, above) : NULL;
+    g_autoptr(GPtrArray) names = header_names(shape, above);
     if (!names || above->filled < record->filled) {
         return false;
     }
-    return header_is_units(shape, record) ||
+    return header_is_units(shape, record) || repeats_one_word(shape->sample, record) ||
            (shape->numeric_count == 1 && index == 1 && above->line + 1 == record->line);
 }
 

@@ -19,3 +19,9 @@ libravine_a_SOURCES += \
 	src/table/stream.c src/table/stream.h \
 	src/table/style.c src/table/style.h \
 	src/table/table.c src/table/table.h
+
+check_PROGRAMS += tests/unit/test_table_dialects tests/unit/test_table_large \
+	tests/unit/test_table_stream
+tests_unit_test_table_dialects_SOURCES = tests/unit/test_table_dialects.c tests/unit/table_fixture.h
+tests_unit_test_table_large_SOURCES = tests/unit/test_table_large.c tests/unit/table_fixture.h
+tests_unit_test_table_stream_SOURCES = tests/unit/test_table_stream.c tests/unit/table_fixture.h

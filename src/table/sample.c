@@ -1,5 +1,6 @@
 #include "table/sample.h"
 
+#include "table/decimal.h"
 #include "table/table.h"
 
 enum { MOST_RECORDS = 1000, MOST_CELLS = 100000, USUAL_RECORDS = 128, USUAL_CELLS = 1024 };
@@ -29,18 +30,22 @@ static void split_record(Sample *sample, Cursor *cursor, const char *comment) {
 }
 
 // Of equal runs the last is taken, since details stand above a table.
-static void find_run(Sample *sample, bool needs_numbers) {
-    size_t begin = 0;
+static void find_run(Sample *sample, bool by_numbers) {
+    size_t begin = 0, weight = 0, heaviest = 0;
     for (size_t i = 0; i < sample->records->len; i++) {
         const Record *record = sample_record(sample, i);
-        if (needs_numbers && record->numbers == 0 && (record->words > 0 || begin == i)) {
+        if (by_numbers && record->numbers == 0 && (record->words > 0 || begin == i)) {
             begin = i + 1;
+            weight = 0;
             continue;
         }
         if (record->count != sample_record(sample, begin)->count) {
             begin = i;
+            weight = 0;
         }
-        if (i + 1 - begin >= sample->run_end - sample->run_begin) {
+        weight += by_numbers ? record->numbers : 1;
+        if (weight > 0 && weight >= heaviest) {
+            heaviest = weight;
             sample->run_begin = begin;
             sample->run_end = i + 1;
         }
@@ -80,7 +85,7 @@ void sample_free(Sample *sample) {
 }
 
 const SampleCell *sample_cell(const Sample *sample, const Record *record, size_t column) {
-    static const char nothing[] = "";
+    static const char nothing[DECIMAL_OVERREAD] = "";
     static const SampleCell empty = {{nothing, nothing}, CELL_MISSING, false};
     return column < record->count
                ? &g_array_index(sample->cells, SampleCell, record->first_cell + column)

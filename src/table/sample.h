@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     char separator;
     GArray *records, *cells;
-    // The longest run of records with one count of fields, and with numbers if any have them.
+    // Of the runs of records with one count of fields, that with the most numbers, or the longest.
     size_t run_begin, run_end;
 } Sample;
 

@@ -7,6 +7,7 @@ typedef struct {
     size_t records;
     size_t number_bytes;
     size_t stuck; // cells that are several numbers, which some other separator would part
+    bool headed;  // the line above the run has its width
 } Merit;
 
 static bool is_stuck(const SampleCell *cell) {
@@ -24,8 +25,8 @@ static bool is_stuck(const SampleCell *cell) {
 }
 
 static Merit merit_of(const Sample *sample) {
-    Merit merit = {0};
-    const size_t width = sample_width(sample);
+    const size_t width = sample_width(sample), begin = sample->run_begin;
+    Merit merit = {.headed = begin > 0 && sample_record(sample, begin - 1)->count == width};
     for (size_t i = 0; i < sample->records->len; i++) {
         const Record *record = sample_record(sample, i);
         merit.records += record->count == width;
@@ -38,7 +39,14 @@ static Merit merit_of(const Sample *sample) {
     return merit;
 }
 
+static bool is_sound(Merit merit) {
+    return merit.number_bytes > 0 && merit.stuck * 2 < merit.records;
+}
+
 static bool beats(Merit a, Merit b) {
+    if (a.headed != b.headed && is_sound(a) && is_sound(b)) {
+        return a.headed;
+    }
     return a.number_bytes != b.number_bytes ? a.number_bytes > b.number_bytes
                                             : a.records > b.records;
 }
@@ -106,9 +114,8 @@ Sample *separator_choose(Span text, const TableOptions *options) {
         return by_blanks(text);
     }
     const bool doubtful_commas = may_be_one_column(best, merit);
-    const bool is_sound = merit.number_bytes > 0 && merit.stuck * 2 < merit.records &&
-                          merit.records * 2 > best->records->len;
-    if (is_sound && !doubtful_commas) {
+    const bool convinces = is_sound(merit) && merit.records * 2 > best->records->len;
+    if (convinces && !doubtful_commas) {
         return g_steal_pointer(&best);
     }
     g_autoptr(Sample) blanks = by_blanks(text);
@@ -125,6 +132,6 @@ Sample *separator_choose(Span text, const TableOptions *options) {
     }
     const Merit rival = merit_of(blanks);
     const bool prefers_blanks =
-        !is_sound && beats(rival, merit) && (rival.records > merit.records || merit.stuck > 0);
+        !convinces && beats(rival, merit) && (rival.records > merit.records || merit.stuck > 0);
     return prefers_blanks ? g_steal_pointer(&blanks) : g_steal_pointer(&best);
 }

@@ -117,5 +117,6 @@ void style_columns(Dialect *dialect, const Sample *sample, size_t first_row, cha
             dialect->doubt = cell_complaint(doubt, dialect->names[j], style);
         }
     }
+    dialect->decimal_is_open = !decimal && file.votes[POINT] + file.votes[COMMA] == 0;
     add_notes(dialect, columns, &file);
 }
