@@ -4,6 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef __x86_64__
+#include <pmmintrin.h>
+#endif
+
 static Isa active = ISA_BASELINE;
 
 __attribute__((constructor)) static void choose_isa(void) {
@@ -28,7 +32,7 @@ size_t isa_lanes(void) {
 }
 
 double *doubles_try_new(size_t count) {
-    const size_t bytes = round_up(count + 1, MOST_LANES) * sizeof(double);
+    const size_t bytes = round_up(count + MOST_LANES, MOST_LANES) * sizeof(double);
     double *doubles = aligned_alloc(MOST_LANES * sizeof(double), bytes);
     return doubles ? memset(doubles, 0, bytes) : NULL;
 }
@@ -40,3 +44,22 @@ double *doubles_new(size_t count) {
     }
     return doubles;
 }
+
+#ifdef __x86_64__
+unsigned isa_flush_denormals(void) {
+    const unsigned mode = _mm_getcsr();
+    _mm_setcsr(mode | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON);
+    return mode;
+}
+
+void isa_restore_float_mode(unsigned mode) {
+    _mm_setcsr(mode);
+}
+#else
+unsigned isa_flush_denormals(void) {
+    return 0;
+}
+
+void isa_restore_float_mode(G_GNUC_UNUSED unsigned mode) {
+}
+#endif

@@ -19,7 +19,7 @@ static inline size_t round_up(size_t count, size_t multiple) {
     return (count + multiple - 1) / multiple * multiple;
 }
 
-// Zeroed doubles, aligned and padded for whole vectors. Free them with free().
+// Zeroed, aligned doubles, padded so that a whole vector may begin at any one. Use free().
 double *doubles_new(size_t count);
 // The same, but NULL when memory is short.
 double *doubles_try_new(size_t count);
@@ -38,3 +38,8 @@ double *doubles_try_new(size_t count);
 #define ISA_DECLARE(Type, name) extern const Type name##_baseline
 #define ISA_PICK(name) (&name##_baseline)
 #endif
+
+// Makes this thread treat denormal numbers as zero, since an optimizer's decaying memory reaches
+// them and they are slow. Returns the mode to restore.
+unsigned isa_flush_denormals(void);
+void isa_restore_float_mode(unsigned mode);

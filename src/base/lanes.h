@@ -76,3 +76,21 @@ static inline double real_sum(real x) {
     return x[0] + x[1];
 #endif
 }
+
+// Stores the sum of each of four vectors.
+static inline void real_four_sums(const real x[4], double *sums) {
+#if LANES == 4
+    const __m256d low = _mm256_unpacklo_pd(x[0], x[1]) + _mm256_unpackhi_pd(x[0], x[1]);
+    const __m256d high = _mm256_unpacklo_pd(x[2], x[3]) + _mm256_unpackhi_pd(x[2], x[3]);
+    *(real *)sums = _mm256_permute2f128_pd(low, high, 0x21) + _mm256_blend_pd(low, high, 0xc);
+#else
+    for (int i = 0; i < 4; i++) {
+        sums[i] = real_sum(x[i]);
+    }
+#endif
+}
+
+// A function that is fast only once inlined, where some of its arguments become constants.
+#define KERNEL static inline __attribute__((always_inline))
+// Before a short loop over an array that should live in registers.
+#define UNROLLED _Pragma("GCC unroll 8")

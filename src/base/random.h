@@ -30,3 +30,10 @@ static inline void random_order(uint64_t state, uint32_t *order, uint32_t count)
         order[place] = i;
     }
 }
+
+// Epoch e is shuffled by sequence e; the sequences for batch sizes lie far from those.
+static inline uint32_t random_batch_size(uint64_t seed, uint64_t step, uint32_t low,
+                                         uint32_t high) {
+    uint64_t state = random_sequence(seed, step | UINT64_C(1) << 62);
+    return low + random_below(&state, high - low + 1);
+}

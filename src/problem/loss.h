@@ -32,3 +32,6 @@ void loss_unref(Loss *loss);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Loss, loss_unref)
 
 DesignNeeds loss_needs(const Loss *loss);
+
+// What follows `loss` in the command; an option of NaN is left out.
+char *loss_named_text(const LossKind *kind, double option);

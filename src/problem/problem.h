@@ -68,7 +68,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Problem, problem_unref)
 void problem_to_coefficients(const Problem *problem, const double *theta, double *coefficients);
 void problem_to_theta(const Problem *problem, const double *coefficients, double *theta);
 
+// (loss - best) over the larger of |best| and a trillionth of the baseline; NaN with no best.
 double problem_excess(const Problem *problem, double loss);
+double excess_of(double loss, double best, double baseline);
+double loss_at_excess(double excess, double best, double baseline);
+
+// The baseline of a run that begins at this loss. It is the problem's unless there is no target.
+double problem_baseline(const Problem *problem, double first_loss);
 
 // Whether a usable row of the design is held out of training.
 bool problem_holds_out(const Problem *problem, size_t row);

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "problem/core.h"
+
+// Moves theta to a minimum of any model and loss, and returns J there. The coordinates should be
+// of like size.
+double newton_minimise(const Problem *problem, double *theta, const Job *job);

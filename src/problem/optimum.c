@@ -1,0 +1,208 @@
+#include "problem/optimum.h"
+
+#include "base/number.h"
+#include "problem/curvature.h"
+#include "problem/formula_fit.h"
+#include "problem/newton.h"
+#include "problem/scaling.h"
+#include "problem/smoothing.h"
+#include "problem/tangent.h"
+
+#include <gsl/gsl_statistics_double.h>
+#include <math.h>
+
+// Huber's constant, which keeps 95% of the efficiency of least squares under normal noise, over
+// the median size of a normal residual.
+static const double DELTA_PER_MEDIAN = 1.345 / 0.6745;
+
+ScaleKind optimum_scale(const Problem *problem) {
+    return problem->core->kind == PROBLEM_FORMULA ? SCALE_STANDARD : SCALE_WHITEN;
+}
+
+static size_t design_row_of(const Problem *problem, size_t training_row) {
+    size_t row = 0;
+    for (size_t passed = 0; problem_holds_out(problem, row) || passed++ < training_row;) {
+        row++;
+    }
+    return row;
+}
+
+static bool fail_at_start(const Problem *problem, Evaluator *evaluator, GError **error) {
+    const Design *design = problem->task.design;
+    for (size_t i = 0; i < problem->rows; i++) {
+        const Batch row = {.set = &problem->core->training, .first = i, .count = 1};
+        evaluator->kernels->predict(evaluator, problem->start, row, false);
+        evaluator->kernels->score(evaluator, row);
+        if (!isfinite(evaluator->costs[0])) {
+            const size_t table_row = design_table_row(design, design_row_of(problem, i));
+            const double h = evaluator->predictions[0], y = row.set->target[i];
+            return fail(error,
+                        "line %zu: loss %s is not finite at the start, where h = %s and r = %s",
+                        table_line(design->table, table_row), problem->task.loss->text,
+                        number_brief(h + problem->core->target_centre, 4).text,
+                        number_brief(h - y, 4).text);
+        }
+    }
+    return fail(error, "the loss is too large to add up; divide it or the data by a constant");
+}
+
+bool optimum_choose_start(Problem *problem, GError **error) {
+    const Design *design = problem->task.design;
+    free(problem->start);
+    problem->start = doubles_new(problem->dimension);
+    if (design->start) {
+        problem_to_theta(problem, design->start, problem->start);
+    }
+    if (problem->task.loss->kind && !design->start) {
+        return true;
+    }
+    g_autoptr(Evaluator) evaluator = evaluator_new(problem);
+    bool finite = isfinite(evaluate_training(evaluator, problem->start, NULL));
+    // A loss such as h - y*log(h) has no value at zero, but has one at the mean.
+    if (!finite && design->has_intercept) {
+        g_auto(Doubles) coefficients = doubles_new(problem->coefficient_count);
+        coefficients[0] = problem->core->terms.target_mean;
+        problem_to_theta(problem, coefficients, problem->start);
+        finite = isfinite(evaluate_training(evaluator, problem->start, NULL));
+    }
+    return finite || fail_at_start(problem, evaluator, error);
+}
+
+static double default_delta(const Problem *problem, const double *least_squares) {
+    g_auto(Tangent) tangent = tangent_new(problem);
+    tangent_move(&tangent, least_squares, false);
+    const double size = tangent_residual_size(&tangent);
+    double *residuals = tangent.predictions;
+    for (size_t i = 0; i < problem->rows; i++) {
+        residuals[i] = fabs(residuals[i] - problem->core->training.target[i]);
+    }
+    const double spread = problem->core->terms.standard.sizes[problem->coefficient_count];
+    const double median = gsl_stats_median(residuals, 1, problem->rows);
+    // An exact fit, of most rows or of all, says nothing of the noise.
+    const double exact = 1e-9 * spread;
+    const double delta = median > exact ? DELTA_PER_MEDIAN * median : size > exact ? size : spread;
+    return g_ascii_strtod(number_brief(delta, 3).text, NULL);
+}
+
+// The loss of the best constant prediction.
+static double find_baseline(const Problem *problem) {
+    const ProblemCore *core = problem->core;
+    const double weight = problem_row_weight(problem, problem->rows);
+    if (core->training.quadratic.target) {
+        return weight * core->training.quadratic.weight * pow(core->terms.target_spread, 2);
+    }
+    g_autoptr(Evaluator) evaluator = evaluator_new(problem);
+    g_auto(Matrix) rows = matrix_new(2, problem->rows);
+    double *predictions = matrix_row(&rows, 0), *moves = matrix_row(&rows, 1);
+    const double spread = core->terms.standard.sizes[problem->coefficient_count];
+    const Smoothing smoothing = {evaluator, 1e-6 * spread};
+    double constant = core->terms.target_mean - core->target_centre;
+    for (int direction = -1; direction <= 1; direction += 2) {
+        for (size_t i = 0; i < problem->rows; i++) {
+            predictions[i] = constant;
+            moves[i] = direction * spread;
+        }
+        const Line line = {predictions, moves, NULL, NULL};
+        constant += direction * spread * smoothing_line_minimum(smoothing, line, 0.5);
+    }
+    double total = 0;
+    for (size_t first = 0; first < problem->rows; first += PROGRAM_BLOCK) {
+        const Batch block = batch_part(batch_of_all(&core->training), first, PROGRAM_BLOCK);
+        for (size_t i = 0; i < block.count; i++) {
+            evaluator->predictions[i] = constant;
+        }
+        evaluator->kernels->score(evaluator, block);
+        for (size_t i = 0; i < block.count; i++) {
+            total += evaluator->costs[i];
+        }
+    }
+    return fabs(weight * total / (double)problem->rows);
+}
+
+static void find_least_squares(Problem *problem, double *theta, const Job *job) {
+    const ProblemCore *core = problem->core;
+    if (core->kind == PROBLEM_LINEAR) {
+        const double weight = problem_row_weight(problem, problem->rows);
+        const double l2 = problem->options.l2 / weight / (core->loss_code == LOSS_mse ? 2 : 1);
+        scaling_least_squares(problem, l2 == 0 && core->terms.singular ? 1e-6 : l2, theta);
+        return;
+    }
+    // Levenberg-Marquardt does best in the formula's own units.
+    g_auto(Doubles) coefficients = doubles_new(problem->coefficient_count);
+    vector_copy(coefficients, problem->task.design->start, problem->coefficient_count);
+    scaling_choose(problem, SCALE_NONE);
+    formula_least_squares(problem, coefficients, job);
+    scaling_choose(problem, optimum_scale(problem));
+    problem_to_theta(problem, coefficients, theta);
+}
+
+// From the least squares, and from the start too unless there is only one minimum.
+static void minimise(Problem *problem, double *theta, const Job *job) {
+    const ProblemCore *core = problem->core;
+    problem->best = core->loss_degree > 0 ? newton_minimise(problem, theta, job) : NAN;
+    const bool is_least_squares = core->loss_code <= LOSS_mse && !problem_is_penalised(problem);
+    if (isfinite(problem->best) && (problem->convex || is_least_squares)) {
+        return;
+    }
+    g_auto(Doubles) other = doubles_new(problem->dimension);
+    vector_copy(other, problem->start, problem->dimension);
+    const double loss = newton_minimise(problem, other, job);
+    if (!(loss >= problem->best - 1e-12 * fabs(problem->best))) {
+        problem->best = loss;
+        vector_copy(theta, other, problem->dimension);
+    }
+}
+
+static const char *check_it_exists(Problem *problem, const double *theta, double first_loss) {
+    const ProblemCore *core = problem->core;
+    if (!(problem->best > -1e3 * (fabs(first_loss) + problem->baseline)) &&
+        !problem->task.loss->kind && curvature_at(problem, theta).steepest < 1e-12) {
+        problem->best = NAN;
+        return "the loss falls without end, so it has no optimum";
+    }
+    if (core->loss_degree > 0 || core->kind != PROBLEM_LINEAR || !problem->smooth ||
+        problem_is_penalised(problem) ||
+        curvature_at(problem, theta).flattest >
+            1e-10 * curvature_at(problem, problem->start).flattest) {
+        return NULL;
+    }
+    if (fabs(problem->best) < 1e-12 * problem->baseline) {
+        problem->best = 0;
+    }
+    return core->loss_code == LOSS_logistic
+               ? "the classes separate, so no finite optimum exists and the coefficients grow "
+                 "without end; `set l2 0.01` gives one"
+               : "the loss levels out as the coefficients grow, so no finite optimum exists; "
+                 "`set l2 0.01` gives one";
+}
+
+bool optimum_of_rows(Problem *problem, const Job *job, GError **error) {
+    ProblemCore *core = problem->core;
+    g_auto(Doubles) theta = doubles_new(problem->dimension);
+    if (core->loss_degree > 0) {
+        find_least_squares(problem, theta, job);
+    }
+    if (core->loss_code == LOSS_huber && isnan(problem->loss_option)) {
+        problem->loss_option = default_delta(problem, theta);
+        problem_note(problem, "delta is %s, from the spread of the least-squares residuals",
+                     number_exact(problem->loss_option).text);
+    }
+    if (!optimum_choose_start(problem, error)) {
+        return false;
+    }
+    g_autoptr(Evaluator) evaluator = evaluator_new(problem);
+    const double first_loss = evaluate_training(evaluator, problem->start, NULL);
+    problem->baseline =
+        problem->task.design->constant_target ? fabs(first_loss) : find_baseline(problem);
+    if (problem->quadratic) {
+        problem->best = evaluate_training(evaluator, theta, NULL);
+    } else {
+        minimise(problem, theta, job);
+        core->no_optimum = check_it_exists(problem, theta, first_loss);
+    }
+    if (!core->no_optimum) {
+        core->best_coefficients = doubles_new(problem->coefficient_count);
+        problem_to_coefficients(problem, theta, core->best_coefficients);
+    }
+    return job_continues(job, error);
+}
