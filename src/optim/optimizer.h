@@ -14,6 +14,7 @@ typedef enum {
     STEP_HEAVY_BALL, // the same, with momentum
     STEP_LOOK_AHEAD, // the same, with Nesterov's momentum
     STEP_NORMALISED, // about the rate, whatever the gradient
+    STEP_MIXED,      // at times like the first and at times like the last
     STEP_SEARCHED,   // there is no rate
 } StepKind;
 
@@ -24,10 +25,12 @@ typedef struct {
 
 typedef struct {
     const char *name, *summary;
-    const char *rule;      // its file in optim/rules/, and the prefix of the functions there
-    const char *equations; // a template for equations.h
-    const char *published; // its authors' defaults
-    const char *settings;  // the keys that it reads besides the rate, space-separated
+    // optim/rules/RULE.h has RULE_step, and PROBE.h has PROBE_probe ("theta" is in factors.h).
+    const char *rule, *probe;
+    bool corrects_bias;              // the argument of factors_advance
+    const char *equations;           // see optimizer_list.h
+    const char *published;           // its authors' defaults
+    const char *settings;            // the keys that it reads besides the rate, space-separated
     const char *memory[MOST_MEMORY]; // the names of the numbers it keeps for each parameter
     StepKind step_kind;
     UsualBatch usual_batch;
@@ -44,3 +47,7 @@ bool optimizer_reads(const Optimizer *optimizer, const char *setting);
 
 // The update rule in symbols, one equation a line.
 char *optimizer_equations(const Optimizer *optimizer);
+
+// The same with numbers in it. `value` gives that of a symbol such as "g" or "v'".
+char *optimizer_equations_with(const Optimizer *optimizer,
+                               double (*value)(const char *symbol, void *data), void *data);

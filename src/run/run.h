@@ -20,6 +20,10 @@ const char *run_state_name(RunState state);
 
 // `start` holds coefficients, or is NULL for the problem's own start.
 Run *run_new(Problem *problem, const Settings *settings, const double *start);
+// The same numbers with no history, and no way back.
+Run *run_new_unrecorded(Problem *problem, const Settings *settings, const double *start);
+// A run that goes on from the same point by itself, also with no history.
+Run *run_twin(const Run *run);
 void run_free(Run *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
 
@@ -47,15 +51,20 @@ typedef struct {
     double epoch, rate, loss, best, excess, holdout_loss, tolerance; // NaN where there is none
     double stable_rate;           // the rate above which it diverges; NaN where theory gives none
     size_t batch_low, batch_high; // rows a step
-    // When the excess first came under RUN_TARGET; NaN if it has not.
+    // Since when the excess has stayed at or under the target; NaN if it is above it.
     double target_step, target_epoch;
     uint64_t overflows, vanished_updates; // under a narrow `precision`
 } RunStatus;
 
 #define RUN_TARGET 1e-3
 
+// Gives a run at step 0 another target, and has it take the loss every `steps` steps.
+void run_aim(Run *run, double target, uint64_t steps);
+
 // Takes the loss afresh if the last step did not, which can cost a pass over the rows.
 RunStatus run_status(Run *run);
+// The same with the last loss that was taken, so it never costs a pass over the rows.
+RunStatus run_glance(Run *run);
 
 // Its last sample may be a little behind the run.
 const History *run_history(const Run *run);

@@ -46,6 +46,12 @@ typedef struct {
     double number, upper;
 } SettingValue;
 
+// The places of some keys' words.
+enum { BATCH_WORD_AUTO, BATCH_WORD_FULL };
+enum { DECAY_PER_STEP, DECAY_PER_EPOCH };
+enum { REDUCE_MEAN, REDUCE_SUM };
+enum { SHUFFLE_ON, SHUFFLE_OFF };
+
 // Plain data: copy it freely.
 typedef struct {
     SettingValue values[SETTING_COUNT];
@@ -77,6 +83,7 @@ bool settings_set(Settings *settings, SettingKey key, const char *text, double c
 
 // Text that settings_set reads back to the same value.
 char *settings_text(const Settings *settings, SettingKey key);
+bool setting_values_equal(const SettingValue *a, const SettingValue *b);
 SettingMask settings_difference(const Settings *a, const Settings *b);
 
 // NaN if the value is a word, such as `auto`.
@@ -84,6 +91,9 @@ double settings_number(const Settings *settings, SettingKey key);
 void settings_set_number(Settings *settings, SettingKey key, double number);
 const Optimizer *settings_optimizer(const Settings *settings);
 const Precision *settings_precision(const Settings *settings);
+
+// Whether this is the problem that the settings make of the task.
+bool settings_fit_problem(const Settings *settings, const Task *task, const Problem *known);
 
 // The problem that the settings make of a task: `known` again, if it is that problem already.
 Problem *settings_problem(const Settings *settings, const Task *task, Problem *known,

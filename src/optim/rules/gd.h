@@ -1,0 +1,8 @@
+// SPDX-License-Identifier: 0BSD
+// Plain gradient descent.
+#pragma once
+
+static inline real gd_step(const StepFactors *k, real theta, real g, const real *memory) {
+    (void)memory;
+    return theta - k->rate * g;
+}

@@ -1,0 +1,178 @@
+#include "run/auto_rate.h"
+
+#include "base/number.h"
+#include "problem/curvature.h"
+#include "run/state.h"
+
+#include <math.h>
+
+enum { LOOKS_IN_WINDOW = 12, FIRST_SPACING = 3 };
+
+// Few digits, so that the rate which is shown is the one in force.
+static double rounded(double rate, int digits) {
+    return g_ascii_strtod(number_brief(CLAMP(rate, 1e-300, 1e300), digits).text, NULL);
+}
+
+double auto_rate_limit(const Settings *settings, double steepest) {
+    const double momentum = settings_number(settings, SETTING_MOMENTUM);
+    switch (settings_optimizer(settings)->step_kind) {
+    case STEP_GRADIENT:
+        return 2 / steepest;
+    case STEP_HEAVY_BALL:
+        return 2 * (1 + momentum) / steepest;
+    case STEP_LOOK_AHEAD:
+        return 2 * (1 + momentum) / (1 + 2 * momentum) / steepest;
+    default:
+        return NAN;
+    }
+}
+
+// Whether the curvature can be greater on the way than where it was measured.
+static bool curvature_may_grow(const Problem *problem) {
+    return !problem->convex || (problem->task.loss && !problem->task.loss->kind);
+}
+
+// One over the steepest curvature, which a small batch can make steeper. Momentum adds up many
+// steps, so noise and kinks count for that much more.
+static double gradient_rate(const Problem *problem, const Settings *settings, const Plan *plan,
+                            const double *theta) {
+    const StepKind kind = settings_optimizer(settings)->step_kind;
+    const bool has_momentum = kind == STEP_HEAVY_BALL || kind == STEP_LOOK_AHEAD;
+    const double gain = has_momentum ? 1 / (1 - settings_number(settings, SETTING_MOMENTUM)) : 1;
+    double curvature = curvature_ahead(problem, theta);
+    if (!(curvature > 0 && isfinite(curvature))) {
+        return 0.1 / gain;
+    }
+    if (!plan->full) {
+        const double rows = (double)problem->rows, batch = (double)plan->batch_low;
+        const double noise = (rows - batch) / (batch * (rows - 1));
+        curvature *= 1 + gain * noise * curvature_of_one_row(problem);
+        curvature *= problem->options.sum ? (double)plan->batch_high / rows : 1;
+    }
+    if (!problem->core->smooth_loss || curvature_may_grow(problem)) {
+        curvature *= sqrt(gain);
+    }
+    return 1 / curvature;
+}
+
+// The farthest that a parameter has to go.
+static double distance_ahead(const Problem *problem, const double *theta) {
+    double distance = 0, size = 0;
+    for (size_t k = 0; problem->optimum && k < problem->dimension; k++) {
+        distance = fmax(distance, fabs(problem->optimum[k] - theta[k]));
+        size = fmax(size, fabs(problem->optimum[k]));
+    }
+    distance = fmax(distance, 1e-6 * size);
+    return distance > 0 ? distance : 1;
+}
+
+double auto_rate(const Problem *problem, const Settings *settings, const Plan *plan,
+                 const double *theta) {
+    const Optimizer *optimizer = settings_optimizer(settings);
+    if (optimizer->step_kind == STEP_SEARCHED) {
+        return 1;
+    }
+    const double normalised = optimizer->usual_rate * distance_ahead(problem, theta);
+    if (optimizer->step_kind == STEP_NORMALISED) {
+        return rounded(normalised, 2);
+    }
+    const double rate = gradient_rate(problem, settings, plan, theta);
+    return rounded(optimizer->step_kind == STEP_MIXED ? fmin(rate, normalised)
+                                                      : optimizer->usual_rate * rate,
+                   2);
+}
+
+static bool follows_curvature(const Run *run) {
+    return curvature_may_grow(run->problem) &&
+           settings_optimizer(&run->settings)->step_kind < STEP_NORMALISED;
+}
+
+static bool needs_watching(const Run *run) {
+    const Schedule *schedule = &run->progress.schedule;
+    const StepKind kind = settings_optimizer(&run->settings)->step_kind;
+    if (!isnan(settings_number(&run->settings, SETTING_LR)) || kind == STEP_SEARCHED ||
+        run->online || schedule_decays(schedule) || schedule->code == SCHEDULE_plateau) {
+        return false;
+    }
+    return !run->plan.full || !run->problem->smooth || kind >= STEP_NORMALISED ||
+           curvature_may_grow(run->problem);
+}
+
+static void begin_window(Run *run, double growth) {
+    RateWatch *watch = &run->progress.watch;
+    // Odd, so that the looks see both sides of a bounce.
+    watch->spacing = (uint64_t)ceil((double)watch->spacing * growth) | 1;
+    watch->next_look = run->progress.step + watch->spacing;
+    watch->looks = 0;
+    watch->loss_sum = 0;
+    vector_zero(run_vector(run, VECTOR_THETA_SUM), run->problem->dimension);
+}
+
+void auto_rate_watch(Run *run, double derived) {
+    Progress *progress = &run->progress;
+    RateWatch *watch = &progress->watch;
+    *watch = (RateWatch){.next_look = UINT64_MAX,
+                         .spacing = MAX(FIRST_SPACING, run->plan.check_every / 512),
+                         .last_mean = INFINITY,
+                         .derived = isnan(derived) ? watch->derived : derived,
+                         .alarm = INFINITY};
+    if (!needs_watching(run)) {
+        return;
+    }
+    begin_window(run, 1);
+    const double warm = (double)progress->schedule.warmup_origin + progress->schedule.warmup;
+    watch->next_look = MAX(watch->next_look, (uint64_t)warm);
+    if (follows_curvature(run) && run->plan.full && progress->schedule.warmup == 0) {
+        watch->alarm = progress->first_loss + fabs(progress->first_loss) + progress->baseline;
+    }
+}
+
+// Bouncing shows as a mean loss well above the loss at the mean point.
+static bool only_bounces(Run *run) {
+    RateWatch *watch = &run->progress.watch;
+    double *centre = run_vector(run, VECTOR_THETA_SUM);
+    for (size_t k = 0; k < run->problem->dimension; k++) {
+        centre[k] /= LOOKS_IN_WINDOW;
+    }
+    const double mean = watch->loss_sum / LOOKS_IN_WINDOW, gained = watch->last_mean - mean;
+    const double noise = mean - evaluate_training(run->evaluator, centre, NULL);
+    watch->last_mean = mean;
+    const double left = run->problem->convex ? mean - run->problem->best : 0;
+    return noise > 2 * gained && noise > 1e-13 * fabs(mean) && !(noise < 0.5 * left);
+}
+
+static void end_window(Run *run) {
+    RateWatch *watch = &run->progress.watch;
+    const double rate = run->progress.schedule.base;
+    const bool bounces = only_bounces(run);
+    double factor = bounces ? 0.5 : 1;
+    if (follows_curvature(run)) {
+        const double derived = auto_rate(run->problem, &run->settings, &run->plan, run_theta(run));
+        if (derived < 0.7 * watch->derived || (derived > 2 * watch->derived && !bounces)) {
+            const double change = fmin(derived / watch->derived, 4);
+            factor *= change;
+            watch->derived *= change;
+        }
+    }
+    if (factor != 1) {
+        run_adjust_rate(run, rounded(rate * factor, 3));
+    }
+    begin_window(run, bounces ? 1.4 : 1.1);
+}
+
+void auto_rate_look(Run *run) {
+    RateWatch *watch = &run->progress.watch;
+    const double loss = run_take_loss(run);
+    if (loss >= watch->alarm) {
+        run_adjust_rate(run, rounded(run->progress.schedule.base / 4, 3));
+        watch->alarm = loss + fabs(loss);
+        begin_window(run, 1);
+        return;
+    }
+    watch->loss_sum += loss;
+    vector_add(run_vector(run, VECTOR_THETA_SUM), 1, run_theta(run), run->problem->dimension);
+    watch->next_look += watch->spacing;
+    if (++watch->looks == LOOKS_IN_WINDOW) {
+        end_window(run);
+    }
+}

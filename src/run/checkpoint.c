@@ -1,0 +1,110 @@
+#include "run/checkpoint.h"
+
+#include <math.h>
+
+enum { MOST_REGULAR = 64 };
+// Operations between a young run's checkpoints, and the fewest steps.
+static const double WORK_BETWEEN = 1e6, FEWEST_STEPS_BETWEEN = 4;
+
+typedef struct {
+    Progress progress;
+    Matrix vectors;
+    size_t change_count;
+    bool after_change;
+} Checkpoint;
+
+static void checkpoint_free(void *data) {
+    Checkpoint *checkpoint = data;
+    matrix_clear(&checkpoint->vectors);
+    g_free(checkpoint);
+}
+
+void checkpoint_begin(Run *run) {
+    g_clear_pointer(&run->checkpoints, g_ptr_array_unref);
+    run->checkpoints = g_ptr_array_new_with_free_func(checkpoint_free);
+    const double work = evaluate_work(run->problem, run->plan.full ? 0 : run->plan.batch_high);
+    run->checkpoint_spacing = (uint64_t)(FEWEST_STEPS_BETWEEN + WORK_BETWEEN / work);
+    checkpoint_take(run, true);
+}
+
+uint64_t checkpoint_step_after(const Run *run, uint64_t step) {
+    return run->checkpoints ? (step / run->checkpoint_spacing + 1) * run->checkpoint_spacing
+                            : UINT64_MAX;
+}
+
+static void thin(Run *run) {
+    run->checkpoint_spacing *= 2;
+    for (guint i = run->checkpoints->len; i-- > 0;) {
+        const Checkpoint *checkpoint = run->checkpoints->pdata[i];
+        if (!checkpoint->after_change && checkpoint->progress.step % run->checkpoint_spacing != 0) {
+            g_ptr_array_remove_index(run->checkpoints, i);
+        }
+    }
+}
+
+void checkpoint_take(Run *run, bool after_change) {
+    if (!run->checkpoints) {
+        return;
+    }
+    Checkpoint *checkpoint = g_new(Checkpoint, 1);
+    *checkpoint = (Checkpoint){run->progress,
+                               matrix_corner(&run->vectors, run->vectors.rows, run->vectors.stride),
+                               run->changes->len, after_change};
+    g_ptr_array_add(run->checkpoints, checkpoint);
+    if (run->progress.step / run->checkpoint_spacing > MOST_REGULAR) {
+        thin(run);
+    }
+}
+
+// A run that stands at the checkpoint, with the history up to it.
+static Run *restore(const Run *run, const Checkpoint *checkpoint) {
+    Run *restored = run_twin(run);
+    run_forget_changes(restored, checkpoint->change_count);
+    const RunChange *change = run_change_at(restored, checkpoint->change_count - 1);
+    Problem *later_problem = restored->problem;
+    restored->problem = problem_ref(change->problem);
+    restored->settings = change->settings;
+    restored->settings.values[SETTING_SPEED] = run->settings.values[SETTING_SPEED];
+    restored->progress = checkpoint->progress;
+    matrix_clear(&restored->vectors);
+    restored->vectors =
+        matrix_corner(&checkpoint->vectors, checkpoint->vectors.rows, checkpoint->vectors.stride);
+    run_equip(restored);
+    restored->history = history_copy(run->history);
+    history_forget_after(restored->history, checkpoint->progress.step);
+    if (later_problem != restored->problem) {
+        restored->steepest = NAN;
+        history_convert(restored->history, later_problem, restored->problem);
+    }
+    problem_unref(later_problem);
+    return restored;
+}
+
+bool run_rewind(Run *run, uint64_t step, const Job *job, GError **error) {
+    if (run->online) {
+        return fail(error, "a stream keeps no rows, so it cannot be rewound");
+    }
+    step = MIN(step, run->progress.step);
+    guint kept = run->checkpoints->len;
+    while (((const Checkpoint *)run->checkpoints->pdata[kept - 1])->progress.step > step) {
+        kept--;
+    }
+    g_autoptr(Run) earlier = restore(run, run->checkpoints->pdata[kept - 1]);
+    if (earlier->progress.step < step) {
+        run_advance(earlier, step - earlier->progress.step, UNTIL_DIVERGED, job);
+    }
+    if (!job_continues(job, error)) {
+        return false;
+    }
+    g_ptr_array_set_size(run->checkpoints, (gint)kept);
+    earlier->checkpoints = g_steal_pointer(&run->checkpoints);
+    earlier->checkpoint_spacing = run->checkpoint_spacing;
+    const Run abandoned = *run;
+    *run = *earlier;
+    *earlier = abandoned;
+    return true;
+}
+
+uint64_t run_last_good_step(const Run *run) {
+    return run->progress.good_step;
+}

@@ -1,0 +1,132 @@
+#include "run/ending.h"
+
+#include <math.h>
+
+// A run is long enough to have stalled after twice this many steps.
+enum { HALF_OF_A_LONG_RUN = 5000, CHECKS_IN_HALF = 50 };
+// An excess this far under zero is a new best, not rounding.
+static const double BELOW_BEST = 1e-9;
+
+void ending_take_first_loss(Run *run) {
+    Progress *progress = &run->progress;
+    progress->loss = progress->first_loss = evaluate_training(run->evaluator, run_theta(run), NULL);
+    progress->loss_step = progress->step;
+    progress->sample_lowest = progress->sample_highest = progress->loss;
+    progress->baseline = problem_baseline(run->problem, progress->first_loss);
+    progress->target_step = progress->target_epoch = NAN;
+}
+
+void ending_restart(Run *run) {
+    Progress *progress = &run->progress;
+    progress->ceiling = plan_ceiling(&run->plan, run->problem, progress->first_loss);
+    const uint64_t every = run->plan.check_every;
+    progress->next_check = (progress->step / every + 1) * every;
+    progress->change_step = progress->good_step = progress->step;
+    progress->next_stall_check = progress->step + MAX(HALF_OF_A_LONG_RUN, CHECKS_IN_HALF * every);
+    progress->lowest = progress->lowest_before = progress->good_loss = INFINITY;
+    progress->end = ending_has_diverged(run, run_take_loss(run)) ? RUN_DIVERGED : RUN_PAUSED;
+    ending_note_loss(run);
+}
+
+static double excess_at(const Run *run, double loss) {
+    return excess_of(loss, run->problem->best, run->progress.baseline);
+}
+
+static bool best_is_trusted(const Run *run, double loss) {
+    return run->problem->convex ? !isnan(run->problem->best) : excess_at(run, loss) > -BELOW_BEST;
+}
+
+double ending_best(const Run *run, double loss) {
+    const double lowest = fmin(loss, run->progress.lowest);
+    return best_is_trusted(run, lowest) || isnan(run->problem->best) || !isfinite(lowest)
+               ? run->problem->best
+               : lowest;
+}
+
+LossBand ending_quiet_band(const Run *run, RunUntil until) {
+    const Progress *progress = &run->progress;
+    const double best = run->problem->best;
+    LossBand band = {-progress->ceiling, progress->ceiling};
+    if (isnan(best)) {
+        return (LossBand){until == UNTIL_ENDED ? INFINITY : band.low, band.high};
+    }
+    // Each edge errs towards a needless look.
+    const double target = loss_at_excess(run->target, best, progress->baseline);
+    if (isnan(progress->target_step)) {
+        band.low = nextafter(target, INFINITY);
+    } else {
+        band.high = nextafter(target, -INFINITY);
+    }
+    if (until == UNTIL_ENDED) {
+        const double converged = loss_at_excess(run->plan.tolerance, best, progress->baseline);
+        band.low = fmax(band.low, nextafter(converged, INFINITY));
+    }
+    return band;
+}
+
+void run_aim(Run *run, double target, uint64_t steps) {
+    run->target = target;
+    run->plan.check_every = run->progress.next_check = steps;
+    run->progress.target_step = run->progress.target_epoch = NAN;
+    ending_note_loss(run);
+}
+
+bool ending_has_diverged(const Run *run, double loss) {
+    return !(fabs(loss) < run->progress.ceiling);
+}
+
+// Whether the gradient, and the step that comes next, are both as good as zero.
+static bool is_at_rest(Run *run, double loss) {
+    const Problem *problem = run->problem;
+    const size_t dimension = problem->dimension;
+    double *gradient = run->evaluator->point_gradient;
+    evaluate_training(run->evaluator, run_theta(run), gradient);
+    const double length = 1 + vector_norm(run_theta(run), dimension);
+    const double height = (fabs(loss) + run->progress.baseline) / problem->core->loss_unit;
+    if (!(vector_norm(gradient, dimension) * length <= 1e-8 * height)) {
+        return false;
+    }
+    g_autoptr(Run) ahead = run_twin(run);
+    run_one_step(ahead);
+    double *move = run_vector(ahead, VECTOR_THETA);
+    vector_add(move, -1, run_theta(run), dimension);
+    return vector_norm(move, dimension) <= 1e-10 * length;
+}
+
+bool ending_has_converged(Run *run, double loss) {
+    const double first = run->progress.first_loss;
+    if (run->online || loss > first + 1e-13 * fabs(first) + 1e-25 * run->progress.baseline) {
+        return false;
+    }
+    return best_is_trusted(run, loss) ? excess_at(run, loss) <= run->plan.tolerance
+                                      : is_at_rest(run, loss);
+}
+
+void ending_note_loss(Run *run) {
+    Progress *progress = &run->progress;
+    progress->lowest = MIN(progress->loss, progress->lowest);
+    if (progress->loss < progress->good_loss && !ending_has_diverged(run, progress->loss)) {
+        progress->good_loss = progress->loss;
+        progress->good_step = progress->step;
+    }
+    if (!(excess_at(run, progress->loss) <= run->target)) {
+        progress->target_step = progress->target_epoch = NAN;
+    } else if (isnan(progress->target_step)) {
+        progress->target_step = (double)progress->step;
+        progress->target_epoch = run_epoch(run);
+    }
+}
+
+bool ending_has_stalled(Run *run) {
+    Progress *progress = &run->progress;
+    const double before = progress->lowest_before, fall = before - progress->lowest;
+    const double left = best_is_trusted(run, before) ? before - run->problem->best
+                                                     : 1e-8 * fabs(progress->first_loss - before);
+    // While `lr auto` is still finding its rate, a new low may be on its way.
+    const bool rate_moved = progress->schedule.base != progress->stall_rate &&
+                            progress->watch.next_look != UINT64_MAX && run->problem->convex;
+    progress->lowest_before = progress->lowest;
+    progress->stall_rate = progress->schedule.base;
+    progress->next_stall_check += progress->step - progress->change_step;
+    return isfinite(before) && fall <= 0.01 * left && !rate_moved;
+}

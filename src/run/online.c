@@ -1,0 +1,122 @@
+#include "run/online.h"
+
+#include "problem/rows.h"
+#include "run/ending.h"
+#include "run/sampling.h"
+
+#include <math.h>
+
+// The loss is a mean over about the last tenth of the rows, within these counts.
+static const double FEWEST_AVERAGED = 20, MOST_AVERAGED = 10000;
+
+struct Online {
+    RowSet waiting;
+    Problem *waiting_for; // the problem whose coordinates they are in
+    uint64_t rows;
+};
+
+void online_free(Online *online) {
+    row_set_clear(&online->waiting);
+    g_clear_pointer(&online->waiting_for, problem_unref);
+    g_free(online);
+}
+
+Run *online_new(Problem *problem, const Settings *settings, const double *start) {
+    Run *run = run_blank(problem, settings, start);
+    run->online = g_new0(Online, 1);
+    run->history = history_new(problem->dimension);
+    run_begin(run);
+    return run;
+}
+
+bool run_is_online(const Run *run) {
+    return run->online != NULL;
+}
+
+uint64_t online_rows(const Run *run) {
+    return run->online->rows;
+}
+
+static void learn_batch(Run *run, Batch batch) {
+    Progress *progress = &run->progress;
+    const bool scored_apart = run->plan.probes || run->plan.code == OPTIMIZER_auto;
+    double loss = scored_apart ? run->evaluator->kernels->evaluate(run->evaluator, run_theta(run),
+                                                                   batch, NULL)
+                               : 0;
+    if (run->plan.code == OPTIMIZER_auto) {
+        run_search_step(run, &batch);
+    } else {
+        const double probed = run->kernels->find_gradient(run, batch);
+        loss = scored_apart ? loss : probed;
+        run->kernels->update(run, batch.count);
+    }
+    const double count = (double)batch.count, rows = (double)(run->online->rows += batch.count);
+    const double averaged = fmin(rows, CLAMP(rows / 10, FEWEST_AVERAGED, MOST_AVERAGED));
+    loss /= problem_row_weight(run->problem, batch.count);
+    progress->loss += (loss - progress->loss) * fmin(1, count / averaged);
+    progress->loss_step = progress->step;
+    if (ending_has_diverged(run, progress->loss)) {
+        progress->end = RUN_DIVERGED;
+    } else if (progress->step >= progress->next_sample) {
+        sampling_record(run);
+    }
+}
+
+// Learns from whole batches, or with `to_the_end` from every row, and keeps the rest.
+static void learn_rows(Run *run, const RowSet *rows, bool to_the_end) {
+    const unsigned float_mode = isa_flush_denormals();
+    size_t first = 0;
+    while (first < rows->count && run->progress.end != RUN_DIVERGED) {
+        const size_t size = sampler_size(&run->plan, run->progress.step),
+                     left = rows->count - first;
+        if (size > left && !to_the_end) {
+            break;
+        }
+        learn_batch(run, (Batch){.set = rows, .first = first, .count = MIN(size, left)});
+        first += MIN(size, left);
+    }
+    isa_restore_float_mode(float_mode);
+    Online *online = run->online;
+    row_set_clear(&online->waiting);
+    g_clear_pointer(&online->waiting_for, problem_unref);
+    if (first < rows->count &&
+        row_set_init(&online->waiting, run->problem, rows->count - first, NULL)) {
+        row_set_copy_rows(&online->waiting, rows, first, rows->count - first);
+        online->waiting_for = problem_ref(run->problem);
+    }
+}
+
+// Rows that wait in another problem's coordinates are of no use to this one.
+static size_t rows_waiting(const Run *run) {
+    return run->online->waiting_for == run->problem ? run->online->waiting.count : 0;
+}
+
+bool online_learn(Run *run, Design *design) {
+    const RowSource source = {.design = design, .position = rows_waiting(run)};
+    RowSet rows = {0};
+    if (design->rows > 0 &&
+        row_set_init(&rows, run->problem, source.position + design->rows, NULL)) {
+        if (source.position > 0) {
+            row_set_copy_rows(&rows, &run->online->waiting, 0, source.position);
+        }
+        row_set_fill_columns(&rows, source);
+        if (!design->predict) {
+            row_set_fill_terms(&rows, run->problem, source, NULL, NULL);
+        }
+        if (run->plan.precision) {
+            run->progress.overflows += row_set_round(&rows, run->problem, run->plan.precision);
+        }
+        learn_rows(run, &rows, false);
+    }
+    row_set_clear(&rows);
+    return run->progress.end != RUN_DIVERGED;
+}
+
+void online_finish(Run *run) {
+    if (rows_waiting(run) > 0) {
+        RowSet rows = run->online->waiting;
+        run->online->waiting = (RowSet){0};
+        learn_rows(run, &rows, true);
+        row_set_clear(&rows);
+    }
+}
