@@ -1,0 +1,33 @@
+// Trials that step together, one in each vector lane. They share all but their rates and factors.
+#pragma once
+
+#include "run/sampler.h"
+#include "tune/trial.h"
+
+// Whether trials with these settings can go in a pack. The others need ordinary runs.
+bool pack_can_run(const Settings *settings);
+
+// Scores `count` <= pack_size() trials from `first` on, under this seed.
+void pack_run(const Search *search, size_t first, size_t count, const Problem *problem,
+              uint64_t seed, const double *start, const Job *job, Score *scores);
+
+// For the kernel. Each array has a value for each trial.
+typedef struct {
+    const Problem *problem;
+    const Job *job;
+    Plan plan;
+    Schedule schedule;
+    Evaluator *evaluator;
+    Sampler sampler;
+    uint64_t steps, check_every;
+    double target_loss, ceiling;
+    double settings[SETTING_COUNT][LARGEST_PACK]; // those that vary by lane
+    double *theta, *gradient, *probe, *memory;    // [dimension][trial]
+    double loss[LARGEST_PACK];                    // NaN once it has diverged
+    double settled_step[LARGEST_PACK], settled_rows[LARGEST_PACK];
+} Pack;
+
+typedef struct {
+    void (*descend)(Pack *pack);
+} PackKernels;
+ISA_DECLARE(PackKernels, pack_kernels);

@@ -1,0 +1,129 @@
+#include "tune/search.h"
+
+#include "base/number.h"
+#include "run/plan.h"
+#include "run/run.h"
+
+#include <math.h>
+#include <string.h>
+
+Search *search_new(const Settings *base) {
+    Search *search = g_new(Search, 1);
+    *search = (Search){.base = *base,
+                       .size = 1,
+                       .group_size = 1,
+                       .steps = 1000,
+                       .epochs = NAN,
+                       .target = RUN_TARGET,
+                       .seeds = 3};
+    return search;
+}
+
+void search_free(Search *search) {
+    for (size_t i = 0; i < search->axis_count; i++) {
+        g_free(search->axes[i].values);
+    }
+    g_free(search);
+}
+
+bool search_key_varies_by_lane(SettingKey key) {
+#define FACTOR_BIT(field, factor) | SETTING_BIT(factor)
+    const SettingMask keys =
+        SETTING_BIT(SETTING_LR) | SETTING_BIT(SETTING_DECAY) EACH_FACTOR(FACTOR_BIT);
+    return (keys & SETTING_BIT(key)) != 0;
+}
+
+static int compare_axes(const void *a, const void *b) {
+    const SettingKey first = ((const Axis *)a)->key, second = ((const Axis *)b)->key;
+    const int by_lane = search_key_varies_by_lane(first) - search_key_varies_by_lane(second);
+    return by_lane ? by_lane : (int)first - (int)second;
+}
+
+static void lay_out(Search *search) {
+    qsort(search->axes, search->axis_count, sizeof(Axis), compare_axes);
+    search->size = search->group_size = 1;
+    for (size_t i = search->axis_count; i-- > 0;) {
+        Axis *axis = &search->axes[i];
+        axis->stride = search->size;
+        search->size = MIN(search->size * axis->count, (size_t)MOST_TRIALS + 1);
+        search->group_size =
+            search_key_varies_by_lane(axis->key) ? search->size : search->group_size;
+    }
+}
+
+const Axis *search_axis(const Search *search, SettingKey key) {
+    for (size_t i = 0; i < search->axis_count; i++) {
+        if (search->axes[i].key == key) {
+            return &search->axes[i];
+        }
+    }
+    return NULL;
+}
+
+void search_set_axis(Search *search, SettingKey key, SettingValue *values, size_t count) {
+    const Axis *known = search_axis(search, key);
+    Axis *axis = &search->axes[known ? (size_t)(known - search->axes) : search->axis_count++];
+    g_free(axis->values);
+    *axis = (Axis){key, count, values, 1};
+    if (count == 1) {
+        search->base.values[key] = values[0];
+    }
+    lay_out(search);
+}
+
+size_t axis_find(const Axis *axis, const SettingValue *value) {
+    for (size_t place = 0; place < axis->count; place++) {
+        if (setting_values_equal(&axis->values[place], value)) {
+            return place;
+        }
+    }
+    return SIZE_MAX;
+}
+
+void search_include_base(Search *search, SettingKey key) {
+    const Axis *axis = search_axis(search, key);
+    const SettingValue *own = &search->base.values[key];
+    if (!axis || axis_find(axis, own) != SIZE_MAX || (key == SETTING_LR && own->word >= 0)) {
+        return;
+    }
+    size_t place = 0;
+    while (own->word < 0 && place < axis->count && axis->values[place].number < own->number) {
+        place++;
+    }
+    SettingValue *values = g_new(SettingValue, axis->count + 1);
+    memcpy(values, axis->values, place * sizeof *values);
+    values[place] = *own;
+    memcpy(values + place + 1, axis->values + place, (axis->count - place) * sizeof *values);
+    search_set_axis(search, key, values, axis->count + 1);
+}
+
+bool search_check_size(const Search *search, GError **error) {
+    return search->size <= MOST_TRIALS ||
+           fail(error, "that is more than %s trials; search fewer values or fewer settings",
+                number_count(MOST_TRIALS).text);
+}
+
+char *axis_text(const Axis *axis, size_t place) {
+    Settings settings = {0};
+    settings.values[axis->key] = axis->values[place];
+    return settings_text(&settings, axis->key);
+}
+
+Settings search_settings(const Search *search, size_t trial) {
+    Settings settings = search->base;
+    for (size_t i = 0; i < search->axis_count; i++) {
+        const Axis *axis = &search->axes[i];
+        settings.values[axis->key] = axis->values[axis_place(axis, trial)];
+    }
+    return settings;
+}
+
+char *search_assignments(const Search *search, size_t trial) {
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; i < search->axis_count; i++) {
+        const Axis *axis = &search->axes[i];
+        g_autofree char *value = axis_text(axis, axis_place(axis, trial));
+        g_string_append_printf(text, "%s%s=%s", i ? " " : "", setting_table[axis->key].name, value);
+    }
+    return g_string_free(text, FALSE);
+}

@@ -1,0 +1,101 @@
+// The steps of a pack of trials, with the trials in the lanes.
+#include "optim/rule_lanes.h"
+#include "tune/pack.h"
+
+enum { PACK = PACK_VECTORS * LANES, STEPS_BETWEEN_SWEEPS = 16 };
+
+KERNEL real lanes_of(const Pack *pack, SettingKey key, size_t vector) {
+    return ((const real *)pack->settings[key])[vector];
+}
+
+KERNEL Parameters parameters_of(const Pack *pack, size_t vector) {
+    return (Parameters){(real *)pack->theta + vector, (real *)pack->memory + vector * MOST_MEMORY,
+                        pack->problem->dimension, PACK_VECTORS};
+}
+
+static void clip(const Pack *pack, real *gradient) {
+    const size_t end = pack->problem->dimension * PACK_VECTORS;
+    real squares = real_of(0);
+    for (size_t j = 0; j < end; j += PACK_VECTORS) {
+        squares += gradient[j] * gradient[j];
+    }
+    const real factor = clip_factor(squares, real_of(pack->plan.clip));
+    for (size_t j = 0; j < end; j += PACK_VECTORS) {
+        gradient[j] *= factor;
+    }
+}
+
+KERNEL void note_losses(Pack *pack, const double *losses, Clock clock) {
+    real *kept = (real *)pack->loss;
+    real *step = (real *)pack->settled_step, *rows = (real *)pack->settled_rows;
+    UNROLLED for (size_t v = 0; v < PACK_VECTORS; v++) {
+        const real loss = ((const real *)losses)[v];
+        const mask sound = (real_abs(loss) < pack->ceiling) & (real_abs(kept[v]) < pack->ceiling);
+        const mask under = loss <= pack->target_loss;
+        kept[v] = real_select(sound, loss, real_of(NAN));
+        step[v] = real_select(under, real_min(step[v], real_of((double)(int64_t)clock.step)),
+                              real_of(INFINITY));
+        rows[v] = real_select(under, real_min(rows[v], real_of((double)(int64_t)clock.rows_seen)),
+                              real_of(INFINITY));
+    }
+}
+
+// Marks diverged trials so that a formula can skip them. False if none is left.
+static bool sweep_away_diverged(Pack *pack) {
+    bool any = false;
+    for (size_t lane = 0; lane < PACK; lane++) {
+        any |= !isnan(pack->loss[lane]);
+        pack->theta[lane] = isnan(pack->loss[lane]) ? NAN : pack->theta[lane];
+    }
+    return any;
+}
+
+static void descend(Pack *pack) {
+    const Plan plan = pack->plan;
+    const RowSet *rows = &pack->problem->core->training;
+    const Batch all = batch_of_all(rows);
+    const __typeof__(pack->evaluator->kernels->evaluate_pack) evaluate =
+        pack->evaluator->kernels->evaluate_pack;
+    const bool gradient_gives_loss = plan.full && !plan.probes;
+    StepFactors factors[PACK_VECTORS];
+    for (size_t v = 0; v < PACK_VECTORS; v++) {
+#define LANE_FACTOR(field, key) .field = lanes_of(pack, key, v),
+        factors[v] = (StepFactors){EACH_FACTOR(LANE_FACTOR).beta1_product = real_of(1),
+                                   .beta2_product = real_of(1)};
+        ((real *)pack->settled_step)[v] = ((real *)pack->settled_rows)[v] = real_of(INFINITY);
+    }
+    SamplerPlace place = {0};
+    double losses[PACK];
+    for (Clock clock = {0, 0, rows->count};; clock.step++) {
+        if (pack->check_every == 1 || clock.step % pack->check_every == 0 ||
+            clock.step == pack->steps) {
+            evaluate(pack->evaluator, pack->theta, all, losses,
+                     gradient_gives_loss ? pack->gradient : NULL);
+            note_losses(pack, losses, clock);
+        }
+        if (clock.step == pack->steps || job_cancelled(pack->job) ||
+            (clock.step % STEPS_BETWEEN_SWEEPS == 0 && !sweep_away_diverged(pack))) {
+            return;
+        }
+        const size_t count = sampler_size(&plan, clock.step);
+        if (!gradient_gives_loss) {
+            for (size_t v = 0; plan.probes && v < PACK_VECTORS; v++) {
+                rule_probe(plan.code, &factors[v], parameters_of(pack, v), (real *)pack->probe + v);
+            }
+            evaluate(pack->evaluator, plan.probes ? pack->probe : pack->theta,
+                     plan.full ? all : sampler_take(&pack->sampler, &place, rows, count), losses,
+                     pack->gradient);
+        }
+        for (size_t v = 0; v < PACK_VECTORS; v++) {
+            factors[v].rate = schedule_rate(&pack->schedule, lanes_of(pack, SETTING_LR, v),
+                                            lanes_of(pack, SETTING_DECAY, v), clock);
+            if (plan.clip > 0) {
+                clip(pack, (real *)pack->gradient + v);
+            }
+            rule_step(plan.code, &factors[v], parameters_of(pack, v), (real *)pack->gradient + v);
+        }
+        clock.rows_seen += count;
+    }
+}
+
+const PackKernels ISA_NAME(pack_kernels) = {descend};

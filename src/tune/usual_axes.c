@@ -1,0 +1,91 @@
+#include "tune/usual_axes.h"
+
+#include "base/number.h"
+#include "optim/schedule.h"
+#include "run/run.h"
+
+#include <math.h>
+
+// Evenly spaced in the logarithm, and short to read and type.
+static const double DECADE[] = {1, 1.5, 2.2, 3.3, 4.7, 6.8};
+enum { PER_DECADE = G_N_ELEMENTS(DECADE), MOST_RATES = 160, DECAY_COUNT = 8 };
+
+static const double DECAYS[][DECAY_COUNT] = {
+    [SCHEDULE_inverse] = {0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1},
+    [SCHEDULE_exp] = {0, 0.0003, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05},
+    [SCHEDULE_sqrt] = {0, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 10},
+    [SCHEDULE_step] = {0, 0.1, 0.2, 0.3, 0.5, 0.7, 0.8, 0.9},
+};
+
+void rate_span_include(RateSpan *span, Problem *problem, const Settings *settings,
+                       const double *start) {
+    Settings automatic = *settings;
+    settings_set(&automatic, SETTING_LR, "auto", NAN, NULL);
+    settings_set_number(&automatic, SETTING_WARMUP, 0);
+    g_autoptr(Run) run = run_new_unrecorded(problem, &automatic, start);
+    const double rate = run_rate(run);
+    // Steps that grow with the gradient have a limit not far above the automatic rate.
+    const bool limited = problem->convex && problem->smooth &&
+                         settings_optimizer(settings)->step_kind < STEP_NORMALISED;
+    const double high = rate * (limited ? 30 : 300);
+    span->low = fmin(span->low, high / 1.4e5);
+    span->high = fmax(span->high, high);
+}
+
+// Whether any trial has this word for the key.
+static bool has_word(const Search *search, SettingKey key, int word) {
+    const Axis *axis = search_axis(search, key);
+    return axis ? axis_find(axis, &(SettingValue){.word = word}) != SIZE_MAX
+                : search->base.values[key].word == word;
+}
+
+RateSpan rate_span_for_any_data(const Search *search) {
+    if (has_word(search, SETTING_SCALE, SCALE_NONE) || search_axis(search, SETTING_SCALE) ||
+        search->base.values[SETTING_SCALE].word < 0) {
+        return (RateSpan){1e-18, 1e4};
+    }
+    return (RateSpan){has_word(search, SETTING_REDUCE, REDUCE_SUM) ? 1e-9 : 1e-4, 15};
+}
+
+static void add_rates(Search *search, RateSpan span) {
+    const int first = (int)lround(PER_DECADE * log10(fmax(span.low, 1e-290)));
+    const int last = (int)lround(PER_DECADE * log10(fmin(span.high, 1e290)));
+    const int skip = (last - first) / MOST_RATES + 1;
+    SettingValue *values = g_new(SettingValue, MOST_RATES + 1);
+    size_t count = 0;
+    for (int place = first; place <= last; place += skip) {
+        const int power = (int)floor((double)place / PER_DECADE);
+        const double rate = DECADE[place - power * PER_DECADE] * pow(10, power);
+        const double rounded = g_ascii_strtod(number_brief(rate, 2).text, NULL);
+        values[count++] = (SettingValue){-1, rounded, rounded};
+    }
+    search_set_axis(search, SETTING_LR, values, count);
+    search_include_base(search, SETTING_LR);
+}
+
+static void add_decays(Search *search) {
+    for (int schedule = 0; schedule < (int)G_N_ELEMENTS(DECAYS); schedule++) {
+        if (has_word(search, SETTING_SCHEDULE, schedule)) {
+            SettingValue *values = g_new(SettingValue, DECAY_COUNT);
+            for (size_t i = 0; i < DECAY_COUNT; i++) {
+                values[i] = (SettingValue){-1, DECAYS[schedule][i], DECAYS[schedule][i]};
+            }
+            search_set_axis(search, SETTING_DECAY, values, DECAY_COUNT);
+            search_include_base(search, SETTING_DECAY);
+            return;
+        }
+    }
+}
+
+void search_add_usual_axes(Search *search, RateSpan span) {
+    const Axis *named = search_axis(search, SETTING_OPTIMIZER);
+    if ((!named || named->count == 1) && !settings_optimizer(&search->base)->rule) {
+        return;
+    }
+    if (!search_axis(search, SETTING_LR)) {
+        add_rates(search, span);
+    }
+    if (!search_axis(search, SETTING_DECAY)) {
+        add_decays(search);
+    }
+}
