@@ -18,9 +18,15 @@ static const char *const missing_numbers[] = {"null", "none", "n.a.", ".", "..",
 static const char *const not_finite[] = {"inf",    "infinity", "∞",       "nan", "nan(ind)",
                                          "1.#INF", "1.#IND",   "1.#QNAN", NULL};
 
+// A quick look that spares most words the search through the lists.
+static bool may_be_marker(Span text) {
+    const char first = (char)(*text.begin | 0x20);
+    return span_length(text) <= LONGEST_MARKER &&
+           (!g_ascii_islower(first) || first == 'n' || first == 'i' || first == 'e');
+}
+
 bool cell_is_missing(Span text) {
-    return span_length(text) == 0 ||
-           (span_length(text) <= LONGEST_MARKER && span_is_among(text, missing_markers));
+    return span_length(text) == 0 || (may_be_marker(text) && span_is_among(text, missing_markers));
 }
 
 static bool is_missing_number(Span text) {
@@ -28,7 +34,7 @@ static bool is_missing_number(Span text) {
         return true;
     }
     const Span unsigned_text = {text.begin + (*text.begin == '-' || *text.begin == '+'), text.end};
-    return span_length(text) <= LONGEST_MARKER &&
+    return may_be_marker(text) &&
            (span_is_among(text, missing_numbers) || span_is_among(unsigned_text, not_finite));
 }
 

@@ -6,17 +6,23 @@
 #include <math.h>
 
 static bool is_mostly_numbers(const Column *column, size_t rows, const Levels *levels) {
+    // The kinds of the first levels are remembered, since few levels fill most text columns.
+    CellKind kinds[256];
+    for (size_t level = 0; level < MIN(levels->count, G_N_ELEMENTS(kinds)); level++) {
+        kinds[level] = cell_guess(levels_word(levels, level));
+    }
     size_t numbers = 0, words = 0;
     const size_t present = rows - column->missing;
     for (size_t i = 0; i < rows && 2 * words <= present; i++) {
         uint64_t level;
+        CellKind kind = isnan(column->values[i]) ? CELL_MISSING : CELL_NUMBER;
         if (cell_holds_word(column->values[i], &level)) {
-            const CellKind kind = cell_guess(levels_word(levels, level));
-            words += kind == CELL_WORD;
-            numbers += kind == CELL_NUMBER || kind == CELL_MEASURE;
-        } else {
-            numbers += isnan(column->values[i]) ? 0 : 1;
+            kind = level < MIN(levels->count, G_N_ELEMENTS(kinds))
+                       ? kinds[level]
+                       : cell_guess(levels_word(levels, level));
         }
+        words += kind == CELL_WORD;
+        numbers += kind == CELL_NUMBER || kind == CELL_MEASURE;
     }
     return numbers > 0 && numbers >= words;
 }

@@ -2,23 +2,28 @@
 
 #include <float.h>
 
-enum { LARGEST_EXACT_POWER = 27 }; // 5^27 fits in 64 bits
+enum { LEAST_POWER = -352, POWER_STEP = 16 };
 
 bool decimal_scale(uint64_t significand, int64_t power, double *value) {
-    static const long double tens[LARGEST_EXACT_POWER + 1] = {
-        1e0L,  1e1L,  1e2L,  1e3L,  1e4L,  1e5L,  1e6L,  1e7L,  1e8L,  1e9L,
-        1e10L, 1e11L, 1e12L, 1e13L, 1e14L, 1e15L, 1e16L, 1e17L, 1e18L, 1e19L,
-        1e20L, 1e21L, 1e22L, 1e23L, 1e24L, 1e25L, 1e26L, 1e27L};
-    const bool wide_enough = LDBL_MANT_DIG == 64 || LDBL_MANT_DIG == 113;
-    if (!wide_enough || power < -LARGEST_EXACT_POWER || power > LARGEST_EXACT_POWER) {
+    static const long double coarse[] = {
+        1e-352L, 1e-336L, 1e-320L, 1e-304L, 1e-288L, 1e-272L, 1e-256L, 1e-240L, 1e-224L,
+        1e-208L, 1e-192L, 1e-176L, 1e-160L, 1e-144L, 1e-128L, 1e-112L, 1e-96L,  1e-80L,
+        1e-64L,  1e-48L,  1e-32L,  1e-16L,  1e0L,    1e16L,   1e32L,   1e48L,   1e64L,
+        1e80L,   1e96L,   1e112L,  1e128L,  1e144L,  1e160L,  1e176L,  1e192L,  1e208L,
+        1e224L,  1e240L,  1e256L,  1e272L,  1e288L,  1e304L};
+    static const double fine[POWER_STEP] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                            1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+    const bool wide_enough = LDBL_MANT_DIG >= 64 && LDBL_MAX_10_EXP > 400;
+    const uint64_t place = (uint64_t)(power - LEAST_POWER);
+    if (!wide_enough || place / POWER_STEP >= G_N_ELEMENTS(coarse)) {
         return false;
     }
-    const long double wide = power < 0 ? significand / tens[-power] : significand * tens[power];
-    *value = (double)wide;
-    // Rounding twice can go wrong only if the first lands midway between two doubles, and then
-    // the mirror image of one is the other.
-    const long double mirrored = wide + (wide - *value);
-    return (double)mirrored != mirrored || wide == *value;
+    // Three roundings leave this within 3 parts in 2^64 of the truth. If all that lies within 8
+    // parts rounds to one double, so does the truth.
+    const long double wide = coarse[place / POWER_STEP] * fine[place % POWER_STEP] * significand;
+    const long double doubt = wide * 0x1p-61;
+    *value = (double)(wide - doubt);
+    return *value == (double)(wide + doubt);
 }
 
 double decimal_convert(const char *begin, const char *end, char mark) {

@@ -10,7 +10,7 @@
 // decimal_scan may look at this many bytes past the end of a number.
 enum { DECIMAL_OVERREAD = 8 };
 
-// Exact for any significand and a small power of ten; false if it cannot be sure of the rounding.
+// significand * 10^power; false in the rare case that it cannot be sure of the rounding.
 bool decimal_scale(uint64_t significand, int64_t power, double *value);
 
 // By strtod. Infinite if the number overflows.

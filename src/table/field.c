@@ -102,7 +102,7 @@ static const char *skip_padding(const char *at, char separator) {
     return at;
 }
 
-static bool ends_field(const char *at, char separator) {
+static inline bool ends_field(const char *at, char separator) {
     if (!separator_is_blank(separator)) {
         return *at == separator || is_line_end(*at);
     }
@@ -115,7 +115,9 @@ static bool scan_quoted(Cursor *cursor, Field *field) {
     size_t lines = 0;
     const char *at = cursor->at + 1;
     while (at < cursor->end && (*at != '"' || at[1] == '"')) {
-        if (!is_line_end(*at)) {
+        if ((unsigned char)*at > '"') {
+            at++;
+        } else if (!is_line_end(*at)) {
             at += *at == '"' ? 2 : 1;
         } else if (cursor->single_line) {
             return false;
@@ -147,20 +149,34 @@ static bool comments_on_number(const char *begin, const char *hash) {
            cell_guess(span_trim((Span){begin, hash})) == CELL_NUMBER;
 }
 
+// Only these can end a field or begin a comment.
+static bool is_notable(char c, char separator) {
+    return (unsigned char)c <= '#' || c == separator;
+}
+
 static void scan_bare(Cursor *cursor, Field *field) {
+    const char separator = cursor->separator;
     const char *at = cursor->at;
-    bool past_hash = false;
-    for (; !ends_field(at, cursor->separator); at++) {
-        if (*at == '#' && !past_hash) {
-            if (comments_on_number(cursor->at, at)) {
-                field->last = true;
-                break;
-            }
-            past_hash = true;
+    for (bool past_hash = false;; at++) {
+        while (!is_notable(*at, separator)) {
+            at++;
         }
+        if (ends_field(at, separator)) {
+            break;
+        }
+        if (*at == '#' && !past_hash && comments_on_number(cursor->at, at)) {
+            field->last = true;
+            break;
+        }
+        past_hash |= *at == '#';
     }
     field->text = (Span){cursor->at, at};
     cursor->at = at;
+}
+
+static bool may_be_padded(Span text) {
+    return text.end > text.begin &&
+           ((signed char)text.begin[0] <= ' ' || (signed char)text.end[-1] <= ' ');
 }
 
 static void finish_line(Cursor *cursor) {
@@ -184,7 +200,9 @@ Field field_next(Cursor *cursor) {
     if (*cursor->at != '"' || !scan_quoted(cursor, &field)) {
         scan_bare(cursor, &field);
     }
-    field.text = span_trim(field.text);
+    if (may_be_padded(field.text)) {
+        field.text = span_trim(field.text);
+    }
     if (field.last || is_line_end(*cursor->at)) {
         field.last = true;
         finish_line(cursor);

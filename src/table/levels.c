@@ -12,7 +12,13 @@ static uint32_t hash_of(Span word) {
     uint64_t hash = span_length(word);
     for (const char *at = word.begin; at < word.end; at += sizeof hash) {
         uint64_t bytes = 0;
-        memcpy(&bytes, at, MIN(sizeof bytes, (size_t)(word.end - at)));
+        if (word.end - at >= (ptrdiff_t)sizeof bytes) {
+            memcpy(&bytes, at, sizeof bytes);
+        } else {
+            for (const char *last = at; last < word.end; last++) {
+                bytes = bytes << 8 | (unsigned char)*last;
+            }
+        }
         hash = (hash ^ bytes) * 0x9e3779b97f4a7c15;
         hash ^= hash >> 32;
     }

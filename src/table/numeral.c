@@ -99,7 +99,7 @@ static bool may_follow_number(Span suffix, bool joined, const char *digits) {
 bool numeral_split(Span text, Numeral *numeral) {
     const size_t length = span_length(text);
     if (length == 0 || length >= LONGEST_NUMERAL || g_ascii_isalpha(*text.begin) ||
-        !g_utf8_validate_len(text.begin, length, NULL)) {
+        memchr(text.begin, ':', length) || !g_utf8_validate_len(text.begin, length, NULL)) {
         return false;
     }
     char copy[LONGEST_NUMERAL] = {0};

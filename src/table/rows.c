@@ -66,9 +66,10 @@ static size_t store_numbers(Rows *rows, const Dialect *dialect, Cursor *cursor, 
         while (*at == ' ') {
             at++;
         }
+        const bool quoted = *at == '"';
         double value;
-        const char *end = decimal_scan(at, style->decimal, &value);
-        if (!end || isinf(value)) {
+        const char *end = decimal_scan(at + quoted, style->decimal, &value);
+        if (!end || isinf(value) || (quoted && *end++ != '"')) {
             break;
         }
         cell[column * rows->capacity] = value;

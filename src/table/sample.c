@@ -1,6 +1,5 @@
 #include "table/sample.h"
 
-#include "table/decimal.h"
 #include "table/table.h"
 
 enum { MOST_RECORDS = 1000, MOST_CELLS = 100000, USUAL_RECORDS = 128, USUAL_CELLS = 1024 };
@@ -82,14 +81,6 @@ void sample_free(Sample *sample) {
     g_array_unref(sample->records);
     g_array_unref(sample->cells);
     g_free(sample);
-}
-
-const SampleCell *sample_cell(const Sample *sample, const Record *record, size_t column) {
-    static const char nothing[DECIMAL_OVERREAD] = "";
-    static const SampleCell empty = {{nothing, nothing}, CELL_MISSING, false};
-    return column < record->count
-               ? &g_array_index(sample->cells, SampleCell, record->first_cell + column)
-               : &empty;
 }
 
 size_t sample_width(const Sample *sample) {

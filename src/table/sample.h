@@ -2,6 +2,7 @@
 #pragma once
 
 #include "table/cell.h"
+#include "table/decimal.h"
 
 #include <glib.h>
 
@@ -36,7 +37,14 @@ static inline const Record *sample_record(const Sample *sample, size_t index) {
 }
 
 // An empty cell if the record is shorter.
-const SampleCell *sample_cell(const Sample *sample, const Record *record, size_t column);
+static inline const SampleCell *sample_cell(const Sample *sample, const Record *record,
+                                            size_t column) {
+    static const char nothing[DECIMAL_OVERREAD] = "";
+    static const SampleCell empty = {{nothing, nothing}, CELL_MISSING, false};
+    return column < record->count
+               ? &g_array_index(sample->cells, SampleCell, record->first_cell + column)
+               : &empty;
+}
 
 // The count of fields in the run's records; 0 if there are no records.
 size_t sample_width(const Sample *sample);
