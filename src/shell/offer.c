@@ -1,5 +1,6 @@
 #include "shell/offer.h"
 
+#include "expr/scanner.h"
 #include "shell/words.h"
 
 #include <string.h>
@@ -49,18 +50,6 @@ void offer_assignments(Typing *typing) {
     }
 }
 
-static bool is_name_byte(char byte) {
-    return g_ascii_isalnum(byte) || byte == '_' || (byte & 0x80);
-}
-
-static bool needs_backticks(const char *name) {
-    const char *at = name;
-    while (is_name_byte(*at)) {
-        at++;
-    }
-    return *at || g_ascii_isdigit(*name);
-}
-
 void offer_columns(Typing *typing) {
     const Table *table = typing->scene ? scene_table(typing->scene) : NULL;
     size_t kept = strlen(typing->word);
@@ -69,9 +58,14 @@ void offer_columns(Typing *typing) {
     }
     for (size_t i = 0; table && i < table->column_count; i++) {
         const char *name = table->columns[i].name;
-        const bool quoted = needs_backticks(name) || typing->word[kept] == '`';
-        g_autofree char *written = g_strdup_printf(quoted ? "`%s`" : "%s", name);
+        g_autofree char *written =
+            typing->word[kept] == '`' ? g_strdup_printf("`%s`", name) : expr_quote(name);
         offer_after(typing, kept, written);
+    }
+    // With nothing typed, the functions would crowd out the columns.
+    g_autofree const char **functions = expr_function_names();
+    for (size_t i = 0; functions[i] && typing->word[kept]; i++) {
+        offer_after(typing, kept, functions[i]);
     }
 }
 

@@ -21,7 +21,7 @@ void offer_optimizers(Typing *typing);
 // KEY= for every setting, or after the `=` the words that it takes.
 void offer_assignments(Typing *typing);
 
-// Columns, wherever in a formula the word ends.
+// Columns and functions, wherever in a formula the word ends.
 void offer_columns(Typing *typing);
 
 // A file, and then the options of `load`.
