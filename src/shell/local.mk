@@ -24,6 +24,8 @@ libravine_a_SOURCES += \
 	src/shell/sheet.c src/shell/sheet.h \
 	src/shell/standing.c src/shell/standing.h \
 	src/shell/state.h \
+	src/shell/survey_lines.c src/shell/survey_lines.h src/shell/survey_merge.c \
+	src/shell/tuning.c src/shell/tuning.h src/shell/tuning_panels.c \
 	src/shell/task.c src/shell/task.h \
 	src/shell/words.c src/shell/words.h \
 	src/shell/commands/back.c \
@@ -48,12 +50,17 @@ libravine_a_SOURCES += \
 	src/shell/commands/start.c \
 	src/shell/commands/status.c \
 	src/shell/commands/stream.c \
+	src/shell/commands/survey.c \
+	src/shell/commands/tune.c \
+	src/shell/commands/why.c \
 	src/shell/commands/surface.c \
 	src/shell/commands/view.c \
 	src/shell/exports/list.h \
 	src/shell/exports/params.c \
 	src/shell/exports/picture.c \
 	src/shell/exports/predictions.c \
+	src/shell/exports/survey.c \
+	src/shell/exports/tune.c \
 	src/shell/exports/trace.c
 
 # By this link the program finds its data before it is installed.

@@ -1,6 +1,8 @@
 #include "shell/paths.h"
 
+#include <glob.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 static bool commands_use_stdin(const Session *session) {
@@ -32,6 +34,44 @@ char *path_of_input(const Session *session, const char *path, GError **error) {
         }
     }
     return path_expand(path);
+}
+
+static bool add_matches(const char *folder, const char *pattern, GPtrArray *paths) {
+    // Only the pattern has wildcards, not the folder's name.
+    g_autoptr(GString) full = g_string_new(NULL);
+    for (const char *letter = folder; letter && *letter; letter++) {
+        g_string_append_printf(full, strchr("*?[{\\", *letter) ? "\\%c" : "%c", *letter);
+    }
+    g_string_append_printf(full, "%s%s", folder && !g_str_has_suffix(folder, "/") ? "/" : "",
+                           pattern);
+    glob_t found = {0};
+    const guint before = paths->len;
+    glob(full->str, GLOB_MARK | GLOB_BRACE, NULL, &found);
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        if (!g_str_has_suffix(found.gl_pathv[i], "/")) {
+            g_ptr_array_add(paths, g_strdup(found.gl_pathv[i]));
+        }
+    }
+    globfree(&found);
+    return paths->len > before;
+}
+
+bool paths_matching(const Session *session, const char *pattern, GPtrArray *paths, GError **error) {
+    g_autofree char *path = path_of_input(session, pattern, error);
+    if (!path) {
+        return false;
+    }
+    if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        return add_matches(path, "*", paths) || fail(error, "there are no files in %s", path);
+    }
+    if (g_file_test(path, G_FILE_TEST_EXISTS) || !strpbrk(path, "*?[{")) {
+        g_ptr_array_add(paths, g_steal_pointer(&path));
+        return true;
+    }
+    const char *folder = session_script(session)->folder;
+    const bool is_beside = folder && !g_path_is_absolute(path) && !g_str_equal(folder, ".");
+    return (is_beside && add_matches(folder, path, paths)) || add_matches(NULL, path, paths) ||
+           fail(error, "no file matches %s", pattern);
 }
 
 // With links resolved, since `..` leads out of where a folder really is.

@@ -7,6 +7,10 @@
 // working folder. Fails for "-" if standard input is where the commands come from.
 char *path_of_input(const Session *session, const char *path, GError **error);
 
+// Adds the files that a pattern matches, in order of name, or the files in a folder. A plain name
+// is added even if there is no such file; a pattern that matches nothing fails.
+bool paths_matching(const Session *session, const char *pattern, GPtrArray *paths, GError **error);
+
 // With a leading ~/ made the home folder.
 char *path_expand(const char *path);
 

@@ -4,6 +4,7 @@
 #include "shell/display.h"
 #include "shell/racers.h"
 #include "shell/task.h"
+#include "shell/tuning.h"
 #include "shell/words.h"
 
 #include <math.h>
@@ -33,6 +34,9 @@ void session_free(Session *session) {
     racer_clear(&session->solo);
     g_clear_pointer(&session->own, choices_free);
     g_clear_pointer(&session->listing, listing_unref);
+    g_clear_pointer(&session->tuning, tuning_free);
+    g_clear_pointer(&session->survey, survey_free);
+    g_free(session->offered);
     g_strfreev(session->load_options);
     g_ptr_array_unref(session->ghosts);
     g_hash_table_unref(session->noted);

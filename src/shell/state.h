@@ -3,6 +3,7 @@
 
 #include "shell/pace.h"
 #include "shell/script.h"
+#include "tune/survey.h"
 
 typedef enum {
     STATUS_FINE,
@@ -30,6 +31,8 @@ typedef struct {
     View view;
 } Choices;
 
+typedef struct Tuning Tuning;
+
 struct Session {
     Frontend frontend;
     GQueue scripts; // the head is at work, and each waits for the one before it
@@ -49,6 +52,10 @@ struct Session {
     Racer racers[MOST_RUNS];
     size_t racer_count; // 0 outside a race
     Pace pace;
+
+    Tuning *tuning; // of the last `tune`, or NULL
+    Survey *survey; // or NULL
+    char *offered;  // the KEY=VALUE words that `apply` adopts, or NULL
 
     View view;
     GPtrArray *ghosts;

@@ -34,16 +34,16 @@ bool search_key_varies_by_lane(SettingKey key) {
 }
 
 static int compare_axes(const void *a, const void *b) {
-    const SettingKey first = ((const Axis *)a)->key, second = ((const Axis *)b)->key;
+    const SettingKey first = ((const SearchAxis *)a)->key, second = ((const SearchAxis *)b)->key;
     const int by_lane = search_key_varies_by_lane(first) - search_key_varies_by_lane(second);
     return by_lane ? by_lane : (int)first - (int)second;
 }
 
 static void lay_out(Search *search) {
-    qsort(search->axes, search->axis_count, sizeof(Axis), compare_axes);
+    qsort(search->axes, search->axis_count, sizeof(SearchAxis), compare_axes);
     search->size = search->group_size = 1;
     for (size_t i = search->axis_count; i-- > 0;) {
-        Axis *axis = &search->axes[i];
+        SearchAxis *axis = &search->axes[i];
         axis->stride = search->size;
         search->size = MIN(search->size * axis->count, (size_t)MOST_TRIALS + 1);
         search->group_size =
@@ -51,7 +51,7 @@ static void lay_out(Search *search) {
     }
 }
 
-const Axis *search_axis(const Search *search, SettingKey key) {
+const SearchAxis *search_axis(const Search *search, SettingKey key) {
     for (size_t i = 0; i < search->axis_count; i++) {
         if (search->axes[i].key == key) {
             return &search->axes[i];
@@ -61,17 +61,17 @@ const Axis *search_axis(const Search *search, SettingKey key) {
 }
 
 void search_set_axis(Search *search, SettingKey key, SettingValue *values, size_t count) {
-    const Axis *known = search_axis(search, key);
-    Axis *axis = &search->axes[known ? (size_t)(known - search->axes) : search->axis_count++];
+    const SearchAxis *known = search_axis(search, key);
+    SearchAxis *axis = &search->axes[known ? (size_t)(known - search->axes) : search->axis_count++];
     g_free(axis->values);
-    *axis = (Axis){key, count, values, 1};
+    *axis = (SearchAxis){key, count, values, 1};
     if (count == 1) {
         search->base.values[key] = values[0];
     }
     lay_out(search);
 }
 
-size_t axis_find(const Axis *axis, const SettingValue *value) {
+size_t axis_find(const SearchAxis *axis, const SettingValue *value) {
     for (size_t place = 0; place < axis->count; place++) {
         if (setting_values_equal(&axis->values[place], value)) {
             return place;
@@ -81,7 +81,7 @@ size_t axis_find(const Axis *axis, const SettingValue *value) {
 }
 
 void search_include_base(Search *search, SettingKey key) {
-    const Axis *axis = search_axis(search, key);
+    const SearchAxis *axis = search_axis(search, key);
     const SettingValue *own = &search->base.values[key];
     if (!axis || axis_find(axis, own) != SIZE_MAX || (key == SETTING_LR && own->word >= 0)) {
         return;
@@ -103,7 +103,7 @@ bool search_check_size(const Search *search, GError **error) {
                 number_count(MOST_TRIALS).text);
 }
 
-char *axis_text(const Axis *axis, size_t place) {
+char *axis_text(const SearchAxis *axis, size_t place) {
     Settings settings = {0};
     settings.values[axis->key] = axis->values[place];
     return settings_text(&settings, axis->key);
@@ -112,7 +112,7 @@ char *axis_text(const Axis *axis, size_t place) {
 Settings search_settings(const Search *search, size_t trial) {
     Settings settings = search->base;
     for (size_t i = 0; i < search->axis_count; i++) {
-        const Axis *axis = &search->axes[i];
+        const SearchAxis *axis = &search->axes[i];
         settings.values[axis->key] = axis->values[axis_place(axis, trial)];
     }
     return settings;
@@ -121,7 +121,7 @@ Settings search_settings(const Search *search, size_t trial) {
 char *search_assignments(const Search *search, size_t trial) {
     GString *text = g_string_new(NULL);
     for (size_t i = 0; i < search->axis_count; i++) {
-        const Axis *axis = &search->axes[i];
+        const SearchAxis *axis = &search->axes[i];
         g_autofree char *value = axis_text(axis, axis_place(axis, trial));
         g_string_append_printf(text, "%s%s=%s", i ? " " : "", setting_table[axis->key].name, value);
     }

@@ -10,12 +10,12 @@ typedef struct {
     size_t count;
     SettingValue *values;
     size_t stride; // between the trials that differ by one place on this axis alone
-} Axis;
+} SearchAxis;
 
 typedef struct {
     Settings base;
     // Those that a pack of trials must share come first, and change slowest.
-    Axis axes[SETTING_COUNT];
+    SearchAxis axes[SETTING_COUNT];
     size_t axis_count;
     size_t size;          // trials
     size_t group_size;    // neighbouring trials that can share a pack
@@ -31,7 +31,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Search, search_free)
 // Makes these the key's values, which the search takes over. One value becomes the base's too.
 void search_set_axis(Search *search, SettingKey key, SettingValue *values, size_t count);
 // NULL if the key is not searched.
-const Axis *search_axis(const Search *search, SettingKey key);
+const SearchAxis *search_axis(const Search *search, SettingKey key);
 // Puts the base's own value on the axis, unless it is there or is `lr auto`.
 void search_include_base(Search *search, SettingKey key);
 // Fails if the grid has grown past MOST_TRIALS.
@@ -40,18 +40,18 @@ bool search_check_size(const Search *search, GError **error);
 // Whether trials that differ in this key alone can share a pack.
 bool search_key_varies_by_lane(SettingKey key);
 
-static inline size_t axis_place(const Axis *axis, size_t trial) {
+static inline size_t axis_place(const SearchAxis *axis, size_t trial) {
     return trial / axis->stride % axis->count;
 }
 
 // The trial that differs from this one only in standing at `place` on the axis.
-static inline size_t axis_move(const Axis *axis, size_t trial, size_t place) {
+static inline size_t axis_move(const SearchAxis *axis, size_t trial, size_t place) {
     return trial - axis_place(axis, trial) * axis->stride + place * axis->stride;
 }
 
 // The place of a value, or SIZE_MAX.
-size_t axis_find(const Axis *axis, const SettingValue *value);
-char *axis_text(const Axis *axis, size_t place);
+size_t axis_find(const SearchAxis *axis, const SettingValue *value);
+char *axis_text(const SearchAxis *axis, size_t place);
 
 Settings search_settings(const Search *search, size_t trial);
 

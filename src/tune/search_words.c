@@ -41,7 +41,7 @@ static bool add_value(const Search *search, SettingKey key, const char *text, GA
     if (!settings_set(&settings, key, text, NAN, error)) {
         return false;
     }
-    const Axis so_far = {key, values->len, (SettingValue *)(void *)values->data, 1};
+    const SearchAxis so_far = {key, values->len, (SettingValue *)(void *)values->data, 1};
     if (axis_find(&so_far, &settings.values[key]) == SIZE_MAX) {
         g_array_append_val(values, settings.values[key]);
     }
@@ -90,7 +90,7 @@ static bool add_range(const Search *search, SettingKey key, const char *text, GA
 
 static GArray *values_so_far(const Search *search, SettingKey key) {
     GArray *values = g_array_new(FALSE, FALSE, sizeof(SettingValue));
-    const Axis *axis = search_axis(search, key);
+    const SearchAxis *axis = search_axis(search, key);
     return axis ? g_array_append_vals(values, axis->values, (guint)axis->count) : values;
 }
 
@@ -159,7 +159,7 @@ bool search_read_words(Search *search, char *const *words, GError **error) {
     }
     // An axis that was named twice had one value only for a while.
     for (size_t i = 0; i < search->axis_count; i++) {
-        const Axis *axis = &search->axes[i];
+        const SearchAxis *axis = &search->axes[i];
         search->base.values[axis->key] =
             axis->count == 1 ? axis->values[0] : base.values[axis->key];
     }

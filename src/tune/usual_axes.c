@@ -34,7 +34,7 @@ void rate_span_include(RateSpan *span, Problem *problem, const Settings *setting
 
 // Whether any trial has this word for the key.
 static bool has_word(const Search *search, SettingKey key, int word) {
-    const Axis *axis = search_axis(search, key);
+    const SearchAxis *axis = search_axis(search, key);
     return axis ? axis_find(axis, &(SettingValue){.word = word}) != SIZE_MAX
                 : search->base.values[key].word == word;
 }
@@ -78,7 +78,7 @@ static void add_decays(Search *search) {
 }
 
 void search_add_usual_axes(Search *search, RateSpan span) {
-    const Axis *named = search_axis(search, SETTING_OPTIMIZER);
+    const SearchAxis *named = search_axis(search, SETTING_OPTIMIZER);
     if ((!named || named->count == 1) && !settings_optimizer(&search->base)->rule) {
         return;
     }

@@ -2,4 +2,6 @@
 EXPORT(trace)
 EXPORT(params)
 EXPORT(predictions)
+EXPORT(tune)
+EXPORT(survey)
 EXPORT(picture)
