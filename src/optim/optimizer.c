@@ -1,5 +1,7 @@
 #include "optim/optimizer.h"
 
+#include "optim/lbfgs.h"
+
 #include "base/number.h"
 #include "optim/optimizer_list.h"
 
@@ -26,6 +28,11 @@ size_t optimizer_memory_count(const Optimizer *optimizer) {
         count++;
     }
     return count;
+}
+
+size_t optimizer_numbers_kept(const Optimizer *optimizer) {
+    return optimizer->step_kind == STEP_SEARCHED ? LBFGS_MEMORY_ROWS
+                                                 : optimizer_memory_count(optimizer);
 }
 
 bool optimizer_reads(const Optimizer *optimizer, const char *setting) {

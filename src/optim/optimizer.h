@@ -43,6 +43,8 @@ typedef struct {
 extern const Optimizer optimizers[];
 
 size_t optimizer_memory_count(const Optimizer *optimizer);
+// For each parameter: those named in `memory`, or the past steps that a search keeps.
+size_t optimizer_numbers_kept(const Optimizer *optimizer);
 bool optimizer_reads(const Optimizer *optimizer, const char *setting);
 
 // The update rule in symbols, one equation a line.

@@ -40,7 +40,7 @@ static NumberText arithmetic_of(G_GNUC_UNUSED const Scene *scene, const Track *t
 }
 
 static NumberText bytes_of(G_GNUC_UNUSED const Scene *scene, const Track *track) {
-    return number_count(optimizer_memory_count(settings_optimizer(&track->settings)) *
+    return number_count(optimizer_numbers_kept(settings_optimizer(&track->settings)) *
                         track->problem->dimension * settings_precision(&track->settings)->bytes);
 }
 
