@@ -6,3 +6,6 @@ libravine_a_SOURCES += \
 	src/base/parallel.c src/base/parallel.h \
 	src/base/random.h \
 	src/base/text.c src/base/text.h
+
+check_PROGRAMS += tests/unit/test_number
+tests_unit_test_number_SOURCES = tests/unit/test_number.c

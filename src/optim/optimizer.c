@@ -1,8 +1,7 @@
 #include "optim/optimizer.h"
 
-#include "optim/lbfgs.h"
-
 #include "base/number.h"
+#include "optim/lbfgs.h"
 #include "optim/optimizer_list.h"
 
 #include <glib.h>
