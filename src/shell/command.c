@@ -68,6 +68,22 @@ const Command *command_find(const char *line, const char **rest, GError **error)
     return command ? command : &command_set;
 }
 
+char *command_for_racer(const char *line, size_t racer) {
+    GString *addressed = g_string_new(NULL);
+    while (*line) {
+        const char *rest = NULL;
+        const Command *command = command_find(line, &rest, NULL);
+        if (racer && command && command->per_racer) {
+            g_string_append_printf(addressed, "racer %zu ", racer);
+        }
+        size_t length = words_span(line, ";");
+        length += line[length] == ';' ? strspn(line + length, "; ") : strlen(line + length);
+        g_string_append_len(addressed, line, (gssize)length);
+        line += length;
+    }
+    return g_string_free(addressed, FALSE);
+}
+
 bool fail_usage(const Command *command, GError **error) {
     return *command->usage ? fail(error, "usage: %s %s", command->name, command->usage)
                            : fail(error, "`%s` takes nothing after it", command->name);

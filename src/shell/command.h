@@ -42,4 +42,7 @@ const Command *command_find(const char *line, const char **rest, GError **error)
 // Carries out one command.
 bool command_execute(Session *session, const char *line, GError **error);
 
+// A line of commands, with those that can be addressed to racer K so addressed. K 0 is all.
+char *command_for_racer(const char *line, size_t racer);
+
 bool fail_usage(const Command *command, GError **error);

@@ -119,6 +119,17 @@ void grid_write(const Grid *grid, GString *text) {
     }
 }
 
+bool grid_fits(const Grid *grid) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    grid_write(grid, text);
+    g_auto(GStrv) lines = g_strsplit(text->str, "\n", -1);
+    char **line = lines;
+    while (*line && width_of(*line) <= PAGE_WIDTH) {
+        line++;
+    }
+    return !*line;
+}
+
 void grid_write_markdown(const Grid *grid, GString *text) {
     const size_t count = strlen(grid->columns);
     for (size_t i = 0; i < grid->cells->len; i++) {

@@ -19,6 +19,8 @@ void grid_add_code(Grid *grid, const char *text, bool markdown);
 void grid_add_number(Grid *grid, double number, int digits);
 void grid_add_count(Grid *grid, double count);
 
+bool grid_fits(const Grid *grid);
+
 // Appends indented lines, or a Markdown table headed by the first row.
 void grid_write(const Grid *grid, GString *text);
 void grid_write_markdown(const Grid *grid, GString *text);

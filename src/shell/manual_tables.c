@@ -74,7 +74,7 @@ static void write_optimizer(GString *text, size_t index) {
     const Optimizer *optimizer = &optimizers[index];
     g_autofree char *rule = optimizer_equations(optimizer);
     g_autofree char *cost =
-        g_strdup_printf("for each parameter, multiplies %u, divides %u, roots %u, numbers kept %zu",
+        g_strdup_printf("a parameter: multiplies %u, divides %u, roots %u, numbers kept %zu",
                         optimizer->cost.multiplies, optimizer->cost.divides, optimizer->cost.roots,
                         optimizer_numbers_kept(optimizer));
     const char *const pairs[][2] = {{"rule", rule},

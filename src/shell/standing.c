@@ -3,11 +3,13 @@
 #include "base/number.h"
 #include "problem/quality.h"
 #include "run/online.h"
+#include "shell/command.h"
 #include "shell/layout.h"
 #include "shell/racers.h"
 #include "tune/advice.h"
 
 #include <math.h>
+#include <string.h>
 
 static json_t *cost_of(const Run *run) {
     const Optimizer *optimizer = settings_optimizer(run_settings(run));
@@ -95,8 +97,9 @@ char *standing_cost_text(StepCost cost) {
     return g_strdup_printf("%u/%u/%u", cost.multiplies, cost.divides, cost.roots);
 }
 
-static void describe_race(GString *text, json_t *runs) {
-    g_autoptr(Grid) grid = grid_new("rllrrrrrr");
+// With `brief`, a racer is named by its optimizer alone.
+static Grid *race_grid(json_t *runs, bool brief) {
+    Grid *grid = grid_new("rllrrrrrr");
     grid_add_all(grid, (const char *[]){"", "", "state", "step", "loss", "target", "passes", "ops",
                                         "bytes", NULL});
     size_t index = 0;
@@ -109,7 +112,7 @@ static void describe_race(GString *text, json_t *runs) {
             (unsigned)result_number(cost, "roots"),
         });
         grid_add_count(grid, (double)index + 1);
-        grid_add(grid, result_text(run, "name"));
+        grid_add(grid, result_text(run, brief ? "optimizer" : "name"));
         grid_add(grid, result_text(run, "state"));
         grid_add_count(grid, result_number(run, "step"));
         grid_add_number(grid, result_number(run, "loss"), 5);
@@ -118,7 +121,23 @@ static void describe_race(GString *text, json_t *runs) {
         grid_add(grid, operations);
         grid_add_count(grid, result_number(cost, "state_bytes"));
     }
-    grid_write(grid, text);
+    return grid;
+}
+
+static void describe_race(GString *text, json_t *runs) {
+    g_autoptr(Grid) full = race_grid(runs, false);
+    g_autoptr(Grid) brief = race_grid(runs, true);
+    g_autoptr(GString) legend = g_string_new(NULL);
+    grid_write(grid_fits(full) ? full : brief, text);
+    for (size_t i = 0; i < json_array_size(runs) && !grid_fits(full); i++) {
+        const char *name = result_text(json_array_get(runs, i), "name");
+        if (strchr(name, ' ')) {
+            g_string_append_printf(legend, "%s%zu is %s", legend->len ? "; " : "", i + 1, name);
+        }
+    }
+    if (legend->len > 0) {
+        layout_wrap(text, legend->str, 0);
+    }
     g_string_append_printf(
         text, "target, passes: to an excess of %s; ops: multiplies/divides/roots a parameter\n",
         number_brief(RUN_TARGET, 3).text);
@@ -174,16 +193,14 @@ static void describe_with_params(GString *text, json_t *result) {
 }
 
 static void describe_advice(GString *text, const json_t *advice, size_t racer) {
-    g_autoptr(GString) paragraph = g_string_new(NULL);
-    g_autofree char *prefix = racer ? g_strdup_printf("racer %zu", racer) : NULL;
-    if (prefix) {
-        g_string_append_printf(paragraph, "%s: ", prefix);
+    if (racer) {
+        g_string_append_printf(text, "racer %zu: ", racer);
     }
-    g_string_append(paragraph, result_text(advice, "explanation"));
+    g_string_append_printf(text, "%s\n", result_text(advice, "explanation"));
     if (result_text(advice, "command")) {
-        g_string_append_printf(paragraph, " Try: %s", result_text(advice, "command"));
+        g_autofree char *line = command_for_racer(result_text(advice, "command"), racer);
+        g_string_append_printf(text, "Try: %s\n", line);
     }
-    g_string_append_printf(text, "%s\n", paragraph->str);
 }
 
 void standing_report(Session *session, const char *command, bool running) {

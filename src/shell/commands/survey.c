@@ -201,7 +201,7 @@ static void complete(Typing *typing) {
 const Command command_survey = {
     .name = "survey",
     .usage = "GLOB... [options of tune and load] | merge FILE...",
-    .summary = "Tune many files, with a verdict for each",
+    .summary = "Tune many files",
     .help =
         "Searches one grid on every file, with the present model, loss and settings, and judges "
         "the present rate and decay. Under `lr auto` it judges the rate that serves most files.\n"

@@ -185,7 +185,7 @@ static bool handle_apply(Session *session, G_GNUC_UNUSED const Call *call, GErro
 const Command command_tune = {
     .name = "tune",
     .usage = "[OPTIMIZER...|all] [KEY=LO..HI[:N]] [KEY=A,B] [steps=|epochs=] [target=] [seeds=]",
-    .summary = "Search for the best settings",
+    .summary = "Search the settings",
     .help =
         "Tries rates against decays from the start, and with them any optimizers or settings "
         "that are named. `LO..HI:N` is N values (12 unless given), spaced by ratio for rates; "

@@ -63,7 +63,7 @@ static bool handle(Session *session, G_GNUC_UNUSED const Call *call, GError **er
 const Command command_why = {
     .name = "why",
     .usage = "",
-    .summary = "Explain what the run is doing",
+    .summary = "Explain the run",
     .help = "Says whether the run is too slow, bouncing, diverging, at the noise floor of its "
             "batches, decayed too soon, on a plateau or saddle, overfitting, short of bits, or "
             "done. It gives the stable limit, the condition number, the steps to go, and one "
