@@ -1,0 +1,4 @@
+dist_man_MANS = doc/ravine.1
+dist_doc_DATA =
+dist_doc_DATA += doc/reference.md
+dist_doc_DATA += doc/scripting.md

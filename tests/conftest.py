@@ -70,6 +70,15 @@ def ravine(tmp_path):
     return Ravine(tmp_path)
 
 
+@pytest.fixture
+def plane(ravine):
+    """A file of 24 rows near y = 5 + 2a - 3b."""
+    a = [i * 7 % 24 / 4 for i in range(24)]
+    b = [i * 5 % 13 / 2 + i / 8 for i in range(24)]
+    y = [5 + 2 * a[i] - 3 * b[i] + (i * i % 7 - 2) / 4 for i in range(24)]
+    return ravine.table("plane.csv", a=a, b=b, y=y)
+
+
 @pytest.fixture(scope="session")
 def reference():
     """The folder of public data sets; a test that needs it is skipped without it."""

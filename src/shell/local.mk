@@ -68,3 +68,9 @@ EXTRA_src_ravine_DEPENDENCIES = src/uninstalled-data
 CLEANFILES += src/uninstalled-data
 src/uninstalled-data:
 	$(AM_V_at)$(MKDIR_P) src && ln -sfn '$(abs_srcdir)/data' $@
+
+completiondir = $(datadir)/bash-completion/completions
+dist_completion_DATA = src/shell/bash-completion/ravine
+
+check_PROGRAMS += tests/unit/test_session
+tests_unit_test_session_SOURCES = tests/unit/test_session.c

@@ -1,0 +1,65 @@
+"""Several runs from one start."""
+
+import pytest
+
+ENTRIES = ["gd scale=none", "gd", "adam precision=f16", "sgd seed=5", "nesterov loss=mae"]
+
+
+def without_names(result):
+    return {key: value for key, value in result.items() if key not in ("command", "name")}
+
+
+@pytest.mark.parametrize(
+    "moves", ["step 30", "run 3000", "step 9; lr /2; decay 0.1; step 9; back 3"]
+)
+def test_each_racer_does_what_it_would_do_alone(ravine, plane, moves):
+    runs = ravine.last(f"start a=1 b=1 intercept=0; race {', '.join(ENTRIES)}; {moves}", plane)
+    for entry, run in zip(ENTRIES, runs["runs"], strict=True):
+        commands = f"start a=1 b=1 intercept=0; optimizer {entry}; {moves}"
+        alone = ravine("--json", plane, "-e", commands).objects[-1]
+        assert without_names(run) == without_names(alone)
+
+
+def test_standings_name_what_sets_each_racer_apart(ravine, plane):
+    result = ravine.last("decay 1e-9; race gd scale=none, gd, adam lr=0.1; run", plane)
+    slow, fast, adam = result["runs"]
+    assert [run["name"] for run in result["runs"]] == ["gd scale=none", "gd", "adam lr=0.1"]
+    assert fast["target_step"] < slow["target_step"] == slow["target_epoch"] < slow["step"]
+    assert (fast["cost"]["state_bytes"], adam["cost"]["state_bytes"]) == (0, 2 * 3 * 8)
+    assert result["excess"] == min(run["excess"] for run in result["runs"])
+
+
+@pytest.mark.parametrize("more", ["", ", gd scale=none lr=1e-7 precision=f32 seed=2"])
+def test_the_standings_fit_80_columns(ravine, plane, more):
+    out = ravine(plane, "-e", f"race all{more}; run").out
+    assert max(map(len, out.splitlines())) <= 80 and out.count("converged") >= 5
+    assert ("precision=f32" in out) == bool(more)
+
+
+def test_advice_in_a_race_is_addressed_to_its_racer(ravine, plane):
+    race = "race adam, gd lr=100; run"
+    advice = ravine(plane, "-e", race).err.split("Try: ")[1]
+    runs = ravine.last(f"{race}; {advice}run", plane)["runs"]
+    assert [run["state"] for run in runs] == ["converged"] * 2 and "racer 2 " in advice
+
+
+def test_one_racer_can_be_addressed(ravine, plane):
+    commands = "race gd lr=0.1, gd lr=0.1; racer 2 lr *2; racer 1 step 3; status"
+    assert [(r["lr"], r["step"]) for r in ravine.last(commands, plane)["runs"]] == [
+        (0.1, 3),
+        (0.2, 0),
+    ]
+    for command, message in ("racer 3 status", "from 1 to 2"), ("racer 1 reset", "not for one"):
+        assert message in ravine(plane, "-e", f"race gd, adam; {command}").err
+
+
+def test_race_off_keeps_the_changes_that_went_to_all(ravine, plane):
+    result = ravine.last("race gd, adam; step 5; lr 0.03; race off; status", plane)
+    assert (result["optimizer"], result["lr"], result["step"]) == ("momentum", 0.03, 0)
+    assert "runs" not in result
+
+
+def test_race_tuned_replaces_a_poor_rate(ravine, plane):
+    runs = ravine.last("lr 1e-7; race tuned; step 1000", plane)["runs"]
+    assert len(runs) >= 5 and len({run["lr"] for run in runs}) > 1
+    assert all(run["target_step"] for run in runs if run["epoch"] == 1000)
