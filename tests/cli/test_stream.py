@@ -1,0 +1,111 @@
+"""`stream`: learning from rows that are seen once."""
+
+import json
+import os
+import signal
+import subprocess
+
+import numpy as np
+import pytest
+
+
+def noisy_lines(count):
+    """A header, then rows near y = 3 + 2a - 0.01b."""
+    random = np.random.default_rng(1)
+    a, b = random.normal(5, 2, count), random.normal(-3000, 500, count)
+    y = 3 + 2 * a - 0.01 * b + random.normal(0, 0.1, count)
+    return ["a,b,y\n", *(f"{row[0]},{row[1]},{row[2]}\n" for row in zip(a, b, y))]
+
+
+def stream(ravine, lines, before="", after=""):
+    outcome = ravine("--json", "-e", f"{before}; stream - {after}", stdin="".join(lines))
+    assert outcome.status == 0, outcome.err
+    return outcome.objects[-1], outcome.err
+
+
+def start(ravine, commands):
+    pipes = dict(stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+    call = [ravine.path, "--json", "-e", commands]
+    return subprocess.Popen(call, **pipes, text=True, cwd=ravine.folder, env=ravine.env)
+
+
+def test_defaults_learn_the_line(ravine):
+    result, _ = stream(ravine, noisy_lines(20000))
+    assert (result["command"], result["rows"], result["step"]) == ("stream", 20000, 20000)
+    assert result["skipped"] == 0
+    assert result["params"] == pytest.approx({"intercept": 3, "a": 2, "b": -0.01}, rel=0.05)
+    assert result["loss"] == pytest.approx(0.5 * 0.1**2, rel=0.3)
+
+
+@pytest.mark.parametrize("batch", [1, 7])
+def test_steps_are_the_textbook_ones(ravine, batch):
+    lines = noisy_lines(5000)
+    rows = np.loadtxt(lines[1:], delimiter=",")
+    theta = np.zeros(2)
+    for first in range(0, len(rows), batch):
+        a, _, y = rows[first:][:batch].T
+        inputs = np.column_stack([np.ones_like(a), a])
+        theta -= 0.001 * inputs.T @ (inputs @ theta - y) / len(y)
+    settings = f"model y ~ a; optimizer sgd; set scale=none lr=0.001 batch={batch}"
+    result, _ = stream(ravine, lines, settings)
+    assert list(result["params"].values()) == pytest.approx(theta, rel=1e-10)
+
+
+@pytest.mark.parametrize("settings", ["", "optimizer adam; set batch=3..9"])
+def test_a_trickle_gives_the_numbers_of_a_file(ravine, settings):
+    text = "".join(noisy_lines(3000))
+    (ravine.folder / "rows.csv").write_text(text)
+    with start(ravine, f"{settings}; stream -") as process:
+        for first in range(0, len(text), 37):
+            os.write(process.stdin.fileno(), text[first:][:37].encode())
+        out, _ = process.communicate()
+    assert json.loads(out) == ravine.last(f"{settings}; stream rows.csv")
+
+
+def test_garbled_lines_are_counted_and_change_nothing(ravine):
+    lines = noisy_lines(1000)
+    clean, _ = stream(ravine, lines)
+    for place, line in [(900, '1,"2,3\n'), (500, "1,2,3,4\n"), (300, "\0?\n"), (5, "1,x,3\n")]:
+        lines.insert(place, line)
+    result, said = stream(ravine, [*lines, "1,NA,3\n"])
+    assert (result["rows"], result["skipped"], result["missing"]) == (1000, 4, 1)
+    assert result["params"] == clean["params"]
+    assert "line 6: 'x' in column b" in said
+
+
+def test_rows_that_the_model_cannot_take_are_skipped(ravine):
+    rows = [f"{1 + i % 7},{'pq'[i % 2]},{i % 5}\n" for i in range(400)]
+    lines = ["x,kind,y\n", *rows[:300], "-1,p,1\n", "1,r,1\n", *rows[300:]]
+    result, said = stream(ravine, lines, "model y ~ log(x) + kind")
+    assert (result["rows"], result["skipped"]) == (400, 2)
+    assert "line 302" in said
+
+
+def test_it_reads_the_dialects_and_options_of_load(ravine):
+    lines = noisy_lines(300)
+    saved = [line.replace(",", ";").replace(".", ",") for line in lines[1:]]
+    result, _ = stream(ravine, ["0;0;0\n", *saved], after="skip=1 names=a,b,y")
+    assert result == stream(ravine, lines)[0]
+
+
+def test_divergence_ends_it_with_status_3(ravine):
+    outcome = ravine(
+        "--json", "-e", "set scale=none lr=1; stream -", stdin="".join(noisy_lines(500))
+    )
+    assert (outcome.status, outcome.objects[-1]["state"]) == (3, "diverged")
+
+
+def test_a_failed_stream_keeps_what_was_learned(ravine):
+    name = ravine.table(x=[1, 2, 3], y=[2, 4, 7])
+    outcome = ravine("--json", "-k", name, "-e", "run; stream -; params", stdin="x,y\n")
+    assert outcome.status == 1 and "no rows" in outcome.err
+    assert outcome.objects[-1]["params"] == outcome.objects[1]["params"]
+
+
+def test_an_interrupt_reports_what_a_silent_source_taught(ravine):
+    with start(ravine, "stream -") as process:
+        process.stdin.write("".join(noisy_lines(200)) + "garbled\n")
+        process.stdin.flush()
+        assert any("garbled" in line for line in process.stderr)
+        process.send_signal(signal.SIGINT)
+        assert json.loads(process.stdout.read())["skipped"] == 1
