@@ -108,7 +108,8 @@ static void score_pack(size_t index, void *data) {
     for (size_t i = 0; i < count && !job_cancelled(work->job); i++) {
         atomic_store_explicit(&sweep->tried[first + i], true, memory_order_release);
     }
-    const double share = (double)(work->done += count) / (double)search->size;
+    const double share =
+        (double)(atomic_fetch_add(&work->done, count) + count) / (double)search->size;
     if (sweep->on_scores && !parallel_is_assistant()) {
         job_progress(work->job, "tuning", share);
         sweep->on_scores(sweep, sweep->data);
