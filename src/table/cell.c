@@ -83,7 +83,7 @@ static const char *remedy(Span text, const CellStyle *style) {
         return "is not a number; correct it, or write NA for a missing value";
     }
     if (strcmp(numeral.unit, style->unit) != 0) {
-        return "is not written like the other numbers; use plain numbers, in one unit";
+        return "is not written like the other numbers; use plain numbers such as -12.5, in one unit";
     }
     if (numeral_read(&numeral, style->decimal).ambiguous) {
         return "may have a decimal mark or a thousands mark; say which with decimal=comma or "

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { EARLIEST_YEAR = 1900, LATEST_YEAR = 2100 };
+enum { EARLIEST_YEAR = 1900, LATEST_YEAR = 2100, FEWEST_SPACES_IN_PROSE = 4 };
 
 GPtrArray *header_cells(const Sample *sample, const Record *record, size_t first) {
     GPtrArray *names = g_ptr_array_new_full((guint)record->filled, g_free);
@@ -23,8 +23,19 @@ static double number_at(const Sample *sample, const Record *record, size_t colum
     return value;
 }
 
-static bool ends_with_colon(const SampleCell *cell) {
-    return span_length(cell->text) > 0 && cell->text.end[-1] == ':';
+// A title may have as many fields as the rows: a date among its words, or a comma in a sentence.
+static bool is_part_of_title(const SampleCell *cell, char separator) {
+    size_t letters = 0, spaces = 0;
+    for (const char *at = cell->text.begin; at < cell->text.end; at++) {
+        letters += !g_ascii_isdigit(*at) && !g_ascii_ispunct(*at);
+        spaces += *at == ' ';
+    }
+    if (cell->kind != CELL_WORD || cell->quoted) {
+        return false;
+    }
+    return separator_is_blank(separator)
+               ? letters == 0 && g_ascii_isdigit(*cell->text.begin)
+               : spaces >= FEWEST_SPACES_IN_PROSE && strncmp(cell->text.end, ", ", 2) == 0;
 }
 
 // Whether cell j + shift of `record`, a record of `sample`, can name column j.
@@ -33,7 +44,8 @@ static bool names_columns(const Shape *shape, const Sample *sample, const Record
     size_t named = 0, words = 0;
     for (size_t j = shift < 0; j < shape->width; j++) {
         const SampleCell *cell = sample_cell(sample, record, j + (size_t)shift);
-        if (shape->numeric[j] && cell->kind == CELL_NUMBER) {
+        if ((shape->numeric[j] && cell->kind == CELL_NUMBER) ||
+            is_part_of_title(cell, sample->separator)) {
             return false;
         }
         named += span_length(cell->text) > 0;

@@ -26,7 +26,24 @@ static Shape shape_of(const Sample *sample) {
 static bool is_detail(const Sample *sample, const Record *record) {
     const SampleCell *key = sample_cell(sample, record, 0);
     return key->kind == CELL_WORD && !g_ascii_isdigit(*key->text.begin) &&
-           (record->filled == 2 || key->text.end[-1] == ':');
+           (record->filled == 2 || ends_with_colon(key));
+}
+
+// A name and a number could be a row, but not above labels of another form, such as dates.
+static bool is_detail_above_labels(const Sample *sample, const Record *record) {
+    if (!is_detail(sample, record)) {
+        return false;
+    }
+    const bool has_colon = ends_with_colon(sample_cell(sample, record, 0));
+    for (size_t i = sample->run_begin; i < sample->run_end; i++) {
+        const SampleCell *label = sample_cell(sample, sample_record(sample, i), 0);
+        const bool is_alike =
+            has_colon ? ends_with_colon(label) : !g_ascii_isdigit(*label->text.begin);
+        if (is_alike && (!has_colon || sample_record(sample, i) != record)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static bool is_sound_row(const Shape *shape, const Record *record) {
@@ -34,15 +51,15 @@ static bool is_sound_row(const Shape *shape, const Record *record) {
     if (record->count != shape->fields && record->filled != shape->width) {
         return false;
     }
+    bool has_value = false;
     for (size_t j = 0; j < shape->width; j++) {
-        if (shape->numeric[j] && sample_cell(sample, record, j)->kind == CELL_WORD) {
+        const SampleCell *cell = sample_cell(sample, record, j);
+        if (shape->numeric[j] && cell->kind == CELL_WORD) {
             return false;
         }
+        has_value |= shape->numeric[j] && span_length(cell->text) > 0;
     }
-    // Above dates or times, a name and a number are no row.
-    const Record *last = sample_record(sample, sample->run_end - 1);
-    const bool is_dated = g_ascii_isdigit(*sample_cell(sample, last, 0)->text.begin);
-    return record->numbers > 0 && !(is_dated && is_detail(sample, record));
+    return has_value && !is_detail_above_labels(sample, record);
 }
 
 static size_t first_sound_row(const Shape *shape) {

@@ -53,6 +53,10 @@ static inline bool is_numeral(const SampleCell *cell) {
     return cell->kind == CELL_NUMBER || cell->kind == CELL_MEASURE;
 }
 
+static inline bool ends_with_colon(const SampleCell *cell) {
+    return span_length(cell->text) > 0 && cell->text.end[-1] == ':';
+}
+
 // Among the records of the run's width, from `first` on.
 typedef struct {
     size_t numerals, words;

@@ -5,46 +5,71 @@
 // How well a separator does, over the records that have the run's width.
 typedef struct {
     size_t records;
+    size_t rows;   // those with a number, and no cell that looks wrongly split
+    size_t spaced; // those with a blank in an unquoted word
     size_t number_bytes;
-    size_t stuck; // cells that are several numbers, which some other separator would part
-    bool headed;  // the line above the run has its width
+    bool headed; // the line above the run has its width
 } Merit;
 
-static bool is_stuck(const SampleCell *cell) {
-    if (cell->kind != CELL_WORD || cell->quoted) {
-        return false;
+static bool holds_any(Span text, const char *characters) {
+    for (; *characters; characters++) {
+        if (memchr(text.begin, *characters, span_length(text))) {
+            return true;
+        }
     }
-    bool parted = false;
-    for (const char *at = cell->text.begin; at < cell->text.end; at++) {
+    return false;
+}
+
+// Whether an unquoted word is rather several cells, which another separator would part.
+static bool is_wrongly_split(Span word, char separator) {
+    if (separator_is_blank(separator) && holds_any(word, ",;|") && holds_any(word, "0123456789")) {
+        return true;
+    }
+    if (holds_any(word, "\t") || word.end[-1] == ',' ||
+        (word.end[-1] == '"' && memmem(word.begin, span_length(word), " \"", 2))) {
+        return true;
+    }
+    for (const char *at = word.begin; at < word.end; at++) {
         if (!strchr("0123456789+-.eE ,;|\t", *at)) {
             return false;
         }
-        parted |= strchr(" ,;|\t", *at) != NULL;
     }
-    return parted;
+    return holds_any(word, " ,;|\t");
+}
+
+static void weigh_record(Merit *merit, const Sample *sample, size_t index) {
+    const Record *record = sample_record(sample, index);
+    bool wrong = false, spaced = false;
+    for (size_t j = 0; j < record->count; j++) {
+        const SampleCell *cell = sample_cell(sample, record, j);
+        merit->number_bytes += is_numeral(cell) ? span_length(cell->text) : 0;
+        if (cell->kind == CELL_WORD && !cell->quoted) {
+            wrong |= is_wrongly_split(cell->text, sample->separator);
+            spaced |= holds_any(cell->text, " ");
+        }
+    }
+    merit->records++;
+    merit->headed |= index + 1 == sample->run_begin && !wrong;
+    merit->rows += record->numbers > 0 && !wrong;
+    merit->spaced += spaced;
 }
 
 static Merit merit_of(const Sample *sample) {
-    const size_t width = sample_width(sample), begin = sample->run_begin;
-    Merit merit = {.headed = begin > 0 && sample_record(sample, begin - 1)->count == width};
+    const size_t width = sample_width(sample);
+    Merit merit = {0};
     for (size_t i = 0; i < sample->records->len; i++) {
-        const Record *record = sample_record(sample, i);
-        merit.records += record->count == width;
-        for (size_t j = 0; record->count == width && j < width; j++) {
-            const SampleCell *cell = sample_cell(sample, record, j);
-            merit.number_bytes += is_numeral(cell) ? span_length(cell->text) : 0;
-            merit.stuck += is_stuck(cell);
+        if (sample_record(sample, i)->count == width) {
+            weigh_record(&merit, sample, i);
         }
     }
     return merit;
 }
 
-static bool is_sound(Merit merit) {
-    return merit.number_bytes > 0 && merit.stuck * 2 < merit.records;
-}
-
 static bool beats(Merit a, Merit b) {
-    if (a.headed != b.headed && is_sound(a) && is_sound(b)) {
+    if (2 * a.rows > 3 * b.rows || 2 * b.rows > 3 * a.rows) {
+        return a.rows > b.rows;
+    }
+    if (a.headed != b.headed && a.rows > 0) {
         return a.headed;
     }
     return a.number_bytes != b.number_bytes ? a.number_bytes > b.number_bytes
@@ -79,8 +104,8 @@ static Sample *by_blanks(Span text) {
     g_autoptr(Sample) gaps = sample_new(text, SEPARATOR_GAPS);
     const Merit rival = merit_of(gaps);
     const size_t run = gaps->run_end - gaps->run_begin;
-    const bool is_better = sample_width(gaps) >= 2 && rival.stuck == 0 &&
-                           rival.records > merit.records && rival.number_bytes > 0 &&
+    const bool is_better = sample_width(gaps) >= 2 && rival.rows > merit.rows / 2 &&
+                           rival.records > merit.records &&
                            run >= blanks->run_end - blanks->run_begin;
     return is_better ? g_steal_pointer(&gaps) : g_steal_pointer(&blanks);
 }
@@ -103,6 +128,13 @@ static bool may_be_one_column(const Sample *commas, Merit merit) {
            merit.records < commas->records->len && (first->count == 1 || first->words == 0);
 }
 
+// Whether blanks need not be tried. Commas among blanks may be decimal marks.
+static bool is_convincing(const Sample *sample, Merit merit) {
+    const size_t considered = merit.headed ? merit.records : sample->records->len;
+    return merit.rows * 2 > considered &&
+           (sample->separator != ',' || merit.spaced * 2 < merit.rows);
+}
+
 Sample *separator_choose(Span text, const TableOptions *options) {
     if (options->separator) {
         return options->separator == SEPARATOR_BLANKS ? by_blanks(text)
@@ -114,7 +146,7 @@ Sample *separator_choose(Span text, const TableOptions *options) {
         return by_blanks(text);
     }
     const bool doubtful_commas = may_be_one_column(best, merit);
-    const bool convinces = is_sound(merit) && merit.records * 2 > best->records->len;
+    const bool convinces = is_convincing(best, merit);
     if (convinces && !doubtful_commas) {
         return g_steal_pointer(&best);
     }
@@ -131,7 +163,7 @@ Sample *separator_choose(Span text, const TableOptions *options) {
         return g_steal_pointer(&best);
     }
     const Merit rival = merit_of(blanks);
-    const bool prefers_blanks =
-        !convinces && beats(rival, merit) && (rival.records > merit.records || merit.stuck > 0);
+    const bool has_columns = sample_width(blanks) > 1 || rival.rows > 2 * merit.rows;
+    const bool prefers_blanks = !convinces && has_columns && beats(rival, merit);
     return prefers_blanks ? g_steal_pointer(&blanks) : g_steal_pointer(&best);
 }

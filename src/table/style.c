@@ -11,6 +11,7 @@ typedef struct {
     bool grouped[2];   // some such cell has the other mark between its thousands
     Span ambiguous[2]; // the first cell like 1.234 or 1,234, by the mark that it has
     size_t numerals;
+    bool has_hundreds;       // a whole number of three digits
     char unit[LONGEST_UNIT]; // if all share one
 } Evidence;
 
@@ -36,6 +37,7 @@ static bool weigh_plain(Evidence *evidence, Span text) {
         return false;
     }
     evidence->votes[POINT] += point != NULL;
+    evidence->has_hundreds |= !point && span_length(text) - (*text.begin == '-') == 3;
     weigh_unit(evidence, "");
     return true;
 }
@@ -74,7 +76,8 @@ static void add_notes(Dialect *dialect, const Evidence *columns, const Evidence 
         if (style->unit[0]) {
             dialect_note(dialect, "column %s is in %s", dialect->names[j], style->unit);
         }
-        if (!guessed && !style->grouped && columns[j].ambiguous[POINT].begin) {
+        if (!guessed && !style->grouped && style->decimal == '.' &&
+            columns[j].ambiguous[POINT].begin) {
             guessed = &columns[j].ambiguous[POINT];
         }
     }
@@ -90,6 +93,7 @@ static void add_notes(Dialect *dialect, const Evidence *columns, const Evidence 
 void style_columns(Dialect *dialect, const Sample *sample, size_t first_row, char decimal) {
     g_autofree Evidence *columns = g_new0(Evidence, dialect->width);
     Evidence file = {0};
+    bool suspects_points = false;
     for (size_t j = 0; j < dialect->width; j++) {
         const Census census = sample_census(sample, first_row, j);
         dialect->styles[j].is_text = !is_numeric(census) && (census.words > 0 || dialect->streams);
@@ -104,11 +108,13 @@ void style_columns(Dialect *dialect, const Sample *sample, size_t first_row, cha
             file.votes[mark] += columns[j].votes[mark];
             file.grouped[mark] |= columns[j].grouped[mark];
         }
+        // 987 beside 1.234 suggests points between thousands.
+        suspects_points |= columns[j].has_hundreds && columns[j].ambiguous[POINT].begin;
     }
+    const int usual = favoured_mark(&file, suspects_points && dialect->separator != ',');
     for (size_t j = 0; j < dialect->width; j++) {
         CellStyle *style = &dialect->styles[j];
-        const int mark =
-            decimal ? decimal == ',' : favoured_mark(&columns[j], favoured_mark(&file, POINT));
+        const int mark = decimal ? decimal == ',' : favoured_mark(&columns[j], usual);
         style->decimal = marks[mark];
         style->grouped = decimal || file.grouped[mark];
         g_strlcpy(style->unit, columns[j].unit, LONGEST_UNIT);

@@ -20,7 +20,7 @@ SAVED_AS = {
     "aligned": (CLEAN.replace(",", "    "), "spaces"),
     "titled": ("Prices, by size\n\n" + CLEAN, "begins on line 3"),
     "indexed": ("".join(f"{i or ''},{row}\n" for i, row in enumerate(CLEAN.split())), ""),
-    "with gaps": (CLEAN + "\n3,NA,1\n#N/A,2,2\n", "2 rows"),
+    "with gaps": (CLEAN + "\n3,NA,1\n#N/A,2,2\n", "2 of 6 rows"),
 }
 
 
@@ -118,7 +118,7 @@ def check_columns(data, names, rows):
     assert data["rows"] == len(rows)
     assert [column["name"] for column in data["columns"]] == [name or "c1" for name in names]
     for column, cells in zip(data["columns"], zip(*rows)):
-        present = [cell.strip() for cell in cells if cell.strip() not in ("", "NA", "?")]
+        present = [cell.strip() for cell in cells if cell.strip() not in ("", "NA", "N/A", "?")]
         numbers = [value for value in map(number, present) if value is not None]
         where = data["file"], column["name"]
         assert column["missing"] == len(cells) - len(present), where

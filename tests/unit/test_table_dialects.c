@@ -65,6 +65,7 @@ static const Case cases[] = {
     {"decimal/given-comma", "x;y\n1,234;1.234\n", "x:1.234 y:1234", NULL, "decimal=comma"},
     {"decimal/given-point", "x;y\n1,234;1.234\n", "x:1234 y:1.234", NULL, "decimal=point"},
     {"decimal/three-places", "x;y\n1.234;5\n", "x:1.234 y:5", "decimal=comma", NULL},
+    {"decimal/suspect-points", "x;y\n1.234;5\n987;6\n", "!x:_,987 y:5,6", "decimal=comma or", NULL},
     {"decimal/thousands", "x,y\n\"1,234\",\"12,345.5\"\n", "x:1234 y:12345.5", "", NULL},
     {"decimal/thousands-points", "x;y\n1.234;-12.345,5\n", "x:1234 y:-12345.5", NULL, NULL},
     {"decimal/thousands-spaces", "x;y\n1\u00a0234,5;1'000\n", "x:1234.5 y:1000", NULL, NULL},
