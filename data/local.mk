@@ -3,7 +3,8 @@ EXTRA_DIST += data/generate.py
 dist_pkgdata_DATA = \
 	data/charge.csv data/classes.csv data/dose.csv data/houses.csv data/outliers.csv \
 	data/sensor.csv data/spring.csv \
-	data/demo.rv
+	data/adaptive.rv data/batches.rv data/bowl.rv data/decay.rv data/demo.rv \
+	data/momentum.rv data/outliers.rv data/rate.rv data/scaling.rv
 
 sensorsdir = $(pkgdatadir)/sensors
 dist_sensors_DATA = \
