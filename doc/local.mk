@@ -2,3 +2,4 @@ dist_man_MANS = doc/ravine.1
 dist_doc_DATA =
 dist_doc_DATA += doc/reference.md
 dist_doc_DATA += doc/scripting.md
+dist_doc_DATA += doc/screen.md doc/screen.png

@@ -124,12 +124,16 @@ void footer_draw_keys(CellGrid *grid, int row, const char *notice) {
     if (notice) {
         g_ptr_array_add(hints, (char *)notice);
     }
+    // The way to help stands last, and stays when others must go.
+    const char *help = "";
     for (const Key *key = keys; key->key; key++) {
-        if (key->hint) {
+        if (key->key == '?') {
+            help = key->hint;
+        } else if (key->hint) {
             g_ptr_array_add(hints, (char *)key->hint);
         }
     }
-    // The last hint is the way to help, so it is the last to go.
+    g_ptr_array_add(hints, (char *)help);
     const int gap = hints_width(hints, GAP) > grid->columns ? GAP - 1 : GAP;
     while (hints->len > 1 && hints_width(hints, gap) > grid->columns) {
         g_ptr_array_remove_index(hints, hints->len - 2);

@@ -12,3 +12,6 @@ libravine_a_SOURCES += \
 	src/tui/wakeup.c src/tui/wakeup.h \
 	src/tui/worker.c src/tui/worker.h \
 	src/tui/plain.c src/tui/screen.c src/tui/tui.h
+
+check_PROGRAMS += tests/unit/test_input
+tests_unit_test_input_SOURCES = tests/unit/test_input.c

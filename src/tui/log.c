@@ -15,7 +15,8 @@ typedef struct {
     LogKind kind;
     const char *text, *end;
     int indent;
-    bool quoted; // it begins between backticks
+    bool marked; // pairs of backticks pick out words
+    bool quoted; // it begins between such a pair
 } Row;
 
 struct Log {
@@ -53,7 +54,7 @@ static const char *row_end(const Row *row, int room) {
         if (*at == ' ' && at > row->text && at[-1] != ' ') {
             space = at;
         }
-        used += row->kind == LOG_SAY && *at == '`' ? 0 : letter_columns(g_utf8_get_char(at));
+        used += row->marked && *at == '`' ? 0 : letter_columns(g_utf8_get_char(at));
         if (used > room && at > row->text) {
             return space ? space : at;
         }
@@ -73,10 +74,19 @@ static int hanging_indent(const char *text, int width) {
     return indent;
 }
 
+static bool has_paired_backticks(const char *text) {
+    bool paired = true;
+    for (; *text; text++) {
+        paired ^= *text == '`';
+    }
+    return paired;
+}
+
 static void wrap(Log *log, Line *line) {
     const bool say = line->kind == LOG_SAY;
     const int width = say ? MIN(log->width - SAY_INDENT, WIDEST_PROSE) : log->width;
-    Row row = {.kind = line->kind, .text = line->text};
+    Row row = {
+        .kind = line->kind, .text = line->text, .marked = say && has_paired_backticks(line->text)};
     line->first_row = (int)log->rows->len;
     do {
         row.end = row_end(&row, width - row.indent);
@@ -162,22 +172,21 @@ bool log_is_scrolled(const Log *log) {
 
 // What a script says has a bar beside it, and its `commands` stand out. Earlier pages fade.
 static void draw_row(const Row *row, Pen pen, bool fresh) {
-    const bool say = row->kind == LOG_SAY;
     const Tone tone = !fresh || row->kind == LOG_TYPED ? TONE_FAINT
                       : row->kind == LOG_ERROR         ? TONE_ERROR
                                                        : TONE_PLAIN;
     const Tone accent = fresh ? TONE_ACCENT : TONE_FAINT;
-    if (say) {
+    if (row->kind == LOG_SAY) {
         pen_repeat(&pen, accent, U'▌', '|', pen.column + 1);
         pen.column += SAY_INDENT - 1;
     }
     pen.column += row->indent;
     bool quoted = row->quoted;
     for (const char *at = row->text; at < row->end; at = g_utf8_next_char(at)) {
-        if (say && *at == '`') {
+        if (row->marked && *at == '`') {
             quoted = !quoted;
         } else {
-            pen_letter(&pen, say && quoted ? accent : tone, g_utf8_get_char(at));
+            pen_letter(&pen, row->marked && quoted ? accent : tone, g_utf8_get_char(at));
         }
     }
 }

@@ -32,9 +32,13 @@ static Scene *current_scene(void *session) {
 }
 
 static void finish_work(Session *session) {
-    while (!session_has_quit(session) && !isinf(session_work(session))) {
+    double due = session_work(session);
+    while (isfinite(due)) {
+        if (due > 0) {
+            g_usleep((gulong)(due * G_USEC_PER_SEC));
+        }
+        due = session_work(session);
     }
-    fflush(stdout);
 }
 
 int tui_plain(const Opening *opening, const Frontend *frontend) {

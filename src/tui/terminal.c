@@ -76,8 +76,9 @@ bool terminal_open(bool ascii, GError **error) {
                                  .ascii = ascii || !g_get_charset(NULL),
                                  .no_braille = g_str_has_prefix(termname(), "linux")};
     // CAN ends any sequence that a frame was in the middle of.
-    g_snprintf(terminal.farewell, sizeof terminal.farewell, "\030" FRAME_END MODES_OFF "%s%s%s%s\r\n",
-               capability("sgr0"), capability("op"), capability("cnorm"), capability("rmcup"));
+    g_snprintf(terminal.farewell, sizeof terminal.farewell,
+               "\030" FRAME_END MODES_OFF "%s%s%s%s\r\n", capability("sgr0"), capability("op"),
+               capability("cnorm"), capability("rmcup"));
     choose_keyboard_modes();
     terminal_reclaim();
     return true;

@@ -4,13 +4,18 @@
 
 #include <math.h>
 #include <pthread.h>
+#include <signal.h>
 #include <time.h>
+#include <unistd.h>
 
 // Work shorter than this shows no progress bar, which would only flicker.
 enum { QUIET_MICROSECONDS = 100000 };
 // A line is answered when the session next rests, or this long after, if a run never lets it.
 enum { ANSWER_MICROSECONDS = 50000 };
-enum { SECONDS_TO_FINISH = 1 };
+enum { SECONDS_TO_FINISH = 1, SECONDS_TO_STOP = 5 };
+
+// Breaks into a read or an open that would wait for ever, as on a silent FIFO.
+enum { NUDGE = SIGURG };
 
 struct Worker {
     Opening opening;
@@ -24,7 +29,8 @@ struct Worker {
     pthread_cond_t changed;
     GQueue lines;
     Mail mail;
-    bool stopping;
+    atomic_bool stopping;
+    bool stopped;
 };
 
 static void clear_message(void *message) {
@@ -128,13 +134,19 @@ static void *work(void *data) {
         post_standing(worker, session, seconds > 0);
         rest(worker, worker->mail.quit ? 0 : seconds);
     }
+    worker->stopped = true;
+    pthread_cond_broadcast(&worker->changed);
     pthread_mutex_unlock(&worker->lock);
     worker->status = session_exit_status(session);
     session_free(session);
     return NULL;
 }
 
+static void feel_nudge(G_GNUC_UNUSED int number) {
+}
+
 Worker *worker_start(const Opening *opening) {
+    sigaction(NUDGE, &(struct sigaction){.sa_handler = feel_nudge}, NULL);
     Worker *worker = g_new0(Worker, 1);
     worker->opening = *opening;
     worker->job.on_progress = post_progress;
@@ -148,15 +160,26 @@ Worker *worker_start(const Opening *opening) {
     return worker;
 }
 
-int worker_stop(Worker *worker) {
-    const struct timespec due = from_now(SECONDS_TO_FINISH);
+// False if the flag is still down after that long, and the thread still at work.
+static bool await_flag(Worker *worker, const bool *flag, double seconds) {
+    const struct timespec due = from_now(seconds);
     pthread_mutex_lock(&worker->lock);
-    while (!worker->mail.answered && !worker->mail.quit &&
+    while (!*flag && !worker->stopped &&
            pthread_cond_timedwait(&worker->changed, &worker->lock, &due) == 0) {
     }
-    worker->stopping = true;
+    const bool raised = *flag || worker->stopped;
     pthread_mutex_unlock(&worker->lock);
+    return raised;
+}
+
+int worker_stop(Worker *worker) {
+    await_flag(worker, &worker->mail.answered, SECONDS_TO_FINISH);
+    worker->stopping = true;
     worker_cancel(worker);
+    // Work that cannot be cancelled, such as a library's factorisation, is not waited for.
+    if (!await_flag(worker, &worker->stopped, SECONDS_TO_STOP)) {
+        _exit(EXIT_FAILURE);
+    }
     pthread_join(worker->thread, NULL);
 
     const int status = worker->status;
@@ -180,6 +203,9 @@ void worker_cancel(Worker *worker) {
     pthread_mutex_lock(&worker->lock);
     g_queue_clear_full(&worker->lines, g_free);
     worker->job.cancelled = true;
+    if (!worker->stopped) {
+        pthread_kill(worker->thread, NUDGE);
+    }
     pthread_cond_broadcast(&worker->changed);
     pthread_mutex_unlock(&worker->lock);
 }

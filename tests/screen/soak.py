@@ -18,7 +18,7 @@ from tmux import CLICK, WHEEL_DOWN, WHEEL_UP, Terminal
 
 DATA = Path(__file__).resolve().parents[2] / "data"
 
-# Each {a|b} is a choice. Every file named is inside the scratch folder.
+# Each {a|b} is a choice. Nothing typed holds a slash, so no edit names a file in another folder.
 COMMANDS = """
 load {dose|sensor|outliers|houses|charge|classes|spring|absent}.csv; run
 load sensor.csv; model 1 ~ x^2 + y^2 + z^2 + x + y + z; run
@@ -35,7 +35,7 @@ set speed {auto|5|1000|1e9}
 {status|params|solve|why|data|set|help|help tune|help keys|lesson|apply}
 race {all|tuned|off|gd, adam lr=0.1|gd scale=none, sgd}; run
 tune {steps=100|all steps=50|adam batch=1,full steps=50}
-survey sensors/*.csv steps=100
+survey unit*.csv steps=100
 stream {dose|sensor}.csv
 view {surface|loss|fit|3d|params|rate|residuals|step|race|tune|survey|usual|next|3d loss fit}
 view {log|linear|excess|passes|steps|contours|spin|braille|plane path|zoom in|zoom off|pan left}
@@ -45,7 +45,7 @@ lesson {demo|rate|bowl|outliers|batches|decay|momentum|adaptive|scaling}
 {say 宽 é `words` and a tail|wait 0.2|wait|expect loss < 0}
 """.strip().splitlines()
 
-KEYS = """Space [ ] { } ( ) , . < > ? + - / Enter Enter Escape Tab BSpace DC Home End Up Down Left
+KEYS = """Space [ ] { } ( ) , . < > ? + - ^ ! Enter Enter Escape Tab BSpace DC Home End Up Down Left
 Right PPage NPage C-a C-e C-k C-u C-w C-y C-r C-s C-g C-l C-c C-t C-v C-_ M-b M-f M-3 F5 s e t é 宽
 """.split()
 
@@ -77,8 +77,8 @@ def assert_answers(terminal, number):
 
 
 def soak(program, folder, seconds, seed):
-    shutil.copytree(DATA, folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
-    os.chmod(folder, 0o700)
+    for table in DATA.rglob("*.csv"):
+        shutil.copyfile(table, Path(folder, table.name))
     env = {**os.environ, "HOME": str(folder), "LC_ALL": "C.UTF-8", "RAVINE_DATA": str(DATA)}
     terminal, dice = Terminal(program, folder, env), random.Random(seed)
     try:

@@ -8,11 +8,12 @@ import tempfile
 import time
 from pathlib import Path
 
-PATIENCE = 120
+PATIENCE = float(os.environ.get("RAVINE_PATIENCE", 120))  # seconds
 CLICK, WHEEL_UP, WHEEL_DOWN = 0, 64, 65
 
 # The shell outlives ravine, to record its status and the terminal's modes before and after.
 WATCHER = """
+trap : INT
 stty -g > .before
 sh -c 'echo $$ > .pid; exec "$@" {redirect}' sh {command}
 status=$?
@@ -39,7 +40,7 @@ class Terminal:
         self.env["SHELL"] = "/bin/sh"
         # A socket's path must be short, which a test's folder may not be.
         self.sockets = tempfile.TemporaryDirectory()
-        self.servers = 0
+        self.servers = self.marks = 0
 
     def tmux(self, *arguments, check=True, stdin=None):
         socket = f"{self.sockets.name}/{self.servers}"
@@ -106,6 +107,20 @@ class Terminal:
 
     def wait_for_prompt(self, line):
         self.wait_for(rf"^ ?ravine> ?{re.escape(line)} *$")
+
+    @property
+    def step(self):
+        return int(self.wait_for(r"\A.* step ([\d,]+) *$")[1].replace(",", ""))
+
+    def wait_for_steps(self, count=3):
+        goal = self.step + count
+        self.until(lambda: self.step >= goal)
+
+    def settle(self):
+        """Waits until everything typed so far has been carried out."""
+        self.marks += 1
+        self.enter(f"say mark {self.marks}.")
+        self.wait_for(rf"[▌|] mark {self.marks}\.")
 
     def press(self, *keys):
         self.tmux("send-keys", *keys)
