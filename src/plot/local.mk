@@ -46,3 +46,10 @@ libravine_a_SOURCES += \
 	src/plot/view_verbs.c src/plot/view_verbs.h \
 	src/plot/view_verbs_plots.c \
 	src/plot/view_verbs_results.c
+
+plot_fixture = tests/unit/plot_fixture.c tests/unit/plot_fixture.h
+check_PROGRAMS += tests/unit/test_painter tests/unit/test_screens
+tests_unit_test_painter_SOURCES = tests/unit/test_painter.c $(plot_fixture)
+tests_unit_test_screens_SOURCES = tests/unit/test_screens.c $(plot_fixture)
+tests_unit_test_screens_CPPFLAGS = $(AM_CPPFLAGS) -DSCREENS='"$(abs_srcdir)/tests/unit/screens"'
+EXTRA_DIST += tests/unit/screens
