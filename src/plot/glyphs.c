@@ -71,10 +71,11 @@ char *glyphs_to_ascii(const char *text) {
         gunichar symbol;
         const char *ascii;
     } symbols[] = {
-        {U'·', "|"},     {U'…', "~"},     {U'→', ">"},    {U'←', "<"},    {U'↑', "^"},
-        {U'↓', "v"},     {U'▶', ">"},     {U'‖', "="},    {U'✓', "*"},    {U'×', "x"},
-        {U'★', "*"},     {U'−', "-"},     {U'²', "^2"},   {U'√', "sqrt"}, {U'∇', "grad "},
-        {U'θ', "theta"}, {U'γ', "gamma"}, {U'β', "beta"}, {U'ρ', "rho"},  {U'ε', "eps"},
+        {U'·', "|"},      {U'…', "~"},     {U'→', ">"},    {U'←', "<"},    {U'↑', "^"},
+        {U'↓', "v"},      {U'▶', ">"},     {U'‖', "="},    {U'✓', "*"},    {U'×', "x"},
+        {U'★', "*"},      {U'−', "-"},     {U'²', "^2"},   {U'√', "sqrt"}, {U'∇', "grad "},
+        {U'θ', "theta"},  {U'γ', "gamma"}, {U'β', "beta"}, {U'ρ', "rho"},  {U'ε', "eps"},
+        {U'λ', "lambda"}, {U'∏', "prod "}, {U'₁', "1"},    {U'₂', "2"},
     };
     GString *ascii = g_string_new(NULL);
     for (const char *at = text; *at; at = g_utf8_next_char(at)) {
@@ -83,7 +84,9 @@ char *glyphs_to_ascii(const char *text) {
         while (i < G_N_ELEMENTS(symbols) && symbols[i].symbol != letter) {
             i++;
         }
-        if (i < G_N_ELEMENTS(symbols)) {
+        if (letter == U'·' && at > text && at[-1] != ' ') {
+            g_string_append_c(ascii, '*');
+        } else if (i < G_N_ELEMENTS(symbols)) {
             g_string_append(ascii, symbols[i].ascii);
         } else if (!g_unichar_iszerowidth(letter)) {
             g_string_append_unichar(ascii, letter);

@@ -23,10 +23,12 @@ static void add_runs(Scene *scene, const SceneSource *source) {
     const Problem *problem = scene->problem = problem_ref(run_problem(source->runs[0]));
     scene->track_count = MIN(source->run_count, MOST_RUNS);
     scene->race = source->run_labels != NULL;
+    const bool quick = (double)problem->rows * (double)problem->dimension <= QUICK_PASS;
     for (size_t i = 0; i < scene->track_count; i++) {
         Run *run = source->runs[i];
         scene->tracks[i] =
-            track_of_run(run, run_status(run), problem, scene->race ? source->run_labels[i] : NULL);
+            track_of_run(run, quick || !scene->running ? run_status(run) : run_glance(run), problem,
+                         scene->race ? source->run_labels[i] : NULL);
     }
     if (scene->race) {
         share_out_inks(scene);
@@ -36,7 +38,6 @@ static void add_runs(Scene *scene, const SceneSource *source) {
         scene->ghost_count += track_of_ghost(source->ghosts->pdata[i - 1], problem,
                                              &scene->ghosts[scene->ghost_count]);
     }
-    const bool quick = (double)problem->rows * (double)problem->dimension <= QUICK_PASS;
     if (view_names(&scene->view, PANEL_STEP) && (quick || !scene->running) &&
         scene->tracks[0].status.state != RUN_DIVERGED) {
         scene->preview = preview_new(source->runs[0]);
