@@ -47,6 +47,14 @@ static char *cut_short(Canvas *canvas, const char *text, Ink ink, double room) {
     return best;
 }
 
+static void break_frame(Canvas *canvas, Point left, double width) {
+    const Rect frame = canvas->frame;
+    if (canvas->backend->gap && rect_holds(frame, left) &&
+        !rect_holds(rect_inset(frame, 0, 1), left)) {
+        canvas->backend->gap(canvas, left, width);
+    }
+}
+
 double canvas_text(Canvas *canvas, Point at, Align align, double room, Ink ink, const char *text) {
     g_autofree char *whole = spelled(canvas, text);
     double width = canvas->backend->measure(canvas, whole, ink);
@@ -56,6 +64,7 @@ double canvas_text(Canvas *canvas, Point at, Align align, double room, Ink ink, 
     }
     at.x -= width * align / ALIGN_RIGHT;
     if (width > 0 && isfinite(at.x) && at.y >= 0 && at.y < canvas->whole.height) {
+        break_frame(canvas, at, width);
         canvas->backend->text(canvas, at, cut ? cut : whole, ink);
     }
     return width;
@@ -75,9 +84,12 @@ void writer_put(Writer *writer, Ink ink, const char *format, ...) {
 }
 
 void writer_marker(Writer *writer, Marker marker, Ink ink) {
-    if (writer->at.x + 2 <= writer->end) {
-        canvas_marker(writer->canvas, (Point){writer->at.x + 0.5, writer->at.y}, marker, ink);
-        writer->at.x += writer->canvas->pixels_across > 1 ? 1.5 : 2;
+    Canvas *canvas = writer->canvas;
+    if (writer->at.x + 2 <= writer->end && rect_holds(canvas->whole, writer->at)) {
+        break_frame(canvas, writer->at, 1);
+        canvas->backend->marker(canvas, (Point){writer->at.x + 0.5, writer->at.y}, marker, ink);
+        writer->at.x++;
+        writer_put(writer, ink, " ");
     }
 }
 
@@ -183,7 +195,7 @@ void canvas_line(Canvas *canvas, Point from, Point to, Ink ink, Stroke stroke) {
 
 void canvas_arrow(Canvas *canvas, Point from, Point to, Ink ink) {
     const Point back = {from.x - to.x, (from.y - to.y) * CELL_ASPECT};
-    const double heading = atan2(back.y, back.x), barb = MIN(hypot(back.x, back.y) / 2, 2.2);
+    const double heading = atan2(back.y, back.x), barb = MIN(hypot(back.x, back.y) / 2, 1.8);
     canvas_line(canvas, from, to, ink, STROKE_PATH);
     for (int side = -1; side <= 1; side += 2) {
         const double angle = heading + side * 0.5;
@@ -230,6 +242,7 @@ void canvas_bar(Canvas *canvas, Rect area) {
 
 void canvas_frame(Canvas *canvas, Rect area) {
     if (can_fill(canvas, area)) {
+        canvas->frame = area;
         canvas->backend->frame(canvas, area);
     }
 }

@@ -31,12 +31,6 @@ static inline Point rect_row(Rect rect, int row) {
     return (Point){rect.x, rect.y + row + 0.5};
 }
 
-// A piece of the surface. Its level is NaN where there is none.
-typedef struct {
-    float level;
-    float light; // 0 to 1 on a solid; negative on a flat map
-} Pixel;
-
 typedef enum { STROKE_LINE, STROKE_PATH, STROKE_THIN, STROKE_DASHED } Stroke;
 typedef enum { ALIGN_LEFT, ALIGN_CENTRE, ALIGN_RIGHT } Align;
 
@@ -62,12 +56,15 @@ typedef struct {
     void (*swatch)(Canvas *canvas, Rect area, double level);
     void (*bar)(Canvas *canvas, Rect area);
     void (*frame)(Canvas *canvas, Rect area);
+    void (*gap)(Canvas *canvas, Point left,
+                double width); // erases the frame under words; may be NULL
     void (*free)(Canvas *canvas);
 } CanvasBackend;
 
 struct Canvas {
     const CanvasBackend *backend;
     Rect whole, clip;
+    Rect frame;                     // the last one drawn
     int pixels_across, pixels_down; // of an image, in one cell
 };
 

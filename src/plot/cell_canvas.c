@@ -137,22 +137,14 @@ static void cover(Canvas *canvas, int column, int row, Cell cell) {
     cells_of(canvas)->dots[index].dots = 0;
 }
 
-// A terminal has too few colours to shade each band, so light moves a pixel among the bands.
-static int band_of_pixel(Pixel pixel) {
-    if (isnan(pixel.level)) {
-        return -1;
-    }
-    return band_of_level(pixel.light < 0 ? pixel.level : pixel.level + 0.45 * (pixel.light - 0.7));
-}
-
 static void draw_image(Canvas *canvas, Rect area, const Pixel *pixels) {
     const CellStyle style = cells_of(canvas)->grid->style;
     for (int row = 0; row < area.height; row++) {
         for (int column = 0; column < area.width; column++) {
-            const int upper = band_of_pixel(pixels[2 * row * area.width + column]);
-            const int lower = band_of_pixel(pixels[(2 * row + 1) * area.width + column]);
-            if (upper >= 0 || lower >= 0) {
-                cover(canvas, area.x + column, area.y + row, glyph_of_bands(style, upper, lower));
+            const Pixel upper = pixels[2 * row * area.width + column];
+            const Pixel lower = pixels[(2 * row + 1) * area.width + column];
+            if (!isnan(upper.level) || !isnan(lower.level)) {
+                cover(canvas, area.x + column, area.y + row, glyph_of_pixels(style, upper, lower));
             }
         }
     }
@@ -167,8 +159,8 @@ static void fill(Canvas *canvas, Rect area, Cell cell) {
 }
 
 static void draw_swatch(Canvas *canvas, Rect area, double level) {
-    const int band = band_of_level(level);
-    fill(canvas, area, glyph_of_bands(cells_of(canvas)->grid->style, band, band));
+    const Pixel pixel = {(float)level, -1};
+    fill(canvas, area, glyph_of_pixels(cells_of(canvas)->grid->style, pixel, pixel));
 }
 
 static void draw_bar(Canvas *canvas, Rect area) {

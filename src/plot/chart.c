@@ -2,7 +2,7 @@
 
 #include "base/number.h"
 
-enum { GUTTER = 6, MOST_TICKS = 32, ROOMY_HEIGHT = 11 };
+enum { GUTTER = 5, MOST_TICKS = 32, ROOMY_HEIGHT = 11 };
 
 // The least of 1, 2 and 5 times a power of ten that is at least `size`.
 static double round_step(double size) {

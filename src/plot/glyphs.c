@@ -1,6 +1,8 @@
 #include "plot/glyphs.h"
 
-enum { OWN = CELL_DEFAULT_COLOUR, BLACK = 0, BLUE = 4, MAGENTA = 5, CYAN = 6 };
+#include <math.h>
+
+enum { OWN = CELL_DEFAULT_COLOUR, BLACK = 0, BLUE = 4, CYAN = 6, WHITE = 7 };
 
 gunichar glyph_of_line(guint8 dots) {
     int top = DOTS_DOWN, bottom = 0, depth[DOTS_ACROSS] = {0}, count[DOTS_ACROSS] = {0};
@@ -27,19 +29,23 @@ gunichar glyph_of_marker(Marker marker, bool ascii) {
     return ascii ? (gunichar) "@#A%V$+>OX"[marker] : shapes[marker];
 }
 
-// With few colours the bands are textures, and with none they are faint stripes.
-static Cell textured_band(CellStyle style, int band) {
+// With few colours the bands are textures, and with none they are faint stripes. A solid shows
+// its shape by light more than by height.
+static Cell textured(CellStyle style, Pixel pixel) {
     static const struct {
         gunichar glyph, ascii;
         gint16 foreground, background;
     } textures[BAND_COUNT] = {
-        {U' ', ' ', BLUE, BLACK}, {U'░', '.', MAGENTA, BLACK}, {U'▒', ':', MAGENTA, BLACK},
-        {U'░', '.', BLUE, BLACK}, {U'▒', ':', BLUE, BLACK},    {U'▓', '=', BLUE, BLACK},
-        {U' ', ' ', BLUE, BLUE},  {U'░', '.', BLACK, BLUE},    {U' ', ' ', BLUE, BLUE},
-        {U'░', '.', CYAN, BLUE},  {U'▒', ':', CYAN, BLUE},     {U'▓', '=', CYAN, BLUE},
+        {U' ', ' ', BLUE, BLACK}, {U'░', '.', BLUE, BLACK}, {U'▒', ':', BLUE, BLACK},
+        {U'▓', ';', BLUE, BLACK}, {U' ', ' ', BLUE, BLUE},  {U'░', '.', CYAN, BLUE},
+        {U'▒', ':', CYAN, BLUE},  {U'▓', ';', CYAN, BLUE},  {U' ', ' ', CYAN, CYAN},
+        {U'░', '.', WHITE, CYAN},
     };
+    const bool solid = pixel.light >= 0;
+    const int band = band_of_level(
+        solid ? 0.1 + 0.25 * pixel.level + 0.5 * pixel.light * pixel.light : pixel.level);
     if (style.colours == 0) {
-        const gunichar stripe = (gunichar) " . . . . : :"[band];
+        const gunichar stripe = (gunichar)(solid ? "...,:;=+%%" : " . . . . .")[band];
         return (Cell){.glyph = stripe, .foreground = OWN, .background = OWN, .dim = true};
     }
     return (Cell){.glyph = style.ascii ? textures[band].ascii : textures[band].glyph,
@@ -47,23 +53,27 @@ static Cell textured_band(CellStyle style, int band) {
                   .background = textures[band].background};
 }
 
-Cell glyph_of_bands(CellStyle style, int upper, int lower) {
-    const int either = upper < 0 ? lower : upper;
+static gint16 colour_of_pixel(Pixel pixel) {
+    if (isnan(pixel.level)) {
+        return OWN;
+    }
+    const int band = band_of_level(pixel.level);
+    const int light = (pixel.light > 0.4F) + (pixel.light > 0.72F) + (pixel.light > 0.93F);
+    return pixel.light < 0 ? band_colours[band] : lit_colours[light][band];
+}
+
+Cell glyph_of_pixels(CellStyle style, Pixel upper, Pixel lower) {
+    const Pixel either = isnan(upper.level) ? lower : upper;
     if (style.colours < 256) {
-        return textured_band(style, either);
+        return textured(style, either);
     }
-    if (upper == lower || style.ascii) {
-        return (Cell){.glyph = ' ', .foreground = OWN, .background = band_colours[either]};
+    const gint16 above = colour_of_pixel(upper), below = colour_of_pixel(lower);
+    if (above == below || style.ascii) {
+        return (Cell){.glyph = ' ', .foreground = OWN, .background = colour_of_pixel(either)};
     }
-    if (upper < 0 || lower < 0) {
-        return (Cell){.glyph = upper < 0 ? U'▄' : U'▀',
-                      .foreground = band_colours[either],
-                      .background = OWN};
-    }
-    // The lower band is always the background, which halves the pairs of colours in use.
-    return (Cell){.glyph = upper > lower ? U'▀' : U'▄',
-                  .foreground = band_colours[MAX(upper, lower)],
-                  .background = band_colours[MIN(upper, lower)]};
+    // In many fonts the upper half block stops short of the cell's top, and leaves a hairline.
+    return below == OWN ? (Cell){.glyph = U'▀', .foreground = above, .background = OWN}
+                        : (Cell){.glyph = U'▄', .foreground = below, .background = above};
 }
 
 char *glyphs_to_ascii(const char *text) {

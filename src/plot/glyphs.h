@@ -16,8 +16,8 @@ gunichar glyph_of_line(guint8 dots);
 
 gunichar glyph_of_marker(Marker marker, bool ascii);
 
-// A cell of the surface, from the bands of its two halves; -1 is no band.
-Cell glyph_of_bands(CellStyle style, int upper, int lower);
+// A cell of the surface, from its two halves. At least one has a level.
+Cell glyph_of_pixels(CellStyle style, Pixel upper, Pixel lower);
 
 // The text with symbols spelled out and accents dropped.
 char *glyphs_to_ascii(const char *text);

@@ -10,7 +10,7 @@ const InkLook ink_looks[INK_COUNT] = {
     [INK_GOOD] = {35, 84, GREEN, 0x5fe0a0, 0x00875f, false, false},
     [INK_WARNING] = {172, 221, YELLOW, 0xffd060, 0xa87000, false, false},
     [INK_BAD] = {203, 210, RED, 0xff7a70, 0xcc3322, true, false},
-    [INK_DATA] = {32, 117, CYAN, 0x5aa9e6, 0x2f7fc1, false, false},
+    [INK_DATA] = {39, 117, CYAN, 0x5aa9e6, 0x2f7fc1, false, false},
     [INK_HELD_OUT] = {170, 219, MAGENTA, 0xe88fd0, 0xb8509a, false, false},
     [INK_FAINT] = {244, 249, OWN, 0x8f96a8, 0x666c7a, false, true},
     [INK_FRAME] = {241, 245, OWN, 0x3a4052, 0xc4c8d2, false, true},
@@ -27,7 +27,13 @@ const InkLook ink_looks[INK_COUNT] = {
     [INK_RUN + 7] = {196, 203, RED, 0xff6a4d, 0xd54a00, false, false},
 };
 
-// Both grow lighter band by band, and stay dark enough for every bright ink to stand out.
-const gint16 band_colours[BAND_COUNT] = {16, 233, 53, 54, 18, 19, 25, 24, 23, 29, 30, 66};
-const guint32 band_rgb[BAND_COUNT] = {0x1c0630, 0x2e0a48, 0x39175a, 0x3c2768, 0x383770, 0x314674,
-                                      0x2a5475, 0x246175, 0x1f6e74, 0x1c7b71, 0x23886c, 0x369463};
+// Both grow lighter towards the top, and are dark where paths run, so that bright inks stand out.
+const gint16 band_colours[BAND_COUNT] = {232, 17, 18, 19, 25, 24, 23, 29, 30, 36};
+const gint16 lit_colours[LIGHT_COUNT][BAND_COUNT] = {
+    {17, 17, 17, 17, 18, 18, 23, 23, 23, 23},
+    {17, 18, 18, 19, 25, 24, 24, 30, 30, 30},
+    {18, 19, 20, 26, 26, 31, 31, 37, 37, 37},
+    {19, 20, 26, 27, 32, 32, 38, 38, 44, 44},
+};
+const guint32 band_rgb[BAND_COUNT] = {0x22063a, 0x341052, 0x3c2265, 0x393570, 0x314674,
+                                      0x295776, 0x226775, 0x1d7672, 0x22866d, 0x369463};

@@ -4,7 +4,7 @@
 #include <glib.h>
 #include <stdbool.h>
 
-enum { RUN_INK_COUNT = 8, BAND_COUNT = 12 };
+enum { RUN_INK_COUNT = 8, BAND_COUNT = 10, LIGHT_COUNT = 4 };
 
 typedef enum {
     INK_TEXT,
@@ -58,10 +58,17 @@ static inline Marker marker_of_ink(Ink ink) {
     return ink >= INK_RUN ? (Marker)(ink - INK_RUN) : MARKER_DISC;
 }
 
+// A piece of the surface. Its level is NaN where there is none.
+typedef struct {
+    float level;
+    float light; // 0 to 1 on a solid; negative on a flat map
+} Pixel;
+
 // Levels run from 0, the floor of the surface, to 1.
 static inline int band_of_level(double level) {
     return level >= 1 ? BAND_COUNT - 1 : level > 0 ? (int)(level * BAND_COUNT) : 0;
 }
 
-extern const gint16 band_colours[BAND_COUNT]; // of 256
+extern const gint16 band_colours[BAND_COUNT];             // of 256
+extern const gint16 lit_colours[LIGHT_COUNT][BAND_COUNT]; // on a solid, from shadow to full light
 extern const guint32 band_rgb[BAND_COUNT];

@@ -140,8 +140,7 @@ static void write_footer(const Panel *panel, const ShownRows *rows) {
     const Design *design = design_of(panel);
     Writer footer = panel_footer(panel);
     for (int second = 0; second < 2 && design_has_classes(design); second++) {
-        writer_put(&footer, INK_FAINT, "   ");
-        footer.at.x -= 2;
+        writer_put(&footer, INK_FAINT, " ");
         writer_marker(&footer, second ? MARKER_PLUS : MARKER_RING, ink_of_class(second));
         writer_put(&footer, ink_of_class(second), "%s ", design->class_names[second]);
     }

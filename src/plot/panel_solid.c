@@ -92,10 +92,9 @@ static void draw(Panel *panel) {
         return;
     }
     const Rect area = rect_inset(panel->frame, 1, 1);
-    const Camera camera = panel->memory->camera =
-        camera_new(area, turn_now(panel), scene->view.tilt);
-    const int side =
-        (int)CLAMP(1.5 * camera.scale * panel->canvas->pixels_across, SMALLEST_MESH, LARGEST_MESH);
+    const double turn = turn_now(panel);
+    const int pixels = MIN(area.width / 2, area.height * 2) * panel->canvas->pixels_across;
+    const int side = CLAMP(pixels, SMALLEST_MESH, LARGEST_MESH);
     Landscape *landscape = &panel->memory->solid;
     landscape_update(landscape, scene, 1, side, side, panel->patience);
     panel->moving |= !landscape->whole;
@@ -112,10 +111,11 @@ static void draw(Panel *panel) {
     panel->canvas->clip = area;
     panel_colour_key(panel, "loss", number_brief(relief->floor, 3).text,
                      number_brief(relief->top, 3).text);
-    draw_floor(panel, &camera);
-    g_auto(Solid) solid = solid_new(relief, camera, panel->canvas, area);
+    g_auto(Solid) solid = solid_new(relief, panel->canvas, area, turn, scene->view.tilt);
+    panel->memory->camera = solid.camera;
+    draw_floor(panel, &solid.camera);
     canvas_image(panel->canvas, area, solid.pixels);
-    name_axes(panel, &camera, &landscape->plane);
+    name_axes(panel, &solid.camera, &landscape->plane);
     paths_draw(&(PathStyle){panel->canvas, place, join, &(Ground){&solid, landscape->box}},
                &landscape->plane, scene);
 }

@@ -3,6 +3,8 @@
 #include "plot/panel.h"
 #include "plot/step_arrows.h"
 
+enum { LOWEST_DIAGRAM = 6, TALLEST_DIAGRAM = 16 };
+
 static int write_lines(const Panel *panel, Rect area, int row, Ink ink, const char *text) {
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     for (char **line = lines; *line; line++) {
@@ -18,11 +20,11 @@ static int write_coordinate(const Panel *panel, int row, size_t coordinate) {
     Writer heading = writer_in(panel->canvas, inside, row);
     writer_put(&heading, INK_STRONG, "%s  ", problem->names[problem->coefficient_of[coordinate]]);
     writer_pair(&heading, "gradient", INK_GRADIENT,
-                number_brief(preview->gradient[coordinate], 4).text);
-    writer_pair(&heading, "step", INK_NEXT_STEP, number_brief(preview->step[coordinate], 4).text);
+                number_brief(preview->gradient[coordinate], 3).text);
+    writer_pair(&heading, "step", INK_NEXT_STEP, number_brief(preview->step[coordinate], 3).text);
     if (preview->carried[coordinate] != 0) {
         writer_pair(&heading, "momentum", INK_CARRIED,
-                    number_brief(preview->carried[coordinate], 4).text);
+                    number_brief(preview->carried[coordinate], 3).text);
     }
     const Rect indented = {inside.x + 2, inside.y, inside.width - 2, inside.height};
     return write_lines(panel, indented, row + 1, INK_TEXT, preview->equations[coordinate]);
@@ -42,16 +44,22 @@ static void draw(Panel *panel) {
     int row = write_lines(panel, inside, 0, track_ink(track), rule);
 
     // The parameters that are on the surface's axes come first.
-    const int *axes = panel->memory->flat.plane.axes;
+    const Plane *plane = &panel->memory->flat.plane;
+    const bool has_plane = plane->problem == scene->problem;
+    const int *axes = plane->axes;
     const size_t dimension = scene->preview->dimension;
-    const bool chosen = panel->memory->flat.plane.problem == scene->problem && dimension > 2 &&
-                        axes[0] != VIEW_UNSET;
+    const bool chosen = has_plane && dimension > 2 && axes[0] != VIEW_UNSET;
     const size_t count = chosen ? 2 : dimension;
     size_t shown = 0;
     for (int height = 2; shown < count && row + height <= inside.height; shown++) {
         const int first = row + (row + height < inside.height);
         row = write_coordinate(panel, first, chosen ? (size_t)axes[shown] : shown);
         height = row - first;
+    }
+    const int spare = MIN(inside.height - row - 1, TALLEST_DIAGRAM);
+    if (has_plane && spare >= LOWEST_DIAGRAM) {
+        step_arrows_draw_sum(
+            panel->canvas, (Rect){inside.x, inside.y + row + 1, inside.width, spare}, plane, scene);
     }
     panel_note(panel, INK_FAINT, "%s · %s → %s", track->label,
                number_count(track->status.step).text, number_count(track->status.step + 1).text);

@@ -143,7 +143,7 @@ static void draw(Panel *panel) {
     const Window window = window_of(panel, map);
     const size_t cursor = heat_map_cursor(map, &panel->scene->view);
     Rect chosen = {0};
-    panel->canvas->clip = window.area;
+
     for (int up = 0; up < window.count[1]; up++) {
         for (int across = 0; across < window.count[0]; across++) {
             const size_t cell = (size_t)(window.first[1] + up) * map->across_count +

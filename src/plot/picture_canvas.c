@@ -64,12 +64,6 @@ static void draw_text(Canvas *canvas, Point left, const char *text, Ink ink) {
     cairo_t *cairo = picture->cairo;
     const double width = measure(canvas, text, ink), y = left.y * CELL_ASPECT;
     const guint32 rgb = rgb_of(ink, is_dark_at(picture, (Point){left.x + width / 2, left.y}));
-    if (text[0] == ' ' && g_str_has_suffix(text, " ") && left.y > 1) {
-        // Words with a space at each end break the frame that they stand on.
-        cairo_rectangle(cairo, left.x, y - 0.3, width, 0.6);
-        set_rgb(cairo, paper_of(picture), 1);
-        cairo_fill(cairo);
-    }
     if (picture->style.svg_text) {
         const double unit = picture->style.cell_width;
         g_autofree char *element = g_markup_printf_escaped(
@@ -160,7 +154,7 @@ static guint32 colour_of_pixel(Pixel pixel, float slope, bool light_paper) {
     const int upper = MIN((int)(place + 0.5F), BAND_COUNT - 1), lower = upper - 1;
     const float past = (place - (float)upper) / MAX(slope * BAND_COUNT, 1e-6F) + 0.5F;
     const float share = CLAMP(past, 0, 1);
-    const float gain = pixel.light < 0 ? 1 : 0.35F + 1.15F * pixel.light * pixel.light;
+    const float gain = pixel.light < 0 ? 1 : 0.5F + 1.05F * pixel.light * pixel.light;
     // Dark inks must read on a solid that stands on light paper, so there it is pale.
     const float pallor = light_paper && pixel.light >= 0 ? 0.5F : 0;
     guint32 colour = 0xff;
@@ -202,13 +196,14 @@ static void draw_image(Canvas *canvas, Rect area, const Pixel *pixels) {
 static void draw_swatch(Canvas *canvas, Rect area, double level) {
     PictureCanvas *picture = picture_of(canvas);
     // The colour key is a strip on the frame, and a cell of a heat map has a fine gap around it.
-    const bool key = !rect_holds(canvas->clip, (Point){area.x, area.y});
+    const bool key = area.y == canvas->frame.y + canvas->frame.height - 1;
     const double across = key ? -0.02 : 0.05, down = key ? 0.5 : 0.05;
     cairo_rectangle(picture->cairo, area.x + across, area.y * CELL_ASPECT + down,
                     area.width - 2 * across, area.height * CELL_ASPECT - 2 * down);
     set_rgb(picture->cairo, band_rgb[band_of_level(level)], 1);
     cairo_fill(picture->cairo);
-    picture->dark = key ? picture->dark : area;
+    picture->dark =
+        key || rect_holds(picture->dark, (Point){area.x, area.y}) ? picture->dark : area;
 }
 
 static void draw_bar(Canvas *canvas, Rect area) {
@@ -234,6 +229,13 @@ static void draw_frame(Canvas *canvas, Rect area) {
     cairo_stroke(picture->cairo);
 }
 
+static void draw_gap(Canvas *canvas, Point left, double width) {
+    const PictureCanvas *picture = picture_of(canvas);
+    cairo_rectangle(picture->cairo, left.x - 0.05, left.y * CELL_ASPECT - 0.3, width + 0.1, 0.6);
+    set_rgb(picture->cairo, paper_of(picture), 1);
+    cairo_fill(picture->cairo);
+}
+
 static void free_canvas(Canvas *canvas) {
     cairo_destroy(picture_of(canvas)->cairo);
     g_free(canvas);
@@ -252,14 +254,15 @@ Canvas *picture_canvas_new(cairo_surface_t *surface, PictureStyle style) {
         .swatch = draw_swatch,
         .bar = draw_bar,
         .frame = draw_frame,
+        .gap = draw_gap,
         .free = free_canvas,
     };
     const Rect whole = {0, 0, PICTURE_COLUMNS, PICTURE_ROWS};
     PictureCanvas *picture = g_new(PictureCanvas, 1);
-    *picture =
-        (PictureCanvas){.canvas = {&backend, whole, whole, style.cell_width, 2 * style.cell_width},
-                        .cairo = cairo_create(surface),
-                        .style = style};
+    *picture = (PictureCanvas){.canvas = {&backend, whole, whole, .pixels_across = style.cell_width,
+                                          .pixels_down = 2 * style.cell_width},
+                               .cairo = cairo_create(surface),
+                               .style = style};
     cairo_t *cairo = picture->cairo;
     set_rgb(cairo, paper_of(picture), 1);
     cairo_paint(cairo);

@@ -6,8 +6,8 @@
 
 enum { MOST_RANKED = 4000, CONTOUR_STEPS = 160 };
 
-// The share of the picture that lies in the lowest band.
-static const double FLOOR_SHARE = 0.004;
+// Levels are linear in the loss over this lowest share of the picture, and logarithmic above it.
+static const double FLOOR_SHARE = 0.03;
 
 // Four neighbouring soundings along one axis, and how much each counts.
 typedef struct {
@@ -55,7 +55,7 @@ static void resample(Relief *relief, Soundings soundings) {
     }
 }
 
-// Sets the floor, median and top, and returns the loss at the edge of the lowest band.
+// Sets the floor, median and top, and returns the loss below which FLOOR_SHARE lies.
 static double rank_losses(Relief *relief, size_t count) {
     const size_t stride = (count / MOST_RANKED) | 1;
     g_autofree double *ranked = g_new(double, count / stride + 1);

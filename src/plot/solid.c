@@ -1,34 +1,20 @@
 #include "plot/solid.h"
 
 // The solid's height, in halves of its width.
-static const double RISE = 1.05;
+static const double RISE = 0.9;
+// The solid stretches to fill its panel, up to this much.
+static const double MOST_SPREAD = 1.45;
 // Heights are bent until half of the surface is at least this high, so that steep walls do not
 // press the valley flat. A bowl is above it as it is, and keeps its true shape.
 static const double LEAST_MEDIAN = 0.3;
-
-Camera camera_new(Rect area, double turn, double tilt) {
-    const double to_radians = G_PI / 180;
-    Camera camera = {.turn_cos = cos(turn * to_radians),
-                     .turn_sin = sin(turn * to_radians),
-                     .tilt_cos = cos(tilt * to_radians),
-                     .tilt_sin = sin(tilt * to_radians)};
-    // A near corner is seldom at the floor, so it needs less room than a far one.
-    const double above = G_SQRT2 * camera.tilt_sin + RISE * camera.tilt_cos;
-    const double below = (1 + 0.41 * camera.tilt_sin) * camera.tilt_sin;
-    camera.scale = MIN(area.width / (2 * G_SQRT2), area.height * CELL_ASPECT / (above + below));
-    camera.centre =
-        (Point){area.x + area.width / 2.0,
-                area.y + (area.height + (above - below) * camera.scale / CELL_ASPECT) / 2};
-    return camera;
-}
 
 Point camera_project(const Camera *camera, Place place, double *depth) {
     const double right = place.u * camera->turn_cos - place.v * camera->turn_sin;
     const double away = place.u * camera->turn_sin + place.v * camera->turn_cos;
     const double up = away * camera->tilt_sin + place.z * RISE * camera->tilt_cos;
     *depth = away * camera->tilt_cos - place.z * RISE * camera->tilt_sin;
-    return (Point){camera->centre.x + right * camera->scale,
-                   camera->centre.y - up * camera->scale / CELL_ASPECT};
+    return (Point){camera->centre.x + right * camera->scale_across,
+                   camera->centre.y - up * camera->scale_up};
 }
 
 static float *heights_of(const Relief *relief) {
@@ -51,6 +37,30 @@ static float *heights_of(const Relief *relief) {
 static Place node_place(const float *heights, int side, int column, int row) {
     return (Place){(2 * column + 1.0) / side - 1, 1 - (2 * row + 1.0) / side,
                    heights[row * side + column]};
+}
+
+static Camera camera_for(const Solid *solid, double turn, double tilt) {
+    const double to_radians = G_PI / 180;
+    Camera camera = {.turn_cos = cos(turn * to_radians),
+                     .turn_sin = sin(turn * to_radians),
+                     .tilt_cos = cos(tilt * to_radians),
+                     .tilt_sin = sin(tilt * to_radians)};
+    Span reach = {-camera.tilt_sin, camera.tilt_sin};
+    for (int row = 0; row < solid->side; row++) {
+        for (int column = 0; column < solid->side; column++) {
+            const Place place = node_place(solid->heights, solid->side, column, row);
+            const double swing = sqrt(place.u * place.u + place.v * place.v) * camera.tilt_sin;
+            span_include(&reach, place.z * RISE * camera.tilt_cos + swing);
+            span_include(&reach, place.z * RISE * camera.tilt_cos - swing);
+        }
+    }
+    const Rect area = solid->area;
+    const double widest = area.width / (2 * G_SQRT2);
+    camera.scale_up = MIN(area.height / span_size(reach), widest * MOST_SPREAD / CELL_ASPECT);
+    camera.scale_across = MIN(widest, camera.scale_up * CELL_ASPECT * MOST_SPREAD);
+    camera.centre = (Point){area.x + area.width / 2.0,
+                            area.y + area.height / 2.0 + span_at(reach, 0.5) * camera.scale_up};
+    return camera;
 }
 
 typedef struct {
@@ -134,9 +144,8 @@ static void render(Solid *solid, const Relief *relief) {
     }
 }
 
-Solid solid_new(const Relief *relief, Camera camera, const Canvas *canvas, Rect area) {
-    Solid solid = {.camera = camera,
-                   .area = area,
+Solid solid_new(const Relief *relief, const Canvas *canvas, Rect area, double turn, double tilt) {
+    Solid solid = {.area = area,
                    .side = relief->width,
                    .heights = heights_of(relief),
                    .width = area.width * canvas->pixels_across,
@@ -148,6 +157,7 @@ Solid solid_new(const Relief *relief, Camera camera, const Canvas *canvas, Rect 
         solid.pixels[i] = (Pixel){NAN, 0};
         solid.depths[i] = INFINITY;
     }
+    solid.camera = camera_for(&solid, turn, tilt);
     render(&solid, relief);
     return solid;
 }

@@ -11,11 +11,9 @@ typedef struct {
 typedef struct {
     double turn_cos, turn_sin, tilt_cos, tilt_sin;
     Point centre;
-    double scale; // columns to a unit
+    double scale_across, scale_up; // columns and rows to a unit
 } Camera;
 
-// Fits the solid in `area` at every turn. The angles are in degrees.
-Camera camera_new(Rect area, double turn, double tilt);
 Point camera_project(const Camera *camera, Place place, double *depth);
 
 typedef struct {
@@ -28,8 +26,8 @@ typedef struct {
     float *depths;
 } Solid;
 
-// The relief is square.
-Solid solid_new(const Relief *relief, Camera camera, const Canvas *canvas, Rect area);
+// The relief is square. The solid fits `area` at every turn. The angles are in degrees.
+Solid solid_new(const Relief *relief, const Canvas *canvas, Rect area, double turn, double tilt);
 void solid_clear(Solid *solid);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Solid, solid_clear)
 

@@ -9,3 +9,6 @@
 
 // For a scene with a preview.
 void step_arrows_draw(const Chart *chart, const Plane *plane, const Scene *scene);
+
+// The step as the sum of its parts, tip to tail, as large as `area` allows.
+void step_arrows_draw_sum(Canvas *canvas, Rect area, const Plane *plane, const Scene *scene);

@@ -13,7 +13,7 @@ static void forget_result(View *view, PanelKind panel) {
 }
 
 View view_default(void) {
-    View view = {.braille = true, .spin = true, .turn = 25, .tilt = 38};
+    View view = {.braille = true, .spin = true, .turn = 25, .tilt = 40};
     view_forget_problem(&view);
     forget_result(&view, PANEL_SURVEY);
     return view;
