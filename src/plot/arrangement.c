@@ -60,6 +60,19 @@ static bool is_large(PanelKind kind) {
     return kind == PANEL_SURFACE || kind == PANEL_3D || kind == PANEL_TUNE || kind == PANEL_SURVEY;
 }
 
+// How much of the width goes to a large first panel.
+static int leading_percent(const Arrangement *arrangement, Rect area) {
+    if (arrangement->count == 1) {
+        return 100;
+    }
+    if (arrangement->kinds[1] == PANEL_STEP) {
+        return area.width < WIDE ? 42 : 50;
+    }
+    return arrangement->count == 2 && is_large(arrangement->kinds[1]) ? 50
+           : area.width < WIDE                                        ? 54
+                                                                      : 56;
+}
+
 // Up to three panels have the first on the left and the rest beside it. More make a grid.
 static void place_panels(Arrangement *arrangement, Rect area, int racers) {
     const int count = arrangement->count;
@@ -70,11 +83,8 @@ static void place_panels(Arrangement *arrangement, Rect area, int racers) {
     for (int column = 0; column < columns; column++) {
         const int left = columns - column;
         const int stacked = column == 0 && led ? 1 : (count - first) / left;
-        const bool lopsided = column == 0 && led && count > 1 &&
-                              arrangement->kinds[1] != PANEL_STEP &&
-                              (count > 2 || !is_large(arrangement->kinds[1]));
-        const int width =
-            lopsided ? area.width * (area.width < WIDE ? 54 : 56) / 100 : area.width / left;
+        const int width = column == 0 && led ? area.width * leading_percent(arrangement, area) / 100
+                                             : area.width / left;
         stack(arrangement, first, stacked, (Rect){area.x, area.y, width, area.height}, racers);
         first += stacked;
         area.x += width;
@@ -88,7 +98,8 @@ Arrangement arrangement_of(const Scene *scene, Rect whole) {
     const bool brief = whole.height < 12 ||
                        (scene->race && (arrangement.has_standings || whole.width >= VERY_WIDE));
     const bool unrelated = scene->view.featured == PANEL_SURVEY && arrangement.count == 1;
-    const int status_rows = !scene->problem || unrelated ? 0 : brief ? 1 : 2;
+    const bool crowded = scene->race && arrangement.has_standings && whole.height < 20;
+    const int status_rows = !scene->problem || unrelated || crowded ? 0 : brief ? 1 : 2;
     arrangement.status = (Rect){0, whole.height - status_rows, whole.width, status_rows};
     if (arrangement.count > 0) {
         place_panels(&arrangement, (Rect){0, 1, whole.width, whole.height - 1 - status_rows},

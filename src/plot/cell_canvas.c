@@ -6,7 +6,7 @@ enum { BAR_COLOUR = 236, BASIC_WHITE = 7, BRIGHTER = 8 };
 
 typedef struct {
     guint8 dots;
-    bool faint;
+    guint8 ink;
 } Dots;
 
 typedef struct {
@@ -87,17 +87,19 @@ static void draw_text(Canvas *canvas, Point left, const char *text, Ink ink) {
 static void add_dot(CellCanvas *cells, int x, int y, Ink ink, gunichar plain) {
     const int column = x / DOTS_ACROSS, row = y / DOTS_DOWN;
     Dots *place = &cells->dots[row * cells->grid->columns + column];
-    const bool faint = ink_looks[ink].faint;
-    if (place->dots && faint && !place->faint) {
+    const guint8 bit = dot_bit(x % DOTS_ACROSS, y % DOTS_DOWN);
+    const bool faint = ink_looks[ink].faint, was_faint = ink_looks[place->ink].faint;
+    if (place->ink == ink ? place->dots & bit : place->dots && faint && !was_faint) {
         return;
     }
-    const guint8 dots =
-        (place->faint == faint ? place->dots : 0) | dot_bit(x % DOTS_ACROSS, y % DOTS_DOWN);
+    // A cell has one colour, so lines that share it take the last one's.
+    const bool shared = place->ink == ink || (cells->braille && faint == was_faint);
+    const guint8 dots = (shared ? place->dots : 0) | bit;
     const gunichar glyph = cells->braille ? (gunichar)BRAILLE_BLANK + dots
                            : plain        ? plain
                                           : glyph_of_line(dots);
     put(cells, column, row, glyph, ink);
-    *place = (Dots){dots, faint};
+    *place = (Dots){dots, (guint8)ink};
 }
 
 static void draw_segment(const Pen *pen, Point from, Point to) {

@@ -105,7 +105,7 @@ Rect chart_plot_area(Rect frame) {
 
 static void draw_upright_ticks(const Chart *chart) {
     const Rect plot = chart->plot;
-    const Ticks ticks = ticks_of(chart->y, CLAMP(plot.height / 2.0, 3, 9));
+    const Ticks ticks = ticks_of(chart->y, CLAMP(plot.height / 1.8, 3.5, 9));
     double last_row = NAN;
     for (size_t i = 0; i < ticks.count; i++) {
         const double y = chart_point(chart, 0, ticks.values[i]).y;
@@ -123,7 +123,7 @@ static void draw_upright_ticks(const Chart *chart) {
 
 static void draw_level_ticks(const Chart *chart) {
     const Rect plot = chart->plot;
-    const Ticks ticks = ticks_of(chart->x, CLAMP(plot.width / 7.0, 2, 10));
+    const Ticks ticks = ticks_of(chart->x, CLAMP(plot.width / 6.0, 2, 10));
     double free_from = -INFINITY;
     for (size_t i = 0; i < ticks.count; i++) {
         const double x = chart_point(chart, ticks.values[i], 1).x;

@@ -22,6 +22,10 @@ static inline double span_share(Span span, double value) {
     return (value - span.low) / span_size(span);
 }
 
+static inline bool span_holds(Span span, double value) {
+    return value >= span.low && value <= span.high;
+}
+
 static inline void span_include(Span *span, double value) {
     if (isfinite(value)) {
         span->low = MIN(span->low, value);

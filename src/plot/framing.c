@@ -10,9 +10,13 @@ static void include_point(Box *box, Point point) {
     span_include(&box->y, point.y);
 }
 
+// A run that is bound to diverge is followed no higher than it began.
 static void include_track(Box *box, const Plane *plane, const Track *track) {
+    const bool doomed = track->status.rate > track->status.stable_rate ||
+                        sample_is_astray(track, track->whole_count - 1);
+    const double highest = doomed ? track->samples[0].loss : INFINITY;
     for (size_t i = 0; i < track->whole_count; i++) {
-        if (!sample_is_astray(track, i)) {
+        if (!(track->samples[i].loss > highest) && !sample_is_astray(track, i)) {
             include_point(box, plane_project(plane, track_theta(track, i)));
         }
     }

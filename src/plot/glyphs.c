@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { OWN = CELL_DEFAULT_COLOUR, BLACK = 0, BLUE = 4, CYAN = 6, WHITE = 7 };
+enum { OWN = CELL_DEFAULT_COLOUR, BLACK = 0, BLUE = 4, MAGENTA = 5, CYAN = 6 };
 
 gunichar glyph_of_line(guint8 dots) {
     int top = DOTS_DOWN, bottom = 0, depth[DOTS_ACROSS] = {0}, count[DOTS_ACROSS] = {0};
@@ -29,23 +29,23 @@ gunichar glyph_of_marker(Marker marker, bool ascii) {
     return ascii ? (gunichar) "@#A%V$+>OX"[marker] : shapes[marker];
 }
 
-// With few colours the bands are textures, and with none they are faint stripes. A solid shows
+// With few colours the bands are textures, and with none they are faint characters. A solid shows
 // its shape by light more than by height.
 static Cell textured(CellStyle style, Pixel pixel) {
     static const struct {
         gunichar glyph, ascii;
         gint16 foreground, background;
     } textures[BAND_COUNT] = {
-        {U' ', ' ', BLUE, BLACK}, {U'░', '.', BLUE, BLACK}, {U'▒', ':', BLUE, BLACK},
-        {U'▓', ';', BLUE, BLACK}, {U' ', ' ', BLUE, BLUE},  {U'░', '.', CYAN, BLUE},
-        {U'▒', ':', CYAN, BLUE},  {U'▓', ';', CYAN, BLUE},  {U' ', ' ', CYAN, CYAN},
-        {U'░', '.', WHITE, CYAN},
+        {U' ', ' ', BLUE, BLACK}, {U'░', '.', MAGENTA, BLACK}, {U'▒', ':', MAGENTA, BLACK},
+        {U'░', '.', BLUE, BLACK}, {U'▒', ':', BLUE, BLACK},    {U'▓', '=', BLUE, BLACK},
+        {U' ', ' ', BLUE, BLUE},  {U'░', '.', CYAN, BLUE},     {U'▒', ':', CYAN, BLUE},
+        {U'▓', '=', CYAN, BLUE},
     };
     const bool solid = pixel.light >= 0;
     const int band = band_of_level(
-        solid ? 0.1 + 0.25 * pixel.level + 0.5 * pixel.light * pixel.light : pixel.level);
+        solid ? 0.3 + 0.15 * pixel.level + 0.5 * pixel.light * pixel.light : pixel.level);
     if (style.colours == 0) {
-        const gunichar stripe = (gunichar)(solid ? "...,:;=+%%" : " . . . . .")[band];
+        const gunichar stripe = (gunichar)(solid ? "....,:;-==" : "  ..::--==")[band];
         return (Cell){.glyph = stripe, .foreground = OWN, .background = OWN, .dim = true};
     }
     return (Cell){.glyph = style.ascii ? textures[band].ascii : textures[band].glyph,

@@ -1,6 +1,6 @@
 #include "plot/panel.h"
 
-#include <string.h>
+#include "base/number.h"
 
 enum { LEAST_WIDTH = 16, LEAST_HEIGHT = 4 };
 
@@ -102,6 +102,22 @@ void panel_colour_key(const Panel *panel, const char *name, const char *low, con
     }
     footer.at.x = left + wide * BAND_COUNT;
     writer_put(&footer, INK_FAINT, "%s", after);
+}
+
+// No pixel lies just on the minimum, so the key begins at the best when that is in view.
+void panel_loss_key(const Panel *panel, const Landscape *landscape) {
+    double lowest = landscape->relief.floor;
+    Point minima[MOST_MINIMA];
+    for (size_t i = plane_minima(&landscape->plane, minima); i > 0; i--) {
+        if (span_holds(landscape->box.x, minima[i - 1].x) &&
+            span_holds(landscape->box.y, minima[i - 1].y)) {
+            lowest = MIN(panel->scene->problem->best, lowest);
+        }
+    }
+    if (isfinite(lowest)) {
+        panel_colour_key(panel, "loss", number_brief(lowest, 3).text,
+                         number_brief(landscape->relief.top, 3).text);
+    }
 }
 
 const char *arrow_name(ArrowKey key) {

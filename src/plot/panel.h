@@ -63,6 +63,9 @@ const Chart *panel_chart(Panel *panel, Axis x, Axis y);
 // The colours from the floor to the top, with a word at each end, on the bottom of the frame.
 void panel_colour_key(const Panel *panel, const char *name, const char *low, const char *high);
 
+// The key to a landscape that has its relief.
+void panel_loss_key(const Panel *panel, const Landscape *landscape);
+
 // "left", "right", "up" or "down".
 const char *arrow_name(ArrowKey key);
 

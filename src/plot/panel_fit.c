@@ -105,7 +105,7 @@ static void show_level(Panel *panel, const ShownRows *rows) {
     for (size_t i = 0; i < panel->scene->track_count; i++) {
         draw_level(panel, &panel->scene->tracks[i], design->constant_target ? rows->target[0] : 0);
     }
-    panel_note(panel, INK_FAINT, "%s → · %s ↑", design->predictors[0]->name,
+    panel_note(panel, INK_FAINT, "%s →  %s ↑", design->predictors[0]->name,
                design->predictors[1]->name);
 }
 

@@ -1,5 +1,5 @@
 // The cost as a solid that turns, with the paths lying on it.
-#include "base/number.h"
+
 #include "plot/panel.h"
 #include "plot/paths.h"
 
@@ -109,8 +109,7 @@ static void draw(Panel *panel) {
         return;
     }
     panel->canvas->clip = area;
-    panel_colour_key(panel, "loss", number_brief(relief->floor, 3).text,
-                     number_brief(relief->top, 3).text);
+    panel_loss_key(panel, landscape);
     g_auto(Solid) solid = solid_new(relief, panel->canvas, area, turn, scene->view.tilt);
     panel->memory->camera = solid.camera;
     draw_floor(panel, &solid.camera);

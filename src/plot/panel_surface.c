@@ -37,8 +37,7 @@ static void draw_map(Panel *panel, const Landscape *landscape) {
         if (panel->scene->view.contours) {
             relief_draw_contours(relief, panel->canvas, chart->plot);
         }
-        panel_colour_key(panel, "loss", number_brief(relief->floor, 3).text,
-                         number_brief(relief->top, 3).text);
+        panel_loss_key(panel, landscape);
     }
     paths_draw(&(PathStyle){panel->canvas, place_on_map, NULL, chart}, &landscape->plane,
                panel->scene);

@@ -197,13 +197,13 @@ char *plane_description(const Plane *plane) {
     const bool scaled = plane_is_scaled(problem);
     const char *across = direction_name(plane, plane->across);
     if (plane->axes[0] == VIEW_UNSET) {
-        return g_strdup_printf("path's main directions · mostly %s → %s ↑", across,
+        return g_strdup_printf("path's main directions · mostly %s →  %s ↑", across,
                                direction_name(plane, plane->up));
     }
     if (problem->dimension == 1) {
         return g_strdup_printf("%s →%s", across, scaled ? " · scaled" : "");
     }
-    return g_strdup_printf("%s → · %s ↑%s", across, direction_name(plane, plane->up),
+    return g_strdup_printf("%s →  %s ↑%s", across, direction_name(plane, plane->up),
                            scaled ? " · scaled" : "");
 }
 

@@ -78,6 +78,9 @@ static void write_figures(Writer writer, const Scene *scene, const Track *track)
     }
     if (isfinite(status->best)) {
         writer_pair(&writer, "best", INK_TEXT, number_brief(status->best, 5).text);
+    }
+    // Above a best of zero, the loss says more than a ratio does.
+    if (isfinite(status->best) && status->best != 0) {
         const bool percent = status->excess >= 1e-4 && status->excess < 10;
         g_autofree char *excess =
             g_strconcat(number_brief(status->excess * (percent ? 100 : 1), percent ? 3 : 2).text,
@@ -101,7 +104,7 @@ static void write_divergence(Writer writer, const Track *track) {
     const RunStatus *status = &track->status;
     writer_put(&writer, INK_BAD, "Diverged: ");
     if (status->rate > status->stable_rate) {
-        writer_put(&writer, INK_TEXT, "above the limit every step overshoots more. ");
+        writer_put(&writer, INK_TEXT, "each step overshot more than the last. ");
     } else {
         writer_put(&writer, INK_TEXT, "the steps grew until the loss ran away. ");
     }
