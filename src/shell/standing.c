@@ -214,7 +214,10 @@ void standing_report_result(Session *session, json_t *result) {
     for (size_t i = 0; i < racers.count; i++) {
         if (run_status(racers.at[i].run).state > RUN_CONVERGED) {
             json_t *given = advice_on(session, racers.at[i].run);
-            describe_advice(advice, given, runs ? i + 1 : 0);
+            // On the screen, more would push the standings out of sight.
+            if (advice->len == 0 || !session_has_screen(session)) {
+                describe_advice(advice, given, runs ? i + 1 : 0);
+            }
             json_object_set_new(runs ? json_array_get(runs, i) : result, "advice", given);
         }
     }

@@ -19,6 +19,13 @@ bool task_is_ready(Session *session, Racer *racer, GError **error) {
     return racer->design != NULL;
 }
 
+void task_change_subject(Session *session) {
+    Script *script = session_script(session);
+    script->then_run |=
+        racers_should_restart(session) || (script->typed && activity_is_moving(session));
+    session_drop_waiting(session);
+}
+
 void task_forget_runs(Session *session) {
     activity_end_lasting(session);
     session->path_is_ghost = true;

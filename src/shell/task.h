@@ -10,6 +10,10 @@ bool task_is_ready(Session *session, Racer *racer, GError **error);
 // the model makes of the table under the session's loss, which all racers then share.
 void task_replace(Session *session, Table *table, Model *model, Design *design, Surface *surface);
 
+// Before a typed command replaces the task: drops any script that was playing with the old one.
+// If the old run was under way or had ended, the new one will begin by itself.
+void task_change_subject(Session *session);
+
 // Forgets the runs, the start, the ghosts and all else that belongs to one set of coefficients.
 void task_forget_runs(Session *session);
 

@@ -122,6 +122,13 @@ static void only_a_typed_change_starts_again(Screen *screen, G_GNUC_UNUSED const
     g_assert_cmpfloat(json_real_value(json_object_get(screen->result, "lr")), ==, 0.1);
 }
 
+static void a_new_task_drops_the_script(Screen *screen, G_GNUC_UNUSED const void *commands) {
+    type(screen, "surface booth; speed 1e6");
+    work_until_idle(screen);
+    g_assert_cmpstr(said(screen, "command"), ==, "run");
+    g_assert_cmpstr(said(screen, "state"), ==, "converged");
+}
+
 static void every_key_is_a_command(Screen *screen, G_GNUC_UNUSED const void *commands) {
     for (const Key *key = keys; key->key; key++) {
         g_assert_false(g_ascii_isalnum(key->key));
@@ -167,6 +174,7 @@ int main(int count, char **arguments) {
     ADD(typed_lines_go_ahead_of_a_script, SLOWLY "step 40; say over");
     ADD(a_pause_holds_the_script, SLOWLY "step 40; say over");
     ADD(an_interrupt_drops_the_script, SLOWLY "step 40; say over");
+    ADD(a_new_task_drops_the_script, SLOWLY "step 40; say over");
     ADD(enter_ends_a_wait, "wait; say over");
     ADD(only_a_typed_change_starts_again, SLOWLY "speed 1e6; run; lr 0.2; step");
     ADD(every_key_is_a_command, SLOWLY "step");

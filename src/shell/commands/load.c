@@ -73,6 +73,7 @@ static bool handle(Session *session, const Call *call, GError **error) {
     if (!job_continues(session_job(session), error)) {
         return false;
     }
+    session_script(session)->then_run = false;
     session_drop_waiting(session);
     task_take_back(session);
     task_replace(session, table, session->model, design, NULL);
@@ -84,6 +85,8 @@ static bool handle(Session *session, const Call *call, GError **error) {
         session_note(session, "%s: %s",
                      session->model ? "the model does not fit this file" : "no model yet",
                      misfit->message);
+    } else if (session_has_screen(session) && script_is_spent(session_script(session))) {
+        session_note(session, "Press space, or type `run`, to descend.");
     }
     return true;
 }

@@ -1,5 +1,4 @@
 #include "shell/command.h"
-#include "shell/racers.h"
 #include "shell/task.h"
 #include "shell/words.h"
 
@@ -53,8 +52,8 @@ static bool handle(Session *session, const Call *call, GError **error) {
             }
             return false;
         }
+        task_change_subject(session);
     }
-    session_script(session)->then_run |= design && racers_should_restart(session);
     task_replace(session, session->table, model, design, NULL);
     if (design) {
         session_confirm(session, "model %s", design->text);

@@ -17,6 +17,7 @@ static bool handle_reset(Session *session, G_GNUC_UNUSED const Call *call,
 static bool handle_forget(Session *session, G_GNUC_UNUSED const Call *call,
                           G_GNUC_UNUSED GError **error) {
     session_drop_waiting(session);
+    activity_pause(session);
     task_forget_all(session);
     return true;
 }

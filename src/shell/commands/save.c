@@ -73,13 +73,17 @@ static char *assignments_for(const RunChange *change, const Problem *before, boo
     return g_string_free(words, FALSE);
 }
 
-static void add_set(GString *script, size_t racer, const char *assignments) {
-    if (*assignments) {
-        if (racer) {
-            g_string_append_printf(script, "racer %zu ", racer);
-        }
-        g_string_append_printf(script, "set%s\n", assignments);
+// `racer` 0 is all of them.
+G_GNUC_PRINTF(3, 4)
+static void add_command(GString *script, size_t racer, const char *format, ...) {
+    if (racer) {
+        g_string_append_printf(script, "racer %zu ", racer);
     }
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append_vprintf(script, format, arguments);
+    va_end(arguments);
+    g_string_append_c(script, '\n');
 }
 
 static void add_beginning(GString *script, Session *session, const Problem *first) {
@@ -91,7 +95,7 @@ static void add_beginning(GString *script, Session *session, const Problem *firs
     }
     for (size_t i = 0; i < all.count; i++) {
         g_autofree char *words = assignments_for(run_change_at(all.at[i].run, 0), first, true);
-        add_set(script, session->racer_count ? i + 1 : 0, words);
+        add_command(script, session->racer_count ? i + 1 : 0, "set%s", words);
     }
     const double *start = run_start(all.at->run);
     for (size_t i = 0; start && i < first->coefficient_count; i++) {
@@ -112,34 +116,39 @@ static uint64_t add_changes(GString *script, const Run *run, size_t racer, uint6
         }
         const Problem *before = run_change_at(run, *next - 1)->problem;
         g_autofree char *words = assignments_for(change, before, false);
-        add_set(script, racer, words);
+        if (*words) {
+            add_command(script, racer, "set%s", words);
+        }
     }
     return MAX(run_step(run), step);
 }
 
-// The racers move together from one change to the next, for as long as all of them go on.
+// The racers move together from one change to the next until one of them is done, and the others
+// then finish in turn.
 static void add_steps(GString *script, Session *session) {
     const Racers all = racers_all(session);
     size_t next[MOST_RUNS];
     for (size_t i = 0; i < MOST_RUNS; i++) {
         next[i] = 1;
     }
-    for (uint64_t step = 0, stop = 0; stop < UINT64_MAX; step = stop) {
-        size_t moving = 0;
-        stop = UINT64_MAX;
+    uint64_t parting = 0;
+    for (uint64_t stop = UINT64_MAX; stop > parting;) {
         for (size_t i = 0; i < all.count; i++) {
             const size_t racer = session->racer_count ? i + 1 : 0;
-            const uint64_t own_stop = add_changes(script, all.at[i].run, racer, step, &next[i]);
-            moving += own_stop > step;
-            stop = own_stop > step ? MIN(stop, own_stop) : stop;
+            const uint64_t own_stop = add_changes(script, all.at[i].run, racer, parting, &next[i]);
+            stop = MIN(stop, own_stop);
         }
-        if (moving == all.count) {
-            g_string_append_printf(script, "step %" PRIu64 "\n", stop - step);
+        if (stop > parting) {
+            add_command(script, 0, "step %" PRIu64, stop - parting);
+            parting = stop;
+            stop = UINT64_MAX;
         }
-        for (size_t i = 0; i < all.count && moving < all.count; i++) {
-            if (run_step(all.at[i].run) > step) {
-                g_string_append_printf(script, "racer %zu step %" PRIu64 "\n", i + 1, stop - step);
-            }
+    }
+    for (size_t i = 0; i < session->racer_count; i++) {
+        uint64_t step = parting, stop = 0;
+        while ((stop = add_changes(script, all.at[i].run, i + 1, step, &next[i])) > step) {
+            add_command(script, i + 1, "step %" PRIu64, stop - step);
+            step = stop;
         }
     }
     g_string_append(script, "status\n");

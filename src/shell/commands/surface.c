@@ -1,5 +1,4 @@
 #include "shell/command.h"
-#include "shell/racers.h"
 #include "shell/task.h"
 #include "shell/words.h"
 
@@ -12,7 +11,7 @@ static bool handle(Session *session, const Call *call, GError **error) {
     if (!surface) {
         return false;
     }
-    session_script(session)->then_run |= racers_should_restart(session);
+    task_change_subject(session);
     task_replace(session, session->table, session->model, NULL, surface);
     session_confirm(session, "surface %s", surface->text);
     return true;
