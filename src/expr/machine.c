@@ -63,7 +63,7 @@ void machine_run(Machine *machine, const double *const *inputs, double *const *o
     for (size_t i = 0; i < program->output_count; i++) {
         machine->slots[program->input_count + i] = outputs[i];
     }
-    machine->kernel->execute(&g_array_index(program->instructions, Instruction, 0),
+    machine->kernel->execute((const void *)program->instructions->data,
                              program->instructions->len, machine->slots, count);
 }
 
