@@ -40,6 +40,7 @@ include src/run/local.mk
 include src/tune/local.mk
 include src/plot/local.mk
 include src/shell/local.mk
+include src/shell/firmware/local.mk
 include src/tui/local.mk
 include data/local.mk
 include doc/local.mk
