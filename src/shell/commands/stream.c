@@ -11,6 +11,10 @@
 static const double SLICE_AT_PROMPT = 0.6 * FRAME_SECONDS, SLICE_IN_SCRIPT = 0.2;
 static const double SECONDS_BETWEEN_LOOKS = 0.05; // at a silent source
 
+static bool is_at_prompt(const Session *session) {
+    return session_has_screen(session) || session->frontend.interactive;
+}
+
 static void note_count(Session *session, size_t count, const char *noun, const char *fate) {
     if (count > 0) {
         session_note(session, "%s %s%s %s", number_count(count).text, noun, count == 1 ? "" : "s",
@@ -37,6 +41,9 @@ static void finish(Session *session, Feed *feed) {
     if (!feed->diverged) {
         online_finish(run);
     }
+    if (!feed->diverged && is_at_prompt(session)) {
+        session_note(session, "the stream has ended");
+    }
     session->ending = run_status(run).state == RUN_DIVERGED ? STATUS_DIVERGED : STATUS_FINE;
     report(session, feed);
 }
@@ -49,15 +56,16 @@ static bool is_paced(const Session *session, const Feed *feed) {
 
 static size_t rows_due(Session *session, const Feed *feed, double now) {
     if (is_paced(session, feed)) {
-        const size_t steps = MIN(pace_take(&session->pace, now), G_MAXINT32);
-        return steps * MAX(run_status(session->solo.run).batch_low, 1);
+        const uint64_t steps = pace_take(&session->pace, now);
+        const size_t batch = run_glance(session->solo.run).batch_low;
+        return MIN(steps, G_MAXINT32) * MAX(batch, 1);
     }
     return session_has_screen(session) && !feed->design ? 1 : SIZE_MAX;
 }
 
 static double work(Session *session, void *data, GError **error) {
     Feed *feed = data;
-    const bool at_prompt = session_has_screen(session) || session->frontend.interactive;
+    const bool at_prompt = is_at_prompt(session);
     const double began = seconds_now();
     const double end = began + (at_prompt ? SLICE_AT_PROMPT : SLICE_IN_SCRIPT);
     const size_t due = rows_due(session, feed, began);
@@ -105,8 +113,8 @@ static bool handle(Session *session, const Call *call, GError **error) {
     if (!stream) {
         return false;
     }
-    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
-        session_confirm(session, "waiting for the first rows, which fix the scaling");
+    if (is_at_prompt(session) && !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+        session_note(session, "waiting for the first rows, which fix the scaling");
     }
     session_drop_waiting(session);
     pace_begin(&session->pace, seconds_now());
