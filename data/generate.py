@@ -27,8 +27,8 @@ def dose(dice):
 
 
 def spring(dice):
-    """length = 3 + 2 force + noise. The force is centred, so the cost is a round bowl."""
-    yield "force", "length"
+    """stretch = 3 + 2 force + noise. The force is centred, so the cost is a round bowl."""
+    yield "force", "stretch"
     for row in range(41):
         x = (row - 20) * 0.085
         yield f"{x:.3f}", f"{3 + 2 * x + dice.noise(0.6):.2f}"

@@ -16,17 +16,17 @@ static void draw_progress(Pen *pen, const Mail *standing) {
     pen_text(pen, TONE_PLAIN, figure);
 }
 
-void footer_draw_rule(CellGrid *grid, int row, const Mail *standing, int rows_below) {
+void footer_draw_rule(CellGrid *grid, int row, const Mail *standing, const char *notice) {
     Pen pen = {grid, 0, row};
     pen_repeat(&pen, TONE_FAINT, U'─', '-', grid->columns);
     pen.column = 1;
     if (*standing->activity) {
         draw_progress(&pen, standing);
-    } else if (rows_below > 0) {
-        g_autofree char *more =
-            g_strdup_printf(" %d more line%s: PgDn ", rows_below, rows_below == 1 ? "" : "s");
-        pen.column = grid->columns - text_columns(more) - 1;
-        pen_text(&pen, TONE_ACCENT, more);
+    } else if (notice) {
+        pen.column = grid->columns - text_columns(notice) - 3;
+        pen_text(&pen, TONE_PLAIN, " ");
+        pen_text(&pen, TONE_ACCENT, notice);
+        pen_text(&pen, TONE_PLAIN, " ");
     }
 }
 
@@ -119,11 +119,8 @@ static int hints_width(const GPtrArray *hints, int gap) {
     return width;
 }
 
-void footer_draw_keys(CellGrid *grid, int row, const char *notice) {
+void footer_draw_keys(CellGrid *grid, int row) {
     g_autoptr(GPtrArray) hints = g_ptr_array_new();
-    if (notice) {
-        g_ptr_array_add(hints, (char *)notice);
-    }
     // The way to help stands last, and stays when others must go.
     const char *help = "";
     for (const Key *key = keys; key->key; key++) {

@@ -15,8 +15,9 @@ typedef struct {
     LogKind kind;
     const char *text, *end;
     int indent;
-    bool marked; // pairs of backticks pick out words
-    bool quoted; // it begins between such a pair
+    bool continued; // from the row above
+    bool marked;    // pairs of backticks pick out words
+    bool quoted;    // it begins between such a pair
 } Row;
 
 struct Log {
@@ -94,6 +95,7 @@ static void wrap(Log *log, Line *line) {
         for (; row.text < row.end || *row.text == ' '; row.text++) {
             row.quoted ^= *row.text == '`';
         }
+        row.continued = true;
         row.indent = hanging_indent(line->text, width);
     } while (*row.text);
 }
@@ -195,6 +197,11 @@ int log_draw(Log *log, CellGrid *grid, int top, int height) {
     const int count = (int)log->rows->len, fresh_from = page_top(log);
     log->height = height;
     log->top = MAX(MIN(log->scrolled ? log->top : fresh_from, count - height), 0);
+    // The tail of an old line is only clutter.
+    while (!log->scrolled && log->top < MIN(fresh_from, count - 1) &&
+           g_array_index(log->rows, Row, log->top).continued) {
+        log->top++;
+    }
     for (int i = 0; i < height; i++) {
         const Pen pen = pen_new_row(grid, top + i, TONE_PLAIN);
         const int index = log->top + i;

@@ -103,10 +103,14 @@ static void fit_panels(Window *window, double now) {
     }
 }
 
-static const char *notice(const Window *window) {
-    return window_is_covered(window)  ? "Esc close"
-           : window->standing.waiting ? "Enter continue"
-                                      : NULL;
+static char *notice_new(const Window *window) {
+    if (window->rows_below > 0) {
+        return g_strdup_printf("%d more line%s: PgDn", window->rows_below,
+                               window->rows_below == 1 ? "" : "s");
+    }
+    return g_strdup(window_is_covered(window)  ? "Esc closes"
+                    : window->standing.waiting ? "Press Enter to go on"
+                                               : NULL);
 }
 
 static void show(Window *window) {
@@ -120,8 +124,9 @@ static void show(Window *window) {
     const int height = CLAMP(wanted, window->log_rows, tallest);
     window->rule_row = prompt_row - height - 1;
     window->rows_below = log_draw(window->log, grid, window->rule_row + 1, height);
-    footer_draw_rule(grid, window->rule_row, &window->standing, window->rows_below);
-    footer_draw_keys(grid, grid->rows - 1, notice(window));
+    g_autofree char *notice = notice_new(window);
+    footer_draw_rule(grid, window->rule_row, &window->standing, notice);
+    footer_draw_keys(grid, grid->rows - 1);
     const EditorState editor = editor_state();
     const Pen cursor = footer_draw_prompt(grid, prompt_row, grid->rows / 2, &editor);
     terminal_show(grid, cursor.column, cursor.row);

@@ -122,7 +122,7 @@ def test_a_long_job_shows_progress_leaves_the_prompt_live_and_stops(idle):
 
 def test_a_lesson_waits_for_enter(terminal):
     terminal.start("-i", "-e", "lesson rate", size=(80, 24))
-    terminal.wait_for("Enter continue")
+    terminal.wait_for("Press Enter to go on")
     assert terminal.step == 0
     terminal.press("Enter")
     terminal.wait_for_steps()

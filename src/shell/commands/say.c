@@ -29,9 +29,6 @@ static bool handle_wait(Session *session, const Call *call, GError **error) {
         return fail(error, "'%s' is not a number of seconds from 0 to 1e6", call->words[0]);
     }
     if (session_has_screen(session)) {
-        if (call->count == 0) {
-            session_note(session, "Press Enter to go on.");
-        }
         const double end = seconds_now() + seconds;
         activity_begin(session, &WAITING, g_memdup2(&end, sizeof end));
     }
