@@ -9,9 +9,9 @@ struct Machine {
     double *slots[];
 };
 
-static void fill_narrow(double *slot, double value) {
-    for (size_t lane = 0; lane < MOST_LANES; lane++) {
-        slot[lane] = value;
+static void fill(double *slot, double value, size_t size) {
+    for (size_t i = 0; i < size; i++) {
+        slot[i] = value;
     }
 }
 
@@ -38,7 +38,7 @@ Machine *machine_new(const Program *program) {
     for (size_t i = 0; i < registers->len; i++) {
         const Register *reg = &g_array_index(registers, Register, i);
         machine->slots[first + i] = next;
-        fill_narrow(next, reg->initial);
+        fill(next, reg->initial, register_size(reg));
         next += register_size(reg);
     }
     return machine;
@@ -53,27 +53,9 @@ void machine_free(Machine *machine) {
 
 void machine_run(Machine *machine, const double *const *inputs, double *const *outputs,
                  size_t count) {
-    const Program *program = machine->program;
-    for (size_t i = 0; i < program->uniform_count; i++) {
-        fill_narrow(machine->slots[i], *inputs[i]);
-    }
-    for (size_t i = program->uniform_count; i < program->input_count; i++) {
-        machine->slots[i] = (double *)inputs[i];
-    }
-    for (size_t i = 0; i < program->output_count; i++) {
-        machine->slots[program->input_count + i] = outputs[i];
-    }
-    machine->kernel->execute((const void *)program->instructions->data,
-                             program->instructions->len, machine->slots, count);
+    machine->kernel->run(machine->program, machine->slots, inputs, outputs, count);
 }
 
 double machine_apply(Op op, const double arguments[MOST_ARGUMENTS]) {
-    double storage[MOST_ARGUMENTS + 1][MOST_LANES];
-    double *const slots[] = {storage[0], storage[1], storage[2], storage[3]};
-    for (size_t i = 0; i < MOST_ARGUMENTS; i++) {
-        fill_narrow(slots[i], arguments[i]);
-    }
-    const Instruction instruction = {.op = op, .result = MOST_ARGUMENTS, .arguments = {0, 1, 2}};
-    ISA_PICK(machine_kernel)->execute(&instruction, 1, slots, 1);
-    return slots[MOST_ARGUMENTS][0];
+    return ISA_PICK(machine_kernel)->apply(op, arguments);
 }

@@ -5,20 +5,21 @@
 #include "expr/operations.h"
 #include "expr/program.h"
 
-#include <stdint.h>
-
-// Values live in slots. A wide slot holds a block of values; a narrow one holds one vector with
-// the same value in each lane, which serves for the whole block.
+// Values live in slots. A wide slot holds a block of values. A narrow one holds one vector with the
+// same value in each lane, and is for what does not change within a block.
+//
+// An instruction stores op(arguments) * scale + shift, since a pass over a block costs more than
+// the arithmetic in it. `scale` and `shift` are narrow, and the other slots are all wide or all
+// narrow.
 typedef struct {
     Op op;
-    uint32_t result, arguments[MOST_ARGUMENTS]; // slots
-    uint8_t strides[MOST_ARGUMENTS];            // 1 for a wide argument, 0 for a narrow one
     bool wide;
+    int result, arguments[MOST_ARGUMENTS], scale, shift;
 } Instruction;
 
 typedef struct {
     bool wide;
-    double initial; // of a narrow one
+    double initial;
 } Register;
 
 // The slots are the inputs, then the outputs, then the registers.
@@ -29,8 +30,9 @@ struct Program {
 };
 
 typedef struct {
-    void (*execute)(const Instruction *instruction, size_t instruction_count, double *const *slots,
-                    size_t count);
+    void (*run)(const Program *program, double **slots, const double *const *inputs,
+                double *const *outputs, size_t count);
+    double (*apply)(Op op, const double *arguments);
 } MachineKernel;
 
 ISA_DECLARE(MachineKernel, machine_kernel);

@@ -3,39 +3,35 @@
 #include "base/lanes.h"
 #include "expr/machine.h"
 
-#ifdef __AVX512F__
-// GCC would move each comparison out of its mask register and back.
-#define WHERE(a, predicate, c_operator, b, yes, no)                                                \
-    _mm512_mask_blend_pd(_mm512_cmp_pd_mask(a, b, predicate), no, yes)
-#else
-#define WHERE(a, predicate, c_operator, b, yes, no) real_select((a)c_operator(b), yes, no)
-#endif
-
-#define ZERO real_of(0)
-#define ONE real_of(1)
-
-static inline real unless_nan(real x, real result) {
-    return WHERE(x, _CMP_EQ_OQ, ==, x, result, x);
+static inline real only_where(mask condition, real x) {
+    return (real)(condition & (mask)x);
 }
 
-static inline real unless_zero(real x, real result, real otherwise) {
-    return WHERE(x, _CMP_EQ_OQ, ==, ZERO, otherwise, result);
+// A lane of all ones is a NaN.
+static inline real nan_where(mask condition, real x) {
+    return (real)(condition | (mask)x);
 }
 
-#define COMPARE(predicate, c_operator)                                                             \
-    unless_nan(a, unless_nan(b, WHERE(a, predicate, c_operator, b, ONE, ZERO)))
+static inline mask is_nan(real x) {
+    return x != x; // NOLINT(misc-redundant-expression)
+}
+
+static inline real truth(mask holds, real a, real b) {
+    return nan_where(is_nan(a) | is_nan(b), only_where(holds, real_of(1)));
+}
 
 static inline real sign(real x) {
-    return WHERE(x, _CMP_GT_OQ, >, ZERO, ONE, WHERE(x, _CMP_LT_OQ, <, ZERO, -ONE, x));
+    const real unit = (real)(((mask)x & INT64_MIN) | (mask)real_of(1));
+    return nan_where(is_nan(x), only_where(x != 0, unit));
 }
 
 static inline real sigmoid(real x) {
     const real small = real_exp(-real_abs(x));
-    return WHERE(x, _CMP_GE_OQ, >=, ZERO, ONE, small) / (1 + small);
+    return real_select(x >= 0, real_of(1), small) / (1 + small);
 }
 
 static inline real softplus(real x) {
-    return real_max(ZERO, x) + real_log1p(real_exp(-real_abs(x)));
+    return real_max(real_of(0), x) + real_log1p(real_exp(-real_abs(x)));
 }
 
 // What rounding took from product = a * b.
@@ -52,7 +48,7 @@ static inline real product_error(real a, real b, real product) {
 
 // Carries each product's rounding error along, as a polynomial fit of high degree magnifies it.
 static inline real whole_power(real x, unsigned power) {
-    real high = x, low = ZERO;
+    real high = x, low = real_of(0);
     for (int bit = 30 - __builtin_clz(power); bit >= 0; bit--) {
         const real square = high * high;
         low = 2 * high * low + product_error(high, high, square);
@@ -62,68 +58,78 @@ static inline real whole_power(real x, unsigned power) {
             low = low * x + product_error(square, x, high);
         }
     }
-    return WHERE(real_abs(high), _CMP_LT_OQ, <, real_of(HUGE_VAL), high + low, high);
+    return real_select(real_abs(high) < HUGE_VAL, high + low, high);
 }
 
-#define ARGUMENT(index) ((const real *)slots[instruction->arguments[index]])
+#define A as[i]
+#define B bs[i]
+#define C cs[i]
 
-// The compiler drops the arguments that `value` does not use.
-#define EACH(op, value)                                                                            \
-    case op: {                                                                                     \
-        const real *as = ARGUMENT(0), *bs = ARGUMENT(1), *cs = ARGUMENT(2);                        \
-        const size_t a_stride = instruction->strides[0], b_stride = instruction->strides[1],       \
-                     c_stride = instruction->strides[2];                                           \
-        for (; out < end; out++, as += a_stride, bs += b_stride, cs += c_stride) {                 \
-            *out = (value);                                                                        \
+#define COSTLY(op, value)                                                                          \
+    case op:                                                                                       \
+        for (size_t i = 0; i < vectors; i++) {                                                     \
+            out[i] = (value)*scale + shift;                                                        \
         }                                                                                          \
-        break;                                                                                     \
-    }
-#define a (*as)
-#define b (*bs)
-#define c (*cs)
+        break;
 
-static inline void perform(const Instruction *instruction, double *const *slots, size_t vectors) {
+// Unrolled over the padding that every slot has.
+#define CHEAP(op, value)                                                                           \
+    case op:                                                                                       \
+        for (size_t first = 0; first < vectors; first += MOST_LANES / LANES) {                     \
+            UNROLLED for (size_t k = 0; k < MOST_LANES / LANES; k++) {                             \
+                const size_t i = first + k;                                                        \
+                out[i] = (value)*scale + shift;                                                    \
+            }                                                                                      \
+        }                                                                                          \
+        break;
+
+KERNEL void perform(const Instruction *instruction, double *const *slots, size_t vectors) {
+    const real *as = (const real *)slots[instruction->arguments[0]];
+    const real *bs = (const real *)slots[instruction->arguments[1]];
+    const real *cs = (const real *)slots[instruction->arguments[2]];
+    const real scale = *(const real *)slots[instruction->scale];
+    const real shift = *(const real *)slots[instruction->shift];
     real *out = (real *)slots[instruction->result];
-    const real *const end = out + (instruction->wide ? vectors : 1);
     switch (instruction->op) {
-        EACH(OP_COPY, a)
-        EACH(OP_NEGATE, -a)
-        EACH(OP_ADD, a + b)
-        EACH(OP_SUBTRACT, a - b)
-        EACH(OP_MULTIPLY, a * b)
-        EACH(OP_CHAIN, unless_zero(a, unless_zero(b, a * b, ZERO), ZERO))
-        EACH(OP_DIVIDE, a / b)
-        EACH(OP_POWER, real_pow(a, b))
-        EACH(OP_WHOLE_POWER, whole_power(a, (unsigned)b[0]))
-        EACH(OP_SQUARE, a * a)
-        EACH(OP_LESS, COMPARE(_CMP_LT_OQ, <))
-        EACH(OP_AT_MOST, COMPARE(_CMP_LE_OQ, <=))
-        EACH(OP_GREATER, COMPARE(_CMP_GT_OQ, >))
-        EACH(OP_AT_LEAST, COMPARE(_CMP_GE_OQ, >=))
-        EACH(OP_EQUAL, COMPARE(_CMP_EQ_OQ, ==))
-        EACH(OP_UNEQUAL, COMPARE(_CMP_NEQ_UQ, !=))
-        EACH(OP_IF, unless_nan(a, unless_zero(a, b, c)))
-        EACH(OP_ABS, real_abs(a))
-        EACH(OP_SIGN, sign(a))
-        EACH(OP_MIN, unless_nan(a, real_min(a, b)))
-        EACH(OP_MAX, unless_nan(a, real_max(a, b)))
-        EACH(OP_SQRT, real_sqrt(a))
-        EACH(OP_EXP, real_exp(a))
-        EACH(OP_EXPM1, LANES_MATH(expm1, u10)(a))
-        EACH(OP_LOG, LANES_MATH(log, u10)(a))
-        EACH(OP_LOG1P, real_log1p(a))
-        EACH(OP_LOG10, LANES_MATH(log10, u10)(a))
-        EACH(OP_SIN, LANES_MATH(sin, u10)(a))
-        EACH(OP_COS, real_cos(a))
-        EACH(OP_TAN, LANES_MATH(tan, u10)(a))
-        EACH(OP_ASIN, LANES_MATH(asin, u10)(a))
-        EACH(OP_ACOS, LANES_MATH(acos, u10)(a))
-        EACH(OP_ATAN, LANES_MATH(atan, u10)(a))
-        EACH(OP_SINH, LANES_MATH(sinh, u10)(a))
-        EACH(OP_COSH, LANES_MATH(cosh, u10)(a))
-        EACH(OP_TANH, LANES_MATH(tanh, u10)(a))
-        EACH(OP_SIGMOID, sigmoid(a))
-        EACH(OP_SOFTPLUS, softplus(a))
+        CHEAP(OP_COPY, A)
+        CHEAP(OP_SPREAD, as[0])
+        CHEAP(OP_NEGATE, -A)
+        CHEAP(OP_ADD, A + B)
+        CHEAP(OP_SUBTRACT, A - B)
+        CHEAP(OP_MULTIPLY, A * B)
+        CHEAP(OP_CHAIN, only_where((A != 0) & (B != 0), A * B))
+        CHEAP(OP_SQUARE, A * A)
+        CHEAP(OP_LESS, truth(A < B, A, B))
+        CHEAP(OP_AT_MOST, truth(A <= B, A, B))
+        CHEAP(OP_GREATER, truth(A > B, A, B))
+        CHEAP(OP_AT_LEAST, truth(A >= B, A, B))
+        CHEAP(OP_EQUAL, truth(A == B, A, B))
+        CHEAP(OP_UNEQUAL, truth(A != B, A, B))
+        CHEAP(OP_IF, nan_where(is_nan(A), real_select(A == 0, C, B)))
+        CHEAP(OP_ABS, real_abs(A))
+        CHEAP(OP_SIGN, sign(A))
+        CHEAP(OP_MIN, nan_where(is_nan(A), real_min(A, B)))
+        CHEAP(OP_MAX, nan_where(is_nan(A), real_max(A, B)))
+        COSTLY(OP_DIVIDE, A / B)
+        COSTLY(OP_POWER, real_pow(A, B))
+        COSTLY(OP_WHOLE_POWER, whole_power(A, (unsigned)B[0]))
+        COSTLY(OP_SQRT, real_sqrt(A))
+        COSTLY(OP_EXP, real_exp(A))
+        COSTLY(OP_EXPM1, LANES_MATH(expm1, u10)(A))
+        COSTLY(OP_LOG, LANES_MATH(log, u10)(A))
+        COSTLY(OP_LOG1P, real_log1p(A))
+        COSTLY(OP_LOG10, LANES_MATH(log10, u10)(A))
+        COSTLY(OP_SIN, LANES_MATH(sin, u10)(A))
+        COSTLY(OP_COS, real_cos(A))
+        COSTLY(OP_TAN, LANES_MATH(tan, u10)(A))
+        COSTLY(OP_ASIN, LANES_MATH(asin, u10)(A))
+        COSTLY(OP_ACOS, LANES_MATH(acos, u10)(A))
+        COSTLY(OP_ATAN, LANES_MATH(atan, u10)(A))
+        COSTLY(OP_SINH, LANES_MATH(sinh, u10)(A))
+        COSTLY(OP_COSH, LANES_MATH(cosh, u10)(A))
+        COSTLY(OP_TANH, LANES_MATH(tanh, u10)(A))
+        COSTLY(OP_SIGMOID, sigmoid(A))
+        COSTLY(OP_SOFTPLUS, softplus(A))
     case OP_NUMBER:
     case OP_VARIABLE:
     case OP_COUNT:
@@ -131,12 +137,37 @@ static inline void perform(const Instruction *instruction, double *const *slots,
     }
 }
 
-static void execute(const Instruction *instruction, size_t instruction_count, double *const *slots,
+static void execute(const Instruction *instructions, size_t instruction_count, double *const *slots,
                     size_t count) {
     const size_t vectors = (count + LANES - 1) / LANES;
     for (size_t i = 0; i < instruction_count; i++) {
-        perform(&instruction[i], slots, vectors);
+        perform(&instructions[i], slots, instructions[i].wide ? vectors : 1);
     }
 }
 
-const MachineKernel ISA_NAME(machine_kernel) = {execute};
+static void run(const Program *program, double **slots, const double *const *inputs,
+                double *const *outputs, size_t count) {
+    for (size_t i = 0; i < program->uniform_count; i++) {
+        *(real *)slots[i] = real_of(*inputs[i]);
+    }
+    for (size_t i = program->uniform_count; i < program->input_count; i++) {
+        slots[i] = (double *)inputs[i];
+    }
+    for (size_t i = 0; i < program->output_count; i++) {
+        slots[program->input_count + i] = outputs[i];
+    }
+    execute((const void *)program->instructions->data, program->instructions->len, slots, count);
+}
+
+static double apply(Op op, const double *arguments) {
+    const double values[] = {arguments[0], arguments[1], arguments[2], 1, -0.0};
+    double storage[G_N_ELEMENTS(values)][MOST_LANES] = {{0}}, *slots[G_N_ELEMENTS(values)];
+    for (size_t i = 0; i < G_N_ELEMENTS(values); i++) {
+        slots[i] = storage[i];
+        *(real *)slots[i] = real_of(values[i]);
+    }
+    execute(&(Instruction){op, false, 0, {0, 1, 2}, 3, 4}, 1, slots, 1);
+    return slots[0][0];
+}
+
+const MachineKernel ISA_NAME(machine_kernel) = {run, apply};

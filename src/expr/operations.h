@@ -10,6 +10,7 @@ typedef enum {
     OP_NUMBER,
     OP_VARIABLE,
     OP_COPY,
+    OP_SPREAD, // copies a narrow slot to a wide one
     OP_NEGATE,
     OP_ADD,
     OP_SUBTRACT,

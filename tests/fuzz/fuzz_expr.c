@@ -65,7 +65,7 @@ static void try_model(const char *text, bool two_classes) {
     g_autoptr(Design) design = model ? design_new(model, small_table(), needs, NULL, &error) : NULL;
     g_assert_true(!design != !error);
     if (design) {
-        g_autoptr(Design) again = design_rebind(design, small_table(), two_classes, &error);
+        g_autoptr(Design) again = design_rebind(design, small_table(), true, &error);
         g_assert_no_error(error);
         g_autofree double *coefficients = g_new0(double, design->coefficient_count);
         g_autofree double *predictions = g_new(double, again->rows);

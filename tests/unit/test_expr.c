@@ -65,6 +65,8 @@ static void test_extremes(void) {
         {"x^-3", -2, 0, -0.125},
         {"x^y", -2, 3, -8},
         {"x^0", 0, 0, 1},
+        {"sqrt(1 - 0.1*x)", 10, 0, 0},
+        {"x*y - 1", 10, 0.1, 0},
         {"if(x > 0, log(x), 7)", -1, 0, 7},
     };
     check_values(cases, G_N_ELEMENTS(cases));
