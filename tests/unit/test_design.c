@@ -213,7 +213,7 @@ static void test_predictions_across_blocks(void) {
     for (size_t m = 0; m < G_N_ELEMENTS(models); m++) {
         g_autoptr(Design) design = design_of(csv->str, models[m]);
         design_predict(design, (double[]){1, 2, 3}, by_row);
-        design_curve(design, (double[]){1, 2, 3}, at, ROWS, by_curve);
+        design_predict_at(design, (double[]){1, 2, 3}, (const double *[]){at}, ROWS, by_curve);
         for (int i = 0; i < ROWS; i++) {
             g_assert_cmpfloat(by_row[i], ==, 1 + 2 * i + 3 * i * i);
             g_assert_cmpfloat(by_curve[i], ==, 1 - 2 * i + 3 * i * i);
