@@ -150,8 +150,12 @@ static bool changes_coefficients(const Plan *plan) {
 
 static bool plan_problems(Session *session, Plan *plan, GError **error) {
     for (size_t i = 0; i < plan->old.count; i++) {
-        // To a run, another's problem is a change, so it is offered one only with a new loss.
-        const Racers others = {plan->new, plan->new_loss ? i : 0};
+        // To a run, another's problem is a change, so racers share only what they shared before.
+        size_t twin = 0;
+        while (plan->old.at[twin].problem != plan->old.at[i].problem) {
+            twin++;
+        }
+        const Racers others = {&plan->new[twin], twin < i};
         if (plan->old.at[i].run && !racer_prepare_problem(session, &plan->new[i], others, error)) {
             return false;
         }

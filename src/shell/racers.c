@@ -28,7 +28,7 @@ bool racer_prepare_problem(Session *session, Racer *racer, Racers others, GError
     if (!task_is_ready(session, racer, error)) {
         return false;
     }
-    Problem *known = racer->problem;
+    Problem *known = racer->problem || others.count == 0 ? racer->problem : others.at->problem;
     for (const Racer *other = others.at; other < others.at + others.count; other++) {
         if (other->problem && other->design == racer->design && other->loss == racer->loss &&
             !(settings_difference(&other->settings, &racer->settings) & PROBLEM_KEYS)) {

@@ -130,6 +130,8 @@ def test_predict_keeps_a_place_for_a_row_with_a_gap(ravine):
     new = ravine.table("new.csv", name=["p", "q", "r"], x=[10, "NA", -1])
     predictions = ravine.last(f"start best; predict {new}", line)["predictions"]
     assert predictions == [approx(21), None, approx(-1)]
+    text = ravine(line, "-e", f"start best; predict {new}").out
+    assert text.split()[-8:] == "row prediction 1 21 2 - 3 -1".split()
     assert "still at its start" in ravine(line, "-e", f"solve; predict {new}").err
 
 

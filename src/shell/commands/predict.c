@@ -1,29 +1,32 @@
 #include "base/number.h"
 #include "shell/command.h"
-#include "shell/layout.h"
 #include "shell/prediction.h"
 #include "shell/racers.h"
 #include "shell/task.h"
 
 enum { MOST_ROWS_AT_PROMPT = 200 };
 
+static NumberText brief_or_dash(const json_t *value, int digits) {
+    return json_is_number(value) ? number_brief(json_number_value(value), digits)
+                                 : (NumberText){"-"};
+}
+
+// In columns of a fixed width, since a Grid would hold millions of cells.
 static void describe(GString *text, json_t *result) {
     const json_t *classes = json_object_get(result, "classes");
-    g_autoptr(Grid) grid = grid_new(classes ? "rrrl" : "rr");
-    grid_add_all(
-        grid, (const char *[]){"row", "prediction", classes ? "probability" : NULL, "class", NULL});
+    const json_t *probabilities = json_object_get(result, "probabilities");
+    g_string_append_printf(text, "%7s %15s%s", "row", "prediction",
+                           classes ? "  probability  class" : "");
     size_t row = 0;
     json_t *value = NULL;
     json_array_foreach(json_object_get(result, "predictions"), row, value) {
-        grid_add_count(grid, (double)row + 1);
-        grid_add_number(grid, result_value(value), 8);
-        if (classes) {
-            const json_t *probabilities = json_object_get(result, "probabilities");
-            grid_add_number(grid, result_value(json_array_get(probabilities, row)), 4);
-            grid_add(grid, json_string_value(json_array_get(classes, row)));
+        g_string_append_printf(text, "\n%7zu %15s", row + 1, brief_or_dash(value, 8).text);
+        if (classes && json_is_number(value)) {
+            g_string_append_printf(text, " %12s  %s",
+                                   brief_or_dash(json_array_get(probabilities, row), 4).text,
+                                   json_string_value(json_array_get(classes, row)));
         }
     }
-    grid_write(grid, text);
 }
 
 static json_t *result_of(const Predictions *predictions, size_t rows) {
