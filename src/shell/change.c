@@ -188,6 +188,11 @@ static bool needs_runs(const Session *session, char *const *assignments) {
     return false;
 }
 
+// Its runs are then made again, since a change may move the start that they share.
+static bool race_is_at_start(Session *session) {
+    return session->racer_count > 0 && racers_furthest_step(racers_all(session)) == 0;
+}
+
 bool change_apply(Session *session, char *const *assignments, GError **error) {
     if (needs_runs(session, assignments) && !racers_prepare(session, error)) {
         return false;
@@ -216,7 +221,7 @@ bool change_apply(Session *session, char *const *assignments, GError **error) {
         }
         if (changes_coefficients(&plan)) {
             task_forget_runs(session);
-        } else if (plan.restart) {
+        } else if (plan.restart || race_is_at_start(session)) {
             racers_reset(session);
         }
         session_script(session)->then_run |= plan.restart;

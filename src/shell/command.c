@@ -47,6 +47,8 @@ static const char *full_name(const char *word, GError **error) {
     g_autofree char *choices = g_strjoinv(", ", (char **)begun->pdata);
     if (*choices) {
         (void)fail(error, "'%s' could be any of %s; type more of it", word, choices);
+    } else if (settings_set(&(Settings){0}, SETTING_OPTIMIZER, word, 0, NULL)) {
+        (void)fail(error, "unknown command '%s'; did you mean 'optimizer %s'?", word, word);
     } else if (nearest) {
         (void)fail_unknown(error, "command", word, names);
     } else {
@@ -57,7 +59,7 @@ static const char *full_name(const char *word, GError **error) {
 
 const Command *command_find(const char *line, const char **rest, GError **error) {
     line += strspn(line, BLANKS);
-    const size_t length = *line ? 1 + strcspn(line + 1, " \t\r\v\f=") : 0;
+    const size_t length = *line ? 1 + strcspn(line + 1, " \t\r\v\f=*/") : 0;
     g_autofree char *word = g_strndup(line, length);
     const char *name = command_named(word) ? word : full_name(word, error);
     if (!name) {

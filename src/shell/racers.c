@@ -49,6 +49,20 @@ bool racer_prepare_problem(Session *session, Racer *racer, Racers others, GError
     return true;
 }
 
+double *racers_shared_start(Racers racers) {
+    SettingMask contested = 0;
+    for (size_t i = 1; i < racers.count; i++) {
+        contested |= settings_difference(&racers.at->settings, &racers.at[i].settings);
+    }
+    if (!(contested & SETTING_BIT(SETTING_SCALE))) {
+        return NULL;
+    }
+    const Problem *first = racers.at->problem;
+    double *start = g_new(double, first->coefficient_count);
+    problem_to_coefficients(first, first->start, start);
+    return start;
+}
+
 bool racers_prepare(Session *session, GError **error) {
     const Racers all = racers_all(session);
     for (size_t i = 0; i < all.count; i++) {
@@ -58,6 +72,9 @@ bool racers_prepare(Session *session, GError **error) {
         }
         if (!racer_prepare_problem(session, racer, (Racers){all.at, i}, error)) {
             return false;
+        }
+        if (i == 0 && !session->start_chosen) {
+            session->start = racers_shared_start(all);
         }
         racer->run = run_new(racer->problem, &racer->settings, session->start);
     }
@@ -85,7 +102,7 @@ Racer *racers_leader(Racers racers) {
 uint64_t racers_furthest_step(Racers racers) {
     uint64_t furthest = 0;
     for (size_t i = 0; i < racers.count; i++) {
-        furthest = MAX(furthest, run_step(racers.at[i].run));
+        furthest = MAX(furthest, racers.at[i].run ? run_step(racers.at[i].run) : 0);
     }
     return furthest;
 }
@@ -106,7 +123,7 @@ Run *session_sound_run(Session *session, GError **error) {
 
 void racers_note_source(Session *session) {
     const Racers racers = racers_addressed(session);
-    if (racers_furthest_step(racers) == 0 && !session->start) {
+    if (racers_furthest_step(racers) == 0 && !session->start_chosen) {
         session_note(session, "the run is still at its start; `run` fits the coefficients, "
                               "and `start best` takes those of `solve`");
     } else if (racers.count > 1) {
@@ -219,6 +236,9 @@ void racers_reset(Session *session) {
     for (size_t i = 0; i < all.count; i++) {
         g_clear_pointer(&all.at[i].run, run_free);
         all.at[i].stopped = false;
+    }
+    if (!session->start_chosen) {
+        g_clear_pointer(&session->start, g_free);
     }
     session->ending = STATUS_FINE;
     session->pace.watched = 0;

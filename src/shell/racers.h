@@ -15,6 +15,10 @@ Racers racers_addressed(Session *session);
 // Makes every run that is missing. Fails if there is nothing to minimise.
 bool racers_prepare(Session *session, GError **error);
 
+// The usual start depends on `scale`, so racers that differ in it all take that of the first,
+// which must have its problem. NULL if they do not differ.
+double *racers_shared_start(Racers racers);
+
 // Of racers that have runs, the one nearest its optimum.
 Racer *racers_leader(Racers racers);
 uint64_t racers_furthest_step(Racers racers);

@@ -45,6 +45,7 @@ struct Session {
     Model *model;        // NULL for the default one
     Surface *surface;    // if there is one, it is minimised in place of the model
     double *start;       // coefficients, or NULL for the problem's own
+    bool start_chosen;   // by `start`; else any start is one that a race shares
     Table *predicted;    // the file of the last `predict`, or NULL
     Choices *own;        // or NULL
 

@@ -29,9 +29,9 @@ void task_change_subject(Session *session) {
 void task_forget_runs(Session *session) {
     activity_end_lasting(session);
     session->path_is_ghost = true;
+    session->start_chosen = false;
     racers_reset(session);
     g_ptr_array_set_size(session->ghosts, 0);
-    g_clear_pointer(&session->start, g_free);
     g_clear_pointer(&session->predicted, table_unref);
     g_clear_pointer(&session->heat_map, heat_map_unref);
     g_hash_table_remove_all(session->noted);

@@ -101,7 +101,7 @@ def test_surfaces_need_no_data(ravine):
 @pytest.mark.parametrize(
     "change",
     ["set lr 0.25", "set lr=0.25", "set lr = 0.25", "lr 0.25", "lr=0.25", "lr 1; lr /4"]
-    + ["lr 0.125; lr * 2", "set decay=0 lr 0.25", "opt gd lr=0.25"],
+    + ["lr 0.125; lr * 2", "lr 0.125; lr*2", "set decay=0 lr 0.25", "opt gd lr=0.25"],
 )
 def test_ways_to_change_a_setting(ravine, plane, change):
     assert ravine.last(f"{change}; status", plane)["lr"] == 0.25
@@ -195,6 +195,7 @@ def test_notes_are_printed_once(ravine):
 
 BAD_INPUT = [
     ("stauts", "did you mean 'status'"),
+    ("adam", "did you mean 'optimizer adam'"),
     ("xyzzy", "`help` lists them"),
     ("s", "could be any of"),
     ("set betta1 0.5", "did you mean 'beta1'"),

@@ -43,6 +43,15 @@ def test_advice_in_a_race_is_addressed_to_its_racer(ravine, plane):
     assert [run["state"] for run in runs] == ["converged"] * 2 and "racer 2 " in advice
 
 
+@pytest.mark.parametrize(
+    "race", ["race gd scale=none, gd", "race gd, gd; status; racer 1 scale none"]
+)
+def test_racers_share_a_start_whatever_their_scale(ravine, plane, race):
+    for run in ravine.last(f"{race}; status", plane)["runs"]:
+        assert list(run["params"].values()) == pytest.approx([0, 0, 0], abs=1e-14)
+    assert ravine.last(f"{race}; step; race off; step", plane) == ravine.last("step", plane)
+
+
 def test_one_racer_can_be_addressed(ravine, plane):
     commands = "race gd lr=0.1, gd lr=0.1; racer 2 lr *2; racer 1 step 3; status"
     assert [(r["lr"], r["step"]) for r in ravine.last(commands, plane)["runs"]] == [

@@ -76,10 +76,13 @@ static bool enter_all(Session *session, Field *field, const char *text, GError *
 static bool tune_rates(Session *session, Field *field, GError **error) {
     for (size_t i = 0; i < field->count; i++) {
         Racer *racer = &field->at[i];
-        if (!racer_prepare_problem(session, racer, (Racers){field->at, i}, error) ||
-            (settings_optimizer(&racer->settings)->step_kind != STEP_SEARCHED &&
-             !tune_best_rate(racer->problem, &racer->settings, session->start, session_job(session),
-                             error))) {
+        if (!racer_prepare_problem(session, racer, (Racers){field->at, i}, error)) {
+            return false;
+        }
+        g_autofree double *shared = racers_shared_start((Racers){field->at, field->count});
+        const double *start = session->start_chosen && session->start ? session->start : shared;
+        if (settings_optimizer(&racer->settings)->step_kind != STEP_SEARCHED &&
+            !tune_best_rate(racer->problem, &racer->settings, start, session_job(session), error)) {
             return false;
         }
     }
@@ -105,6 +108,7 @@ static bool handle_race(Session *session, const Call *call, GError **error) {
         return false;
     }
     session_script(session)->then_run |= racers_should_restart(session);
+    session->start_chosen &= session->start != NULL;
     racers_reset(session);
     racers_end_race(session);
     g_ptr_array_set_size(session->ghosts, 0);
@@ -146,6 +150,7 @@ const Command command_race = {
     .help = "Sets up as many as 8 runs from one start, as in `race gd scale=none, gd, adam "
             "lr=0.1`. Each takes the present settings and then its own, `loss=` among them. `all` "
             "is the classic optimizers, and `tuned` first gives each its best rate.\n"
+            "If they differ in `scale`, the start is the first one's. "
             "`run`, `step` and `back` move them together, each stops at its own end, and a change "
             "goes to all. The standings show the steps and the passes over the data until the "
             "excess first fell to 0.001, the arithmetic of a step, and the bytes of memory.",

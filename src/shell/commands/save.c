@@ -98,6 +98,9 @@ static void add_beginning(GString *script, Session *session, const Problem *firs
         add_command(script, session->racer_count ? i + 1 : 0, "set%s", words);
     }
     const double *start = run_start(all.at->run);
+    if (!start && session->racer_count) {
+        g_string_append(script, "start auto\n");
+    }
     for (size_t i = 0; start && i < first->coefficient_count; i++) {
         g_string_append(script, i ? "" : "start");
         add_assignment(script, first->names[i], number_exact(start[i]).text);

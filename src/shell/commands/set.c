@@ -35,13 +35,15 @@ static bool show(Session *session, SettingMask wanted) {
     return true;
 }
 
-// KEY VALUE, KEY=VALUE, KEY = VALUE and KEY * 2 all become KEY=VALUE.
+// KEY VALUE, KEY=VALUE, KEY = VALUE, KEY*2 and KEY * 2 all become KEY=VALUE.
 static char **assignments_of(char *const *words) {
     g_autoptr(GStrvBuilder) assignments = g_strv_builder_new();
     while (*words) {
         g_autoptr(GString) assignment = g_string_new(*words++);
-        if (!strchr(assignment->str, '=') && *words && **words != '=') {
-            g_string_append_c(assignment, '=');
+        const size_t name_length = strcspn(assignment->str, "=*/");
+        const char *after = assignment->str[name_length] ? assignment->str + name_length : *words;
+        if (after && *after != '=') {
+            g_string_insert_c(assignment, (gssize)name_length, '=');
         }
         while (*words && (!strchr(assignment->str, '=') ||
                           strchr("=*/", assignment->str[assignment->len - 1]))) {
@@ -70,7 +72,7 @@ static bool handle(Session *session, const Call *call, GError **error) {
     if (call->count == 0) {
         return show(session, ~(SettingMask)0);
     }
-    if (call->count == 1 && !strchr(call->words[0], '=')) {
+    if (call->count == 1 && !strpbrk(call->words[0], "=*/")) {
         SettingKey key = 0;
         return setting_find(call->words[0], &key, error) && show(session, SETTING_BIT(key));
     }

@@ -57,6 +57,7 @@ static bool handle(Session *session, const Call *call, GError **error) {
     racers_reset(session);
     g_free(session->start);
     session->start = g_steal_pointer(&start);
+    session->start_chosen = true;
     return true;
 }
 
@@ -76,7 +77,7 @@ const Command command_start = {
     .summary = "Begin again from a point",
     .help = "Begins again from these coefficients, in your own units. Those not named start where "
             "they did before. `best` is the optimum that `solve` finds, and `auto` is the usual "
-            "start.",
+            "start, which in a race is each racer's own.",
     .least = 1,
     .most = ANY_NUMBER,
     .handle = handle,
