@@ -77,6 +77,16 @@ static inline double real_sum(real x) {
 #endif
 }
 
+// The sum in every lane, sooner than by way of a double.
+static inline real real_sum_in_all(real x) {
+#if LANES == 4
+    const __m256d halves = x + _mm256_permute2f128_pd(x, x, 1);
+    return halves + _mm256_permute_pd(halves, 5);
+#else
+    return real_of(real_sum(x));
+#endif
+}
+
 // Stores the sum of each of four vectors.
 static inline void real_four_sums(const real x[4], double *sums) {
 #if LANES == 4
@@ -94,3 +104,5 @@ static inline void real_four_sums(const real x[4], double *sums) {
 #define KERNEL static inline __attribute__((always_inline))
 // Before a short loop over an array that should live in registers.
 #define UNROLLED _Pragma("GCC unroll 8")
+// Before a loop that, where it is known to run only twice, should be no loop at all.
+#define UNROLL_TWICE _Pragma("GCC unroll 2")

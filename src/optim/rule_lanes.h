@@ -18,7 +18,7 @@ KERNEL void rule_step(OptimizerCode code, StepFactors *k, Parameters p, const re
 #define STEP_CASE(NAME, RULE, PROBE, CORRECTS, ...)                                                \
     case OPTIMIZER_##NAME:                                                                         \
         factors_advance(k, CORRECTS);                                                              \
-        for (size_t j = 0; j < p.count * p.spacing; j += p.spacing) {                              \
+        UNROLL_TWICE for (size_t j = 0; j < p.count * p.spacing; j += p.spacing) {                 \
             p.theta[j] = RULE##_step(k, p.theta[j], gradient[j], p.memory + j * MOST_MEMORY);      \
         }                                                                                          \
         break;
@@ -33,7 +33,7 @@ KERNEL void rule_probe(OptimizerCode code, const StepFactors *k, Parameters p, r
     switch (code) {
 #define PROBE_CASE(NAME, RULE, PROBE, ...)                                                         \
     case OPTIMIZER_##NAME:                                                                         \
-        for (size_t j = 0; j < p.count * p.spacing; j += p.spacing) {                              \
+        UNROLL_TWICE for (size_t j = 0; j < p.count * p.spacing; j += p.spacing) {                 \
             probe[j] = PROBE##_probe(k, p.theta[j], p.memory + j * MOST_MEMORY);                   \
         }                                                                                          \
         break;

@@ -29,12 +29,14 @@ static Evaluator *single_evaluator_new(const Problem *problem) {
     Evaluator *evaluator = g_new0(Evaluator, 1);
     evaluator->problem = problem;
     evaluator->kernels = ISA_PICK(evaluate_kernels);
-    evaluator->predictions = doubles_new((size_t)7 * PROGRAM_BLOCK);
+    evaluator->predictions =
+        doubles_new((size_t)6 * PROGRAM_BLOCK + (size_t)PACK_ROWS * LARGEST_PACK);
     evaluator->costs = evaluator->predictions + PROGRAM_BLOCK;
-    evaluator->slopes = evaluator->costs + PROGRAM_BLOCK;
-    evaluator->targets = evaluator->slopes + PROGRAM_BLOCK;
+    evaluator->targets = evaluator->costs + PROGRAM_BLOCK;
     evaluator->loss_inputs = evaluator->targets + PROGRAM_BLOCK;
-    evaluator->scratch = doubles_new((problem->coefficient_count + 2) * pack_size());
+    evaluator->slopes = evaluator->loss_inputs + (size_t)3 * PROGRAM_BLOCK;
+    evaluator->scratch =
+        doubles_new(round_up(problem->coefficient_count, MOST_LANES) * MAX(PACK_ROWS, pack_size()));
     evaluator->point = doubles_new(problem->dimension);
     evaluator->point_gradient = doubles_new(problem->dimension);
     if (task->surface) {
@@ -105,7 +107,7 @@ double evaluate_work(const Problem *problem, size_t rows) {
     const ProblemCore *core = problem->core;
     const double dimension = (double)problem->dimension;
     if (rows == 0 && core->training.quadratic.target) {
-        return 20 + dimension * dimension;
+        return 120 + dimension * dimension;
     }
     const double model = core->kind == PROBLEM_LINEAR ? dimension : 20 * dimension;
     const double loss = core->loss_code >= LOSS_logistic ? 30 : 4;

@@ -27,6 +27,8 @@ static inline Batch batch_part(Batch batch, size_t from, size_t most) {
 // Points evaluated together lie side by side in this many vectors: theta[dimension][pack_size()].
 enum { PACK_VECTORS = 4, LARGEST_PACK = PACK_VECTORS * MOST_LANES };
 size_t pack_size(void);
+// The most rows that a pack takes at a time.
+enum { PACK_ROWS = 34 };
 
 // A long batch is cut into this many parts, whatever the number of threads.
 enum { EVALUATOR_PARTS = 8 };

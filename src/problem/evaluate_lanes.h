@@ -18,12 +18,12 @@ KERNEL void combine_rows(const Matrix *matrix, size_t width, const double *weigh
 // The mean cost. `gradient`, unless NULL, is its gradient times `factor`.
 KERNEL double quadratic_cost(const Quadratic *quadratic, size_t width, const double *theta,
                              double factor, real *residuals, real *gradient) {
-    for (size_t j = 0; j < width; j++) {
+    UNROLL_TWICE for (size_t j = 0; j < width; j++) {
         residuals[j] = -((const real *)quadratic->target)[j];
     }
     combine_rows(&quadratic->transposed, width, theta, residuals);
     real squares = real_of(0);
-    for (size_t j = 0; j < width; j++) {
+    UNROLL_TWICE for (size_t j = 0; j < width; j++) {
         squares += residuals[j] * residuals[j];
     }
     if (gradient) {
@@ -46,20 +46,10 @@ KERNEL double row_cost(const RowSet *set, size_t row, size_t width, LossCode los
     for (size_t j = 1; j < width; j++) {
         products += terms[j] * theta[j];
     }
-    const real h = real_of(real_sum(products)), y = real_of(set->target[row]);
-    real cost = real_of(0), slope = real_of(0);
-    switch (loss) {
-#define SCORE_ROW(name, ...)                                                                       \
-    case LOSS_##name:                                                                              \
-        cost = name##_cost(h, y, real_of(option));                                                 \
-        slope = name##_slope(h, y, real_of(option));                                               \
-        break;
-        EACH_LOSS(SCORE_ROW)
-    case LOSS_TYPED:
-        break;
+    const RowScore score =
+        score_named(loss, real_sum_in_all(products), real_of(set->target[row]), option);
+    UNROLL_TWICE for (size_t j = 0; j < width; j++) {
+        gradient[j] = score.slope * (factor * terms[j]);
     }
-    for (size_t j = 0; j < width; j++) {
-        gradient[j] = slope * (factor * terms[j]);
-    }
-    return cost[0];
+    return score.cost[0];
 }

@@ -21,6 +21,10 @@ static void probe_at(Probe *probe, const double *residuals, size_t count) {
         evaluator->predictions[i] = set->target[probe->rows[0]] + residuals[i];
     }
     evaluator->kernels->score(evaluator, (Batch){set, probe->rows, 0, count});
+    // The slope of log(h) has a value where log(h) has none.
+    for (size_t i = 0; i < count; i++) {
+        evaluator->slopes[i] = isfinite(evaluator->costs[i]) ? evaluator->slopes[i] : NAN;
+    }
 }
 
 // Rising, from eight spreads below the target to eight above, and closest together near it.

@@ -153,10 +153,19 @@ static void minimise(Problem *problem, double *theta, const Job *job) {
     }
 }
 
-static const char *check_it_exists(Problem *problem, const double *theta, double first_loss) {
+// Whether the loss is still well lower twice as far from the start.
+static bool keeps_falling(const Problem *problem, const double *theta) {
+    g_autoptr(Evaluator) evaluator = evaluator_new(problem);
+    g_auto(Doubles) beyond = doubles_new(problem->dimension);
+    vector_add(beyond, 2, theta, problem->dimension);
+    vector_add(beyond, -1, problem->start, problem->dimension);
+    const double fall = evaluate_training(evaluator, problem->start, NULL) - problem->best;
+    return evaluate_training(evaluator, beyond, NULL) < problem->best - 1e-3 * fall;
+}
+
+static const char *check_it_exists(Problem *problem, const double *theta) {
     const ProblemCore *core = problem->core;
-    if (!(problem->best > -1e3 * (fabs(first_loss) + problem->baseline)) &&
-        !problem->task.loss->kind && curvature_at(problem, theta).steepest < 1e-12) {
+    if (core->loss_code == LOSS_TYPED && problem->best < 0 && keeps_falling(problem, theta)) {
         problem->best = NAN;
         return "the loss falls without end, so it has no optimum";
     }
@@ -198,7 +207,7 @@ bool optimum_of_rows(Problem *problem, const Job *job, GError **error) {
         problem->best = evaluate_training(evaluator, theta, NULL);
     } else {
         minimise(problem, theta, job);
-        core->no_optimum = check_it_exists(problem, theta, first_loss);
+        core->no_optimum = check_it_exists(problem, theta);
     }
     if (!core->no_optimum) {
         core->best_coefficients = doubles_new(problem->coefficient_count);

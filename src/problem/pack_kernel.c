@@ -8,107 +8,173 @@ typedef struct {
     real lanes[PACK_VECTORS];
 } __attribute__((may_alias)) Packed;
 
-// Adds to each of `count` results its own numbers times the packs. Number k of result i is
-// numbers[i][k * spacing].
-KERNEL void add_products(const double *const *numbers, size_t spacing, size_t count,
-                         const Packed *packs, size_t from, size_t to, Packed *results) {
-    Packed sums[2];
-    UNROLLED for (size_t i = 0; i < count; i++) {
-        UNROLLED for (size_t v = 0; v < PACK_VECTORS; v++) {
-            sums[i].lanes[v] = results[i].lanes[v];
-        }
-    }
+#define EACH_VECTOR(v) UNROLLED for (size_t v = 0; (v) < PACK_VECTORS; (v)++)
+
+// Two results at a time fill the registers, and share the loads of the packs.
+typedef struct {
+    Packed first, second;
+} Pair;
+
+// sum += numbers[k * spacing] * packs[k], for two rows of numbers.
+KERNEL void add_products(Pair *sums, const double *first, const double *second, size_t spacing,
+                         const Packed *packs, size_t from, size_t to) {
     for (size_t k = from; k < to; k++) {
-        UNROLLED for (size_t i = 0; i < count; i++) {
-            UNROLLED for (size_t v = 0; v < PACK_VECTORS; v++) {
-                sums[i].lanes[v] += numbers[i][k * spacing] * packs[k].lanes[v];
-            }
-        }
-    }
-    UNROLLED for (size_t i = 0; i < count; i++) {
-        UNROLLED for (size_t v = 0; v < PACK_VECTORS; v++) {
-            results[i].lanes[v] = sums[i].lanes[v];
+        EACH_VECTOR(v) {
+            sums->first.lanes[v] += first[k * spacing] * packs[k].lanes[v];
+            sums->second.lanes[v] += second[k * spacing] * packs[k].lanes[v];
         }
     }
 }
 
 KERNEL void fill(Packed *packed, double value) {
-    UNROLLED for (size_t v = 0; v < PACK_VECTORS; v++) {
+    EACH_VECTOR(v) {
         packed->lanes[v] = real_of(value);
     }
 }
 
-// Uses that the matrix is upper triangular. Leaves the gradient of half the sum of squares.
-static void sum_quadratic(const Quadratic *quadratic, const Packed *theta, Packed *residuals,
-                          Packed *total, Packed *gradient) {
-    const size_t size = quadratic->matrix.rows;
-    fill(total, 0);
-    for (size_t i = 0; i < size; i++) {
-        fill(&residuals[i], -quadratic->target[i]);
-        const double *row = matrix_row(&quadratic->matrix, i);
-        add_products(&row, 1, 1, theta, i, size, &residuals[i]);
-        UNROLLED for (size_t v = 0; v < PACK_VECTORS; v++) {
-            total->lanes[v] += residuals[i].lanes[v] * residuals[i].lanes[v];
-        }
-        if (gradient) {
-            fill(&gradient[i], 0);
-            const double *column = matrix_row(&quadratic->transposed, i);
-            add_products(&column, 1, 1, residuals, 0, i + 1, &gradient[i]);
-        }
+KERNEL void store(Packed *to, const Packed *from, double factor) {
+    EACH_VECTOR(v) {
+        to->lanes[v] = factor * from->lanes[v];
     }
 }
 
-// Predicts and scores a few rows for every point. Returns their terms, side by side.
-KERNEL const double *score_rows(Evaluator *evaluator, const Packed *theta, Batch block) {
+// An odd last index is paired with itself.
+KERNEL size_t partner(size_t index, size_t count) {
+    return index + (index + 1 < count);
+}
+
+// Gives the sum of squares, and the gradient of half of it times `factor`. The matrix is upper
+// triangular.
+static void sum_quadratic(const Quadratic *quadratic, const Packed *theta, double factor,
+                          Packed *residuals, Packed *total, Packed *gradient) {
+    const Matrix rows = quadratic->matrix, columns = quadratic->transposed;
+    for (size_t i = 0; i < rows.rows; i += 2) {
+        const size_t next = partner(i, rows.rows);
+        Pair sums;
+        fill(&sums.first, -quadratic->target[i]);
+        fill(&sums.second, -quadratic->target[next]);
+        add_products(&sums, matrix_row(&rows, i), matrix_row(&rows, next), 1, theta, i, rows.rows);
+        store(&residuals[i], &sums.first, 1);
+        store(&residuals[next], &sums.second, 1);
+    }
+    for (size_t i = 0; gradient && i < rows.rows; i += 2) {
+        const size_t next = partner(i, rows.rows);
+        Pair sums = {0};
+        add_products(&sums, matrix_row(&columns, i), matrix_row(&columns, next), 1, residuals, 0,
+                     next + 1);
+        store(&gradient[i], &sums.first, factor);
+        store(&gradient[next], &sums.second, factor);
+    }
+    Packed squares = {0};
+    for (size_t i = 0; i < rows.rows; i++) {
+        EACH_VECTOR(v) {
+            squares.lanes[v] += residuals[i].lanes[v] * residuals[i].lanes[v];
+        }
+    }
+    store(total, &squares, 1);
+}
+
+KERNEL size_t row_at(Batch block, size_t i) {
+    return block.indices ? block.indices[block.first + i] : block.first + i;
+}
+
+// The block's terms, side by side.
+KERNEL const double *terms_of(Evaluator *evaluator, Batch block) {
+    const Matrix *terms = &block.set->terms;
+    for (size_t i = 0; block.indices && i < block.count; i++) {
+        for (size_t j = 0; j < terms->stride / LANES; j++) {
+            ((real *)(evaluator->scratch + i * terms->stride))[j] =
+                ((const real *)matrix_row(terms, row_at(block, i)))[j];
+        }
+    }
+    return block.indices ? evaluator->scratch : matrix_row(terms, block.first);
+}
+
+// A named loss is worked out while the predictions are still in registers.
+KERNEL void score_row(LossCode loss, double option, const Packed *predictions, double target,
+                      Packed *total, Packed *slopes) {
+    EACH_VECTOR(v) {
+        const RowScore score = score_named(loss, predictions->lanes[v], real_of(target), option);
+        total->lanes[v] += score.cost;
+        slopes->lanes[v] = score.slope;
+    }
+}
+
+static void score_typed(Evaluator *evaluator, Batch block, Packed *total) {
     const RowSet *set = block.set;
-    const size_t dimension = set->terms.columns, stride = set->terms.stride;
-    Packed *predictions = (Packed *)evaluator->predictions;
     for (size_t i = 0; i < block.count; i++) {
-        const size_t row = block.indices ? block.indices[block.first + i] : block.first + i;
-        fill((Packed *)evaluator->targets + i, set->target[row]);
+        fill((Packed *)evaluator->targets + i, set->target[row_at(block, i)]);
         for (size_t k = 0; k < set->columns.rows; k++) {
             double *copies = matrix_row(&evaluator->gathered, k);
-            fill((Packed *)copies + i, matrix_row(&set->columns, k)[row]);
+            fill((Packed *)copies + i, matrix_row(&set->columns, k)[row_at(block, i)]);
             evaluator->cost_inputs[3 + k] = copies;
         }
-        for (size_t j = 0; block.indices && j < stride / LANES; j++) {
-            ((real *)(evaluator->scratch + i * stride))[j] =
-                ((const real *)matrix_row(&set->terms, row))[j];
-        }
-    }
-    const double *terms = block.indices ? evaluator->scratch : matrix_row(&set->terms, block.first);
-    for (size_t i = 0; i < block.count; i += 2) {
-        // An odd last row is paired with itself.
-        const double *pair[] = {terms + i * stride, terms + MIN(i + 1, block.count - 1) * stride};
-        fill(&predictions[i], 0);
-        fill(&predictions[i + 1], 0);
-        add_products(pair, 1, 2, theta, 0, dimension, &predictions[i]);
     }
     score_values(evaluator, evaluator->targets, block.count * PACK);
-    return terms;
+    for (size_t i = 0; i < block.count; i++) {
+        EACH_VECTOR(v) {
+            total->lanes[v] += ((const Packed *)evaluator->costs)[i].lanes[v];
+        }
+    }
 }
 
-static void sum_rows(Evaluator *evaluator, const Packed *theta, Batch batch, Packed *total,
-                     Packed *gradient) {
+// Adds the block's costs to the total, and leaves its slopes in the evaluator.
+KERNEL void score_block(Evaluator *evaluator, LossCode loss, const Packed *theta, Batch block,
+                        const double *terms, Packed *total) {
+    const size_t dimension = block.set->terms.columns, stride = block.set->terms.stride;
+    const double *targets = block.set->target, option = evaluator->problem->loss_option;
+    Packed *predictions = (Packed *)evaluator->predictions, *slopes = (Packed *)evaluator->slopes;
+    for (size_t i = 0; i < block.count; i += 2) {
+        const size_t next = partner(i, block.count);
+        Pair sums = {0};
+        add_products(&sums, terms + i * stride, terms + next * stride, 1, theta, 0, dimension);
+        if (loss == LOSS_TYPED) {
+            store(&predictions[i], &sums.first, 1);
+            store(&predictions[next], &sums.second, 1);
+            continue;
+        }
+        score_row(loss, option, &sums.first, targets[row_at(block, i)], total, &slopes[i]);
+        if (next > i) {
+            score_row(loss, option, &sums.second, targets[row_at(block, next)], total,
+                      &slopes[next]);
+        }
+    }
+    if (loss == LOSS_TYPED) {
+        score_typed(evaluator, block, total);
+    }
+}
+
+// Gives the sum of the rows' costs, and of their gradients times `factor`.
+static void sum_rows(Evaluator *evaluator, const Packed *theta, Batch batch, double factor,
+                     Packed *total, Packed *gradient) {
     const size_t dimension = batch.set->terms.columns, stride = batch.set->terms.stride;
-    const Packed *costs = (const Packed *)evaluator->costs;
-    const Packed *slopes = (const Packed *)evaluator->slopes;
+    const LossCode loss = evaluator->problem->core->loss_code;
+    const size_t most = loss == LOSS_TYPED ? ROWS_IN_BLOCK : PACK_ROWS;
     fill(total, 0);
     for (size_t j = 0; gradient && j < dimension; j++) {
         fill(&gradient[j], 0);
     }
-    for (size_t done = 0; done < batch.count; done += ROWS_IN_BLOCK) {
-        const Batch block = batch_part(batch, done, ROWS_IN_BLOCK);
-        const double *terms = score_rows(evaluator, theta, block);
-        add_products((const double *[]){&(const double){1}}, 0, 1, costs, 0, block.count, total);
-        size_t j = 0;
-        for (; gradient && j + 2 <= dimension; j += 2) {
-            const double *pair[] = {terms + j, terms + j + 1};
-            add_products(pair, stride, 2, slopes, 0, block.count, &gradient[j]);
+    for (size_t done = 0; done < batch.count; done += most) {
+        const Batch block = batch_part(batch, done, most);
+        const double *terms = terms_of(evaluator, block);
+        switch (loss) {
+#define SCORE_CASE(name, ...)                                                                      \
+    case LOSS_##name:                                                                              \
+        score_block(evaluator, LOSS_##name, theta, block, terms, total);                           \
+        break;
+            EACH_LOSS(SCORE_CASE)
+            SCORE_CASE(TYPED, 0)
         }
-        if (gradient && j < dimension) {
-            add_products((const double *[]){terms + j}, stride, 1, slopes, 0, block.count,
-                         &gradient[j]);
+        for (size_t j = 0; gradient && j < dimension; j += 2) {
+            const size_t next = partner(j, dimension);
+            Pair sums = {0};
+            add_products(&sums, terms + j, terms + next, stride, (const Packed *)evaluator->slopes,
+                         0, block.count);
+            EACH_VECTOR(v) {
+                const real second = gradient[next].lanes[v] + factor * sums.second.lanes[v];
+                gradient[j].lanes[v] += factor * sums.first.lanes[v];
+                gradient[next].lanes[v] = second;
+            }
         }
     }
 }
@@ -132,23 +198,18 @@ static void evaluate_linear(Evaluator *evaluator, const Packed *theta, Batch bat
     const Problem *problem = evaluator->problem;
     const Quadratic *quadratic = &batch.set->quadratic;
     const double weight = problem_row_weight(problem, batch.count);
-    double floor = 0, loss_factor = weight / (double)batch.count, gradient_factor = loss_factor;
+    const double unit = problem->core->loss_unit;
+    double floor = 0, factor = weight / (double)batch.count;
     if (quadratic->target && batch_is_all(batch)) {
-        sum_quadratic(quadratic, theta, (Packed *)evaluator->scratch, losses, gradient);
         floor = weight * quadratic->floor;
-        loss_factor = weight * quadratic->weight;
-        gradient_factor = 2 * loss_factor;
+        factor = weight * quadratic->weight;
+        sum_quadratic(quadratic, theta, 2 * factor / unit, (Packed *)evaluator->scratch, losses,
+                      gradient);
     } else {
-        sum_rows(evaluator, theta, batch, losses, gradient);
+        sum_rows(evaluator, theta, batch, factor / unit, losses, gradient);
     }
-    gradient_factor /= problem->core->loss_unit;
-    for (size_t v = 0; v < PACK_VECTORS; v++) {
-        losses->lanes[v] = floor + loss_factor * losses->lanes[v];
-    }
-    for (size_t j = 0; gradient && j < problem->dimension; j++) {
-        UNROLLED for (size_t v = 0; v < PACK_VECTORS; v++) {
-            gradient[j].lanes[v] *= gradient_factor;
-        }
+    EACH_VECTOR(v) {
+        losses->lanes[v] = floor + factor * losses->lanes[v];
     }
     if (batch_is_penalised(problem, batch)) {
         add_penalty(problem, theta, losses, gradient);

@@ -145,45 +145,92 @@ static bool outgrows_cache(const RowSet *set) {
     return set->terms.rows * set->terms.stride > 30000;
 }
 
-KERNEL void descend_by_batches(Run *run, uint64_t stop, double low, double high, size_t width) {
-    const Problem *problem = run->problem;
-    const Plan plan = run->plan;
+KERNEL Batch next_batch(Run *run, const Plan *plan, uint64_t step, size_t width) {
     const RowSet *rows = run->rows;
-    const LossCode loss = problem->core->loss_code;
-    const bool inlined = plan.batch_high == 1 && rows->terms.rows > 1 && loss != LOSS_TYPED &&
-                         !problem_is_penalised(problem);
-    const bool fetches = !plan.full && outgrows_cache(rows);
-    const double factor = 1 / problem->core->loss_unit, option = problem->loss_option;
+    if (plan->full) {
+        return batch_of_all(rows);
+    }
+    SamplerPlace *place = &run->progress.place;
+    const Batch batch = sampler_take(&run->sampler, place, rows, sampler_size(plan, step));
+    for (size_t i = 0; outgrows_cache(rows) && i < MIN(batch.count, (size_t)SAMPLER_LOOK_AHEAD);
+         i++) {
+        fetch_early(rows, run->sampler.order[place->position + SAMPLER_LOOK_AHEAD - i], width);
+    }
+    return batch;
+}
+
+// Takes the loss over all rows, as is due or as a batch's loss is alarming.
+static bool check_loss(Run *run, uint64_t step, double low, double high) {
     Progress *progress = &run->progress;
+    progress->next_check += step == progress->next_check ? run->plan.check_every : 0;
+    const double loss = evaluate_training(run->evaluator, run_vector(run, VECTOR_THETA), NULL);
+    return note_loss(progress, loss, step, low, high);
+}
+
+static void descend_by_batches(Run *run, uint64_t stop, double low, double high) {
+    const size_t width = run->vectors.stride / LANES;
+    const Progress *progress = &run->progress;
     Stepper stepper = stepper_of(run, width);
-    const double ceiling = progress->ceiling;
     bool within = true;
     do {
-        const size_t count = sampler_size(&plan, stepper.clock.step);
-        const Batch batch = plan.full ? batch_of_all(rows)
-                                      : sampler_take(&run->sampler, &progress->place, rows, count);
-        for (size_t i = 0; fetches && i < MIN(count, (size_t)SAMPLER_LOOK_AHEAD); i++) {
-            fetch_early(rows, run->sampler.order[progress->place.position + SAMPLER_LOOK_AHEAD - i],
-                        width);
-        }
-        if (plan.probes) {
+        const Batch batch = next_batch(run, &run->plan, stepper.clock.step, width);
+        if (run->plan.probes) {
             rule_probe(stepper.code, &stepper.factors, stepper.parameters, stepper.probe);
         }
-        const double batch_loss =
-            inlined ? row_cost(rows, batch.indices[batch.first], width, loss, option, stepper.probe,
-                               factor, stepper.gradient)
-                    : run->evaluator->kernels->evaluate(run->evaluator, (double *)stepper.probe,
-                                                        batch, (double *)stepper.gradient);
-        take_step(&stepper, count);
-        const bool is_due = stepper.clock.step == progress->next_check;
-        if (is_due || !(batch_loss < ceiling)) {
-            progress->next_check += is_due ? plan.check_every : 0;
-            const double *theta = (const double *)stepper.parameters.theta;
-            within = note_loss(progress, evaluate_training(run->evaluator, theta, NULL),
-                               stepper.clock.step, low, high);
+        const double loss = run->evaluator->kernels->evaluate(
+            run->evaluator, (double *)stepper.probe, batch, (double *)stepper.gradient);
+        take_step(&stepper, batch.count);
+        if (stepper.clock.step == progress->next_check || !(loss < progress->ceiling)) {
+            within = check_loss(run, stepper.clock.step, low, high);
         }
     } while (within && stepper.clock.step < stop);
     stepper_store(&stepper);
+}
+
+// One row at a time of a plain linear problem. Each step waits for the last, so a theta of one or
+// two vectors stays in registers.
+KERNEL void descend_by_rows(Run *run, uint64_t stop, double low, double high, size_t width) {
+    const Problem *problem = run->problem;
+    const Progress *progress = &run->progress;
+    const Plan plan = {.batch_low = 1, .batch_high = 1, .probes = run->plan.probes};
+    const LossCode code = problem->core->loss_code;
+    const double factor = 1 / problem->core->loss_unit, option = problem->loss_option;
+    Stepper stepper = stepper_of(run, width);
+    stepper.plain = true;
+    real *stored = stepper.parameters.theta, *probe = (real *)run_vector(run, VECTOR_PROBE);
+    const bool is_held = __builtin_constant_p(width);
+    real held[3][2];
+    if (is_held) {
+        held[0][0] = stored[0];
+        held[0][width - 1] = stored[width - 1];
+        stepper.parameters.theta = held[0];
+        stepper.gradient = held[1];
+        probe = held[2];
+    }
+    bool within = true;
+    do {
+        const Batch batch = next_batch(run, &plan, stepper.clock.step, width);
+        rule_probe(plan.probes ? stepper.code : OPTIMIZER_gd, &stepper.factors, stepper.parameters,
+                   probe);
+        const double loss = row_cost(batch.set, batch.indices[batch.first], width, code, option,
+                                     probe, factor, stepper.gradient);
+        take_step(&stepper, 1);
+        if (is_held) {
+            stored[0] = held[0][0];
+            stored[width - 1] = held[0][width - 1];
+        }
+        if (stepper.clock.step == progress->next_check || !(loss < progress->ceiling)) {
+            within = check_loss(run, stepper.clock.step, low, high);
+        }
+    } while (within && stepper.clock.step < stop);
+    stepper_store(&stepper);
+}
+
+static bool goes_by_plain_rows(const Run *run) {
+    const Problem *problem = run->problem;
+    return run->plan.batch_high == 1 && !run->plan.full && run->plan.clip == 0 &&
+           !run->plan.precision && problem->core->kind == PROBLEM_LINEAR &&
+           problem->core->loss_code != LOSS_TYPED && !problem_is_penalised(problem);
 }
 
 // Few parameters get loops of their own, in which the number of vectors is a constant.
@@ -202,8 +249,10 @@ KERNEL void descend_by_batches(Run *run, uint64_t stop, double low, double high,
 static void descend(Run *run, uint64_t stop, double low, double high) {
     if (run->plan.full && !run->plan.probes && !run->plan.precision) {
         AT_WIDTH(descend_on_all_rows, run, stop, low, high)
+    } else if (goes_by_plain_rows(run)) {
+        AT_WIDTH(descend_by_rows, run, stop, low, high)
     } else {
-        AT_WIDTH(descend_by_batches, run, stop, low, high)
+        descend_by_batches(run, stop, low, high);
     }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/lanes.h"
+#include "problem/loss_list.h"
 
 #include "problem/losses/huber.h"
 #include "problem/losses/logistic.h"
@@ -9,3 +10,19 @@
 #include "problem/losses/mse.h"
 #include "problem/losses/quantile.h"
 #include "problem/losses/squared.h"
+
+typedef struct {
+    real cost, slope;
+} RowScore;
+
+KERNEL RowScore score_named(LossCode loss, real h, real y, double option) {
+    switch (loss) {
+#define NAMED_SCORE(name, ...)                                                                     \
+    case LOSS_##name:                                                                              \
+        return (RowScore){name##_cost(h, y, real_of(option)), name##_slope(h, y, real_of(option))};
+        EACH_LOSS(NAMED_SCORE)
+    case LOSS_TYPED:
+        break;
+    }
+    return (RowScore){0};
+}
