@@ -1,6 +1,7 @@
 """What every benchmark needs: running ravine, timing, and one way to report."""
 
 import json
+import math
 import os
 import subprocess
 import tempfile
@@ -51,3 +52,42 @@ def report_ratio(work, ours, theirs, unit, goal=None):
     ratio = theirs / ours
     figure = f"{ours:.3g} against {theirs:.3g} {unit}: {ratio:.1f}x"
     report(work, figure, f"{goal}x" if goal else "", goal is None or ratio >= goal)
+
+
+class Warm:
+    """A ravine that stays open, so that a command is timed without the start or the loading."""
+
+    def __init__(self, setup, *arguments):
+        self.process = subprocess.Popen(
+            [RAVINE, "--json", *arguments],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            text=True,
+        )
+        self(setup)
+
+    def __call__(self, commands):
+        """The objects that the commands print."""
+        # Asking for a setting costs nothing, and its answer marks the end.
+        print(f"{commands}\nset speed", file=self.process.stdin, flush=True)
+        objects = []
+        for line in self.process.stdout:
+            objects.append(json.loads(line))
+            if objects[-1]["command"] == "set":
+                return objects[:-1]
+        raise RuntimeError(f"ravine failed at '{commands}'")
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.communicate()
+
+
+def agree(ours, theirs, tolerance=1e-6):
+    """Stops the benchmark unless both sides reached the same numbers."""
+    pairs = zip(ours, theirs) if hasattr(ours, "__len__") else [(ours, theirs)]
+    for our, their in pairs:
+        if not math.isclose(our, their, rel_tol=tolerance):
+            raise RuntimeError(f"ravine reached {our}, and its peer {their}")
