@@ -35,7 +35,7 @@
         .summary = "sgd on a hidden iterate θ + d, of whose last n values θ is the mean", \
         .equations = "θ += ({d} − {a}·{g}) / {n}\nd = ({d} − {a}·{g})·(1 − 1/{n})", \
         .published = "none", .settings = "average_from", .memory = {"d"}, \
-        .step_kind = STEP_GRADIENT, .usual_batch = BATCH_ONE_ROW, .usual_rate = 0.5, \
+        .step_kind = STEP_GRADIENT, .usual_batch = BATCH_ONE_ROW, .usual_rate = 0.15, \
         .cost = {1, 1, 0}) \
     ROW(adagrad, adagrad, theta, false, \
         .summary = "a rate for each parameter, which shrinks as its gradients add up", \

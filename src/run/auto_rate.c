@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { LOOKS_IN_WINDOW = 12, FIRST_SPACING = 3 };
+enum { LOOKS_IN_WINDOW = 12, FIRST_SPACING = 3, STREAM_HALVINGS = 10 };
 
 // Few digits, so that the rate which is shown is the one in force.
 static double rounded(double rate, int digits) {
@@ -27,18 +27,34 @@ double auto_rate_limit(const Settings *settings, double steepest) {
     }
 }
 
+// How many steps' worth of a steady gradient the optimizer takes at once.
+static double momentum_gain(const Settings *settings) {
+    const StepKind kind = settings_optimizer(settings)->step_kind;
+    const bool has_momentum = kind == STEP_HEAVY_BALL || kind == STEP_LOOK_AHEAD;
+    return has_momentum ? 1 / (1 - settings_number(settings, SETTING_MOMENTUM)) : 1;
+}
+
 // Whether the curvature can be greater on the way than where it was measured.
 static bool curvature_may_grow(const Problem *problem) {
     return !problem->convex || (problem->task.loss && !problem->task.loss->kind);
+}
+
+// Whether the loss has a value as far beyond the optimum as theta is short of it.
+static bool has_room_to_overshoot(const Problem *problem, const double *theta) {
+    if (!problem->optimum) {
+        return true;
+    }
+    g_autoptr(Evaluator) evaluator = evaluator_new(problem);
+    vector_add(evaluator->point, 2, problem->optimum, problem->dimension);
+    vector_add(evaluator->point, -1, theta, problem->dimension);
+    return isfinite(evaluate_training(evaluator, evaluator->point, NULL));
 }
 
 // One over the steepest curvature, which a small batch can make steeper. Momentum adds up many
 // steps, so noise and kinks count for that much more.
 static double gradient_rate(const Problem *problem, const Settings *settings, const Plan *plan,
                             const double *theta) {
-    const StepKind kind = settings_optimizer(settings)->step_kind;
-    const bool has_momentum = kind == STEP_HEAVY_BALL || kind == STEP_LOOK_AHEAD;
-    const double gain = has_momentum ? 1 / (1 - settings_number(settings, SETTING_MOMENTUM)) : 1;
+    const double gain = momentum_gain(settings);
     double curvature = curvature_ahead(problem, theta);
     if (!(curvature > 0 && isfinite(curvature))) {
         return 0.1 / gain;
@@ -49,8 +65,10 @@ static double gradient_rate(const Problem *problem, const Settings *settings, co
         curvature *= 1 + gain * noise * curvature_of_one_row(problem);
         curvature *= problem->options.sum ? (double)plan->batch_high / rows : 1;
     }
-    if (!problem->core->smooth_loss || curvature_may_grow(problem)) {
+    if (!problem->core->smooth_loss) {
         curvature *= sqrt(gain);
+    } else if (curvature_may_grow(problem) && gain > 1) {
+        curvature *= has_room_to_overshoot(problem, theta) ? 1.5 : gain * gain;
     }
     return 1 / curvature;
 }
@@ -91,10 +109,12 @@ static bool needs_watching(const Run *run) {
     const Schedule *schedule = &run->progress.schedule;
     const StepKind kind = settings_optimizer(&run->settings)->step_kind;
     if (!isnan(settings_number(&run->settings, SETTING_LR)) || kind == STEP_SEARCHED ||
-        run->online || schedule_decays(schedule) || schedule->code == SCHEDULE_plateau) {
+        schedule_decays(schedule) || schedule->code == SCHEDULE_plateau) {
         return false;
     }
-    return !run->plan.full || !run->problem->smooth || kind >= STEP_NORMALISED ||
+    // The mean of a hidden iterate smooths its noise away.
+    const bool noisy = !run->plan.full && run->plan.code != OPTIMIZER_asgd;
+    return noisy || !run->problem->smooth || kind >= STEP_NORMALISED ||
            curvature_may_grow(run->problem);
 }
 
@@ -108,6 +128,26 @@ static void begin_window(Run *run, double growth) {
     vector_zero(run_vector(run, VECTOR_THETA_SUM), run->problem->dimension);
 }
 
+// A stream's rate is halved once it has had time to settle, and again each time the steps double.
+// That stops in the end, so that it can still follow a source that drifts.
+static void plan_halvings(Run *run) {
+    const StepKind kind = settings_optimizer(&run->settings)->step_kind;
+    const double pull = run->progress.schedule.base * momentum_gain(&run->settings) *
+                        curvature_at(run->problem, run_theta(run)).flattest;
+    const double settling = kind < STEP_NORMALISED && pull > 0 ? 4 / pull : 1000;
+    RateWatch *watch = &run->progress.watch;
+    watch->spacing = (uint64_t)CLAMP(settling, 100, 1e12);
+    watch->next_look = run->progress.step + watch->spacing;
+}
+
+void auto_rate_halve(Run *run) {
+    RateWatch *watch = &run->progress.watch;
+    run_adjust_rate(run, rounded(run->progress.schedule.base / 2, 3));
+    watch->spacing *= 2;
+    watch->next_look =
+        ++watch->looks < STREAM_HALVINGS ? run->progress.step + watch->spacing : UINT64_MAX;
+}
+
 void auto_rate_watch(Run *run, double derived) {
     Progress *progress = &run->progress;
     RateWatch *watch = &progress->watch;
@@ -117,6 +157,10 @@ void auto_rate_watch(Run *run, double derived) {
                          .derived = isnan(derived) ? watch->derived : derived,
                          .alarm = INFINITY};
     if (!needs_watching(run)) {
+        return;
+    }
+    if (run->online) {
+        plan_halvings(run);
         return;
     }
     begin_window(run, 1);

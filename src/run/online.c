@@ -1,6 +1,7 @@
 #include "run/online.h"
 
 #include "problem/rows.h"
+#include "run/auto_rate.h"
 #include "run/ending.h"
 #include "run/sampling.h"
 
@@ -57,7 +58,12 @@ static void learn_batch(Run *run, Batch batch) {
     progress->loss_step = progress->step;
     if (ending_has_diverged(run, progress->loss)) {
         progress->end = RUN_DIVERGED;
-    } else if (progress->step >= progress->next_sample) {
+        return;
+    }
+    if (progress->step == progress->watch.next_look) {
+        auto_rate_halve(run);
+    }
+    if (progress->step >= progress->next_sample) {
         sampling_record(run);
     }
 }

@@ -45,6 +45,13 @@ static void suggest_better_coordinates(const Evidence *evidence, Finding *findin
 static void suggest_momentum(const Evidence *evidence, Finding *finding) {
     if (settings_optimizer(evidence->settings)->step_kind == STEP_GRADIENT && evidence->plan.full) {
         suggest(finding, "optimizer=momentum lr=auto");
+    } else if (optimizer_reads(settings_optimizer(evidence->settings), "momentum") &&
+               evidence->plan.full) {
+        // The momentum that just damps the flattest direction.
+        const double rate = evidence->good_rate;
+        const double damped = pow(1 - fmin(1, sqrt(rate * evidence->curvature.flattest)), 2);
+        suggest(finding, "momentum=%s lr=%s", number_brief(fmin(fmax(damped, 0.1), 0.99), 2).text,
+                BRIEF(rate));
     }
 }
 
@@ -308,11 +315,7 @@ static bool bounces(const Evidence *evidence, Finding *finding) {
     say_condition(evidence, finding);
     suggest(finding, "lr=%s", BRIEF(for_good ? rate / 5 : fmin(evidence->good_rate, rate / 1.5)));
     suggest_momentum(evidence, finding);
-    if (optimizer_reads(settings_optimizer(evidence->settings), "momentum")) {
-        // The momentum that just damps the flattest direction.
-        const double damped = pow(1 - fmin(1, sqrt(rate * evidence->curvature.flattest)), 2);
-        suggest(finding, "momentum=%s", number_brief(fmin(fmax(damped, 0.3), 0.99), 2).text);
-    }
+
     suggest(finding, "lr=%s", BRIEF(rate / 30));
     suggest_better_coordinates(evidence, finding);
     return true;
@@ -339,6 +342,9 @@ static bool is_slow(const Evidence *evidence, Finding *finding) {
     }
     suggest_better_coordinates(evidence, finding);
     suggest_momentum(evidence, finding);
+    if (evidence->plan.code == OPTIMIZER_asgd) {
+        suggest(finding, "average_from=%s", number_exact((double)evidence->status.step).text);
+    }
     if (!evidence->plan.full) {
         suggest(finding, "batch=full lr=auto");
     }

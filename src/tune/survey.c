@@ -98,9 +98,8 @@ static char *explain_miss(const Sweep *sweep, SurveyFile *file, const Job *job) 
     file->excess[file->closest] = status.state == RUN_DIVERGED ? INFINITY : status.excess;
     g_auto(Advice) advice = advice_for(run, job);
     const bool needs_time = !advice.command || g_str_equal(advice.command, "run");
-    return g_strdup_printf("no setting reaches %s in %s steps; at the closest: %s Try: %s",
-                           number_brief(search->target, 3).text, number_count(steps).text,
-                           advice.explanation,
+    return g_strdup_printf("no setting gets there in %s steps. %s Try: %s",
+                           number_count(steps).text, advice.explanation,
                            needs_time ? "more steps, with steps=" : advice.command);
 }
 
