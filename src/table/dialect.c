@@ -130,12 +130,21 @@ static bool has_single_lines(const Sample *sample) {
     return true;
 }
 
+// A comment, or a sentence of as many words as there are columns, is taken for the header.
+static bool may_be_title(const Layout *layout, char separator) {
+    if (layout->from_comment || !layout->names || layout->names->len < 2) {
+        return layout->from_comment;
+    }
+    const char *first = layout->names->pdata[0], *second = layout->names->pdata[1];
+    return separator == SEPARATOR_BLANKS && g_ascii_isupper(*first) && g_ascii_islower(*second);
+}
+
 static void describe_columns(Dialect *dialect, const Sample *sample, const Layout *layout,
                              const TableOptions *options) {
     dialect->names = g_new0(char *, dialect->width + 1);
     dialect->unnamed = g_new0(bool, dialect->width);
     dialect->styles = g_new0(CellStyle, dialect->width);
-    dialect->guessed_names = layout->from_comment && !options->names;
+    dialect->guessed_names = !options->names && may_be_title(layout, dialect->separator);
     if (options->names) {
         name_columns(dialect, options->names, dialect->width);
     } else if (layout->names) {

@@ -110,22 +110,45 @@ static Sample *by_blanks(Span text) {
     return is_better ? g_steal_pointer(&gaps) : g_steal_pointer(&blanks);
 }
 
-// Whether the lines, after one name at most, are each one number such as 1,5 or 2.
-static bool is_one_column(const Sample *blanks) {
-    for (size_t i = 0; i < blanks->records->len; i++) {
-        const Record *record = sample_record(blanks, i);
-        if (i > 0 && (record->count > 1 || record->words > 0)) {
-            return false;
-        }
+typedef enum { NOT_ONE_COLUMN, PERHAPS_ONE_COLUMN, ONE_COLUMN } Verdict;
+
+// Decimals are written to a fixed count of places, or else with no zero at the end.
+static bool could_be_fractions(const Sample *commas) {
+    size_t shortest = SIZE_MAX, longest = 0;
+    bool ends_in_zero = false;
+    for (size_t i = commas->run_begin; i < commas->run_end; i++) {
+        const Span text = sample_cell(commas, sample_record(commas, i), 1)->text;
+        shortest = MIN(shortest, span_length(text));
+        longest = MAX(longest, span_length(text));
+        ends_in_zero |= span_length(text) > 1 && text.end[-1] == '0';
     }
-    return true;
+    return shortest == longest || !ends_in_zero;
 }
 
-// Under commas, one column of decimal commas shows as pairs of whole numbers.
-static bool may_be_one_column(const Sample *commas, Merit merit) {
+// Split at commas, one column of decimal commas shows as pairs of whole numbers. Only a single
+// name above them, a number with no pair, or the option can give it away.
+static Verdict weigh_one_column(Span text, const Sample *commas, char decimal) {
+    if (commas->separator != ',' || sample_width(commas) != 2 || decimal == '.') {
+        return NOT_ONE_COLUMN;
+    }
+    bool has_single = false;
+    for (size_t i = 0; i < commas->records->len; i++) {
+        has_single |= sample_record(commas, i)->count == 1;
+    }
     const Record *first = sample_record(commas, 0);
-    return commas->separator == ',' && sample_width(commas) == 2 &&
-           merit.records < commas->records->len && (first->count == 1 || first->words == 0);
+    const bool is_title =
+        first->words > 0 && commas->records->len > 1 && first[1].line > first->line + 1;
+    if ((first->count > 1 && first->words > 0) ||
+        (!decimal && (!has_single || is_title || !could_be_fractions(commas)))) {
+        return NOT_ONE_COLUMN;
+    }
+    g_autoptr(Sample) whole = sample_new(text, SEPARATOR_BLANKS);
+    for (size_t i = 1; i < whole->records->len; i++) {
+        if (sample_record(whole, i)->count > 1 || sample_record(whole, i)->words > 0) {
+            return NOT_ONE_COLUMN;
+        }
+    }
+    return decimal ? ONE_COLUMN : PERHAPS_ONE_COLUMN;
 }
 
 // Whether blanks need not be tried. Commas among blanks may be decimal marks.
@@ -145,25 +168,15 @@ Sample *separator_choose(Span text, const TableOptions *options) {
     if (!best) {
         return by_blanks(text);
     }
-    const bool doubtful_commas = may_be_one_column(best, merit);
-    const bool convinces = is_convincing(best, merit);
-    if (convinces && !doubtful_commas) {
+    const Verdict verdict = weigh_one_column(text, best, options->decimal);
+    if (verdict != NOT_ONE_COLUMN) {
+        return verdict == ONE_COLUMN ? by_blanks(text) : NULL;
+    }
+    if (is_convincing(best, merit)) {
         return g_steal_pointer(&best);
     }
     g_autoptr(Sample) blanks = by_blanks(text);
-    if (doubtful_commas && is_one_column(blanks)) {
-        const Record *first = sample_record(blanks, 0);
-        const bool all_pairs = merit.records + (first->words > 0) == best->records->len;
-        if (options->decimal == ',' || (options->decimal == '.' && !all_pairs)) {
-            return g_steal_pointer(&blanks);
-        }
-        if (!options->decimal && (first->count == 1 || !all_pairs)) {
-            return NULL;
-        }
-        return g_steal_pointer(&best);
-    }
     const Merit rival = merit_of(blanks);
     const bool has_columns = sample_width(blanks) > 1 || rival.rows > 2 * merit.rows;
-    const bool prefers_blanks = !convinces && has_columns && beats(rival, merit);
-    return prefers_blanks ? g_steal_pointer(&blanks) : g_steal_pointer(&best);
+    return has_columns && beats(rival, merit) ? g_steal_pointer(&blanks) : g_steal_pointer(&best);
 }

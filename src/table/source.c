@@ -12,6 +12,7 @@ enum {
     FULL_CAPACITY = 2 * TABLE_LONGEST_LINE,
     SLACK = 2 + DECIMAL_OVERREAD, // for a last line end, and a NUL to stop at
     LONGEST_CHARACTER = 16,       // that one character of another encoding becomes
+    LEAST_GROWTH = 4096,
     SIGNATURE_LENGTH = 8,
 };
 
@@ -186,7 +187,7 @@ bool source_fill(Source *source, size_t wanted, GError **error) {
     source->begin = 0;
     while (!source->ended && source->end < wanted && !source_is_full(source)) {
         if (source->end + LONGEST_CHARACTER > source->capacity &&
-            !reserve(source, FULL_CAPACITY, error)) {
+            !reserve(source, MIN(2 * source->capacity + LEAST_GROWTH, FULL_CAPACITY), error)) {
             return false;
         }
         const ssize_t count = take_in(source, MIN(wanted, source->capacity) - source->end);

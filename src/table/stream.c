@@ -9,6 +9,7 @@ enum {
     FIRST_ROWS_A_COLUMN = 10,
     MOST_SKIPPED_AT_FIRST = 1000,
     READ_BYTES = 1 << 16,
+    MOST_CELLS = 1 << 16, // in any table but the first
 };
 
 struct TableStream {
@@ -68,8 +69,7 @@ static bool decide(TableStream *stream, GError **error) {
     }
     stream->decided = true;
     builder_init(&stream->builder, &stream->dialect, stream->path);
-    return rows_reserve(&stream->rows, &stream->dialect, READ_BYTES) ||
-           fail_for_memory(source, error);
+    return true;
 }
 
 static void count_skipped(TableStream *stream, const Flaw *flaw) {
@@ -120,6 +120,9 @@ static bool gather(TableStream *stream, size_t most, GError **error) {
             break;
         }
         rows->text = source_lines(source);
+        if (!rows_reserve(rows, &stream->dialect, span_length(rows->text))) {
+            return fail_for_memory(source, error);
+        }
         rows_parse(rows, &stream->dialect, most - table->rows);
         if (!builder_append(&stream->builder, rows, 1, source->line)) {
             return fail_for_memory(source, error);
@@ -164,7 +167,7 @@ bool table_stream_read(TableStream *stream, Table **rows, GError **error) {
     }
     const size_t first_rows =
         CLAMP(FIRST_ROWS_A_COLUMN * stream->dialect.width, LEAST_FIRST_ROWS, MOST_FIRST_ROWS);
-    if (!gather(stream, stream->begun ? stream->rows.capacity : first_rows, error)) {
+    if (!gather(stream, stream->begun ? MOST_CELLS / stream->dialect.width : first_rows, error)) {
         return false;
     }
     const size_t count = stream->builder.stored->table.rows;

@@ -90,6 +90,14 @@ static void add_notes(Dialect *dialect, const Evidence *columns, const Evidence 
     }
 }
 
+static void note_mixed(Dialect *dialect, size_t column, Census census) {
+    if (census.numerals > 0 && 4 * census.numerals >= census.words) {
+        dialect_note(dialect,
+                     "column %s begins with more words than numbers, so it is read as text",
+                     dialect->names[column]);
+    }
+}
+
 void style_columns(Dialect *dialect, const Sample *sample, size_t first_row, char decimal) {
     g_autofree Evidence *columns = g_new0(Evidence, dialect->width);
     Evidence file = {0};
@@ -98,6 +106,7 @@ void style_columns(Dialect *dialect, const Sample *sample, size_t first_row, cha
         const Census census = sample_census(sample, first_row, j);
         dialect->styles[j].is_text = !is_numeric(census) && (census.words > 0 || dialect->streams);
         if (!is_numeric(census)) {
+            note_mixed(dialect, j, census);
             continue;
         }
         dialect->least_fields = j + 1;

@@ -37,7 +37,7 @@ static void check_column(const Table *table, const Column *column) {
         g_assert(!column->levels || isnan(value) || value < (double)column->level_count);
     }
     g_assert(column->fault ? missing > column->missing : missing == column->missing);
-    for (size_t i = 0; i < column->level_count; i++) {
+    for (size_t i = 0; column->levels && i < column->level_count; i++) {
         g_assert(g_utf8_validate(column->levels[i], -1, NULL));
     }
 }
@@ -127,7 +127,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     g_autoptr(GString) text = g_string_new_len((const char *)data + 2, (gssize)size - 2);
     repeat_latter_half(text, data[1] >= 0xf0 ? LONG_STREAM : 0);
     g_autoptr(GString) at_once = read_stream(text, &options, SIZE_MAX);
-    g_autoptr(GString) in_pieces = read_stream(text, &options, 1 + data[1] % 64U + text->len / 256);
+    g_autoptr(GString) in_pieces = read_stream(text, &options, 1 + data[1] % 64U + text->len / 32);
     g_assert(g_string_equal(at_once, in_pieces));
     // By the content's hash, which the fuzzer cannot steer, so that few inputs are slow.
     repeat_latter_half(text, g_string_hash(text) % 256 == 0 ? LARGE_FILE : 0);

@@ -157,6 +157,8 @@ static void names_are_found_loosely(void) {
     g_assert_null(table_find(table, "c1"));
     g_autoptr(Table) remarked = table_of("# bench log\n1 2\n", -1, NULL, NULL);
     g_assert_true(table_find(remarked, "c2") == &remarked->columns[1]);
+    g_autoptr(Table) titled = table_of("Bench log\n1 2\n", -1, NULL, NULL);
+    g_assert_true(table_find(titled, "c2") == &titled->columns[1]);
 }
 
 static void slices_keep_their_lines(void) {
