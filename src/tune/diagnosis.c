@@ -298,7 +298,10 @@ static bool is_on_plateau(const Evidence *evidence, Finding *finding) {
 static bool bounces(const Evidence *evidence, Finding *finding) {
     const double rate = evidence->status.rate, share = rate / evidence->limit;
     const bool for_good = evidence->outlook.noise > 0.5;
-    if (!evidence->plan.full || isnan(rate) || (!for_good && evidence->outlook.turns < 0.3)) {
+    // Bouncing that soon dies away is not what holds up a very long run.
+    const bool matters = evidence->outlook.steps_to_go < 1e4 || share > 0.8;
+    if (!evidence->plan.full || isnan(rate) ||
+        !(for_good || (matters && evidence->outlook.turns > 0.3))) {
         return false;
     }
     say(finding, "Bouncing between the walls: ");

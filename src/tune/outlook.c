@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { FARTHEST = 2000, NEAREST = 32, FIRST_STEPS = 24, LOOKS = 48 };
+enum { FARTHEST = 2000, NEAREST = 32, FIRST_STEPS = 24, STRETCHES = 4, LOOKS = 48 };
 static const double AFFORDABLE_WORK = 2e8;
 
 uint64_t outlook_horizon(const Run *run) {
@@ -39,37 +39,44 @@ static Run *changed_twin(const Run *run, const char *change, bool again, const J
     return twin;
 }
 
-// Takes the first steps one by one. False if the twin ended.
-static bool count_turns(Run *twin, Outlook *outlook) {
+// A noisy run at a set rate may dip under the tolerance by luck, which says nothing of the rate.
+static RunUntil stopping_rule(const Run *twin) {
+    const Settings *settings = run_settings(twin);
+    const bool lucky = !plan_of(run_problem(twin), settings).full && !isnan(run_rate(twin)) &&
+                       !isnan(settings_number(settings, SETTING_LR));
+    return lucky ? UNTIL_DIVERGED : UNTIL_ENDED;
+}
+
+static bool has_ended(Run *twin) {
+    const RunState state = run_glance(twin).state;
+    return state == RUN_CONVERGED || state == RUN_DIVERGED;
+}
+
+// Takes the first steps one by one.
+static double share_of_turns(Run *twin) {
     const size_t dimension = run_problem(twin)->dimension;
     g_auto(Matrix) moves = matrix_new(2, dimension);
-    double loss = run_status(twin).loss;
-    for (size_t i = 0; i < FIRST_STEPS; i++) {
+    double loss = run_status(twin).loss, turns = 0;
+    for (size_t i = 0; i < FIRST_STEPS && !has_ended(twin); i++) {
         double *move = matrix_row(&moves, i % 2);
         vector_copy(move, run_theta(twin), dimension);
-        if (run_advance(twin, 1, UNTIL_ENDED, NULL)) {
-            return false;
-        }
+        run_advance(twin, 1, stopping_rule(twin), NULL);
         vector_add(move, -1, run_theta(twin), dimension);
         const double next = run_status(twin).loss;
-        const bool turned = vector_dot(move, matrix_row(&moves, 1 - i % 2), dimension) < 0;
-        outlook->turns += (turned || next > loss) / (double)FIRST_STEPS;
+        turns += next > loss || vector_dot(move, matrix_row(&moves, 1 - i % 2), dimension) < 0;
         loss = next;
     }
-    return true;
+    return turns / FIRST_STEPS;
 }
 
 // Returns the mean loss over a stretch of steps, and leaves the mean point in `centre`.
 static double go_on(Run *twin, uint64_t steps, double *centre, const Job *job) {
-    enum { COUNT = LOOKS / 4 };
+    enum { COUNT = LOOKS / STRETCHES };
     const size_t dimension = run_problem(twin)->dimension;
     double mean = 0;
     vector_zero(centre, dimension);
-    for (size_t i = 0; i < COUNT; i++) {
-        const RunState state = run_glance(twin).state;
-        if (state != RUN_CONVERGED && state != RUN_DIVERGED) {
-            run_advance(twin, steps / COUNT | 1, UNTIL_ENDED, job);
-        }
+    for (size_t i = 0; i < COUNT && !has_ended(twin); i++) {
+        run_advance(twin, steps / COUNT | 1, stopping_rule(twin), job);
         mean += run_status(twin).loss / COUNT;
         vector_add(centre, 1.0 / COUNT, run_theta(twin), dimension);
     }
@@ -78,34 +85,38 @@ static double go_on(Run *twin, uint64_t steps, double *centre, const Job *job) {
 
 Outlook outlook_of(const Run *run, const char *change, bool again, const Job *job) {
     Outlook outlook = {.steps_to_go = NAN, .excess = NAN};
-    const uint64_t quarter = outlook_horizon(run) / 4;
-    g_autoptr(Run) twin = quarter ? changed_twin(run, change, again, job) : NULL;
+    const uint64_t stretch = outlook_horizon(run) / STRETCHES;
+    g_autoptr(Run) twin = stretch ? changed_twin(run, change, again, job) : NULL;
     if (!twin) {
         return outlook;
     }
     const Problem *problem = run_problem(twin);
     const uint64_t first_step = run_step(twin);
+    const double tolerance = run_status(twin).tolerance;
+    outlook.turns = share_of_turns(twin);
     g_auto(Doubles) centre = doubles_new(problem->dimension);
     double earlier = NAN, later = NAN;
-    for (int i = count_turns(twin, &outlook) ? 0 : 3; i < 4; i++) {
+    for (int i = 0; i < STRETCHES && !has_ended(twin) && !(outlook.excess <= tolerance); i++) {
         earlier = later;
-        later = go_on(twin, quarter, centre, job);
+        later = go_on(twin, stretch, centre, job);
+        outlook.excess = has_ended(twin) ? NAN : problem_excess(problem, later);
     }
     const RunStatus status = run_status(twin);
-    outlook.diverges = status.state == RUN_DIVERGED;
-    outlook.arrives = status.state == RUN_CONVERGED;
-    if (outlook.arrives || outlook.diverges) {
-        outlook.steps_to_go = outlook.arrives ? (double)(status.step - first_step) : NAN;
-        outlook.excess = outlook.arrives ? status.excess : INFINITY;
-        return outlook;
+    const double taken = (double)(status.step - first_step);
+    if (status.state == RUN_DIVERGED) {
+        return (Outlook){.diverges = true, .steps_to_go = NAN, .excess = INFINITY};
+    }
+    if (has_ended(twin) || outlook.excess <= tolerance) {
+        return (Outlook){
+            .arrives = true, .steps_to_go = taken, .excess = status.excess, .turns = outlook.turns};
     }
     g_autoptr(Evaluator) evaluator = evaluator_new(problem);
-    const double left = later - problem->best;
-    outlook.excess = problem_excess(problem, later);
-    outlook.noise = (later - evaluate_training(evaluator, centre, NULL)) / left;
-    const double pace = log((earlier - problem->best) / left) / (double)quarter;
-    if (pace > 0 && outlook.noise < 0.5) {
-        outlook.steps_to_go = 3.5 * (double)quarter + log(outlook.excess / status.tolerance) / pace;
+    const double left = later - problem->best, fall = log((earlier - problem->best) / left);
+    // A loss that falls fast also lies above that of its mean point.
+    outlook.noise = fall > 1 ? 0 : (later - evaluate_training(evaluator, centre, NULL)) / left;
+    if (fall > 0 && outlook.noise < 0.5) {
+        const double stride = (taken - FIRST_STEPS) / STRETCHES;
+        outlook.steps_to_go = taken + stride * fmax(0, log(status.excess / tolerance)) / fall;
     }
     return outlook;
 }

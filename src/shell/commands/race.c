@@ -152,8 +152,8 @@ const Command command_race = {
             "is the classic optimizers, and `tuned` first gives each its best rate.\n"
             "If they differ in `scale`, the start is the first one's. "
             "`run`, `step` and `back` move them together, each stops at its own end, and a change "
-            "goes to all. The standings show the steps and the passes over the data until the "
-            "excess first fell to 0.001, the arithmetic of a step, and the bytes of memory.",
+            "goes to all. The standings show the steps and the passes over the data from which "
+            "the excess has stayed under 0.001, the arithmetic of a step, and the bytes of memory.",
     .takes_text = true,
     .handle = handle_race,
     .complete = complete,
