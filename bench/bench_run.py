@@ -47,7 +47,9 @@ def ensmallen_adam(folder, table):
     source = Path(__file__).with_name("ensmallen_peer.cpp")
     flags = ["-O3", "-march=native", "-DNDEBUG", "-DARMA_NO_DEBUG", "-DARMA_DONT_USE_WRAPPER"]
     places = [f"-I{prefix}/include", f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib"]
-    subprocess.run(["c++", *flags, *places, source, "-o", program, "-lblas", "-llapack"], check=True)
+    subprocess.run(
+        ["c++", *flags, *places, source, "-o", program, "-lblas", "-llapack"], check=True
+    )
     numbers = [*table.terms.shape, STEPS, RATE, *np.c_[table.terms, table.target].flat]
     done = subprocess.run([program], input=" ".join(map(str, numbers)), text=True, stdout=-1)
     return map(float, done.stdout.split())

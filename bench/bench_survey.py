@@ -7,7 +7,9 @@ from harness import ravine, report
 def survey(folder, files):
     for seed in range(files):
         synthetic.linear(folder, 100, 6, seed, name=f"{files}-{seed}.csv")
-    done = min((ravine(f"survey {folder}/{files}-*.csv") for _ in range(3)), key=lambda p: p.seconds)
+    done = min(
+        (ravine(f"survey {folder}/{files}-*.csv") for _ in range(3)), key=lambda p: p.seconds
+    )
     assert done.objects[-1]["summary"]["files"] == files
     return done, f"{done.seconds:.2f} s, {done.megabytes:.0f} MB"
 

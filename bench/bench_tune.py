@@ -52,5 +52,7 @@ def run(folder):
     against_optax("The same under Huber: Optax", ours, optax_peer.huber(table, DELTA), zeros, 4)
     curve = synthetic.saturating(folder, 100)
     ours = our_search(folder, curve, "model y = a*(1 - exp(-b*x)) + c with a=1 b=1 c=0")
-    against_optax("A typed nonlinear model: Optax", ours, optax_peer.saturating(curve), [1, 1, 0], 2)
+    against_optax(
+        "A typed nonlinear model: Optax", ours, optax_peer.saturating(curve), [1, 1, 0], 2
+    )
     against_optuna(table)
