@@ -49,3 +49,7 @@ include bench/local.mk
 
 dist-hook:
 	find $(distdir) -name __pycache__ -prune -exec rm -rf {} +
+
+.PHONY: print-tidy-flags
+print-tidy-flags: $(BUILT_SOURCES)
+	@echo -std=c11 -I. $(AM_CPPFLAGS) -DISA=baseline
