@@ -5,3 +5,5 @@ dist_doc_DATA += doc/scripting.md
 dist_doc_DATA += doc/screen.md doc/screen.png
 dist_doc_DATA += doc/files.md
 dist_doc_DATA += doc/models.md doc/firmware.md
+dist_doc_DATA += doc/tutorial.md doc/tuning.md doc/formulas.md doc/architecture.md
+dist_doc_DATA += doc/speed.md
