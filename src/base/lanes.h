@@ -6,6 +6,7 @@
 
 #include <math.h>
 #include <sleef.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 #if defined(__AVX512F__)
@@ -54,7 +55,7 @@ static inline real real_abs(real x) {
 #define real_sqrt LANES_MATH(sqrt, u05)
 #endif
 
-#define real_exp LANES_MATH(exp, u10)
+#include "base/lanes_exp.h"
 #define real_log1p LANES_MATH(log1p, u10)
 #define real_cos LANES_MATH(cos, u10)
 #define real_pow LANES_MATH(pow, u10)

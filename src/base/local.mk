@@ -1,6 +1,6 @@
 libravine_a_SOURCES += \
 	src/base/error.c src/base/error.h \
-	src/base/isa.c src/base/isa.h src/base/lanes.h \
+	src/base/isa.c src/base/isa.h src/base/lanes.h src/base/lanes_exp.h \
 	src/base/job.c src/base/job.h \
 	src/base/number.c src/base/number.h \
 	src/base/parallel.c src/base/parallel.h \

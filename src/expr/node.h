@@ -6,6 +6,7 @@
 
 struct Expr {
     Op op;
+    bool has_poles;                        // in any part of it; node_intern fills this in
     const Expr *arguments[MOST_ARGUMENTS]; // NULL past the arity
     double value;                          // of OP_NUMBER
     Symbol symbol;                         // of OP_VARIABLE

@@ -58,7 +58,11 @@ typedef struct {
     // Here `*` is OP_CHAIN.
     const char *derivative;
     const char *c_text; // as float C99, of the arguments A, B and C
-    bool branches;
+    enum {
+        SMOOTH,
+        BRANCHING, // its slope may jump
+        POLED,     // it may be infinite at finite arguments, other than by overflow
+    } shape;
 } Operation;
 
 extern const Operation operations[OP_COUNT];

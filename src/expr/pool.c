@@ -64,6 +64,10 @@ const Expr *node_intern(ExprPool *pool, const Expr *wanted) {
     Expr *node = g_hash_table_lookup(pool->nodes, wanted);
     if (!node) {
         node = g_memdup2(wanted, sizeof *wanted);
+        node->has_poles = operations[node->op].shape == POLED || !isfinite(node->value);
+        for (size_t i = 0; i < operations[node->op].arity; i++) {
+            node->has_poles |= node->arguments[i]->has_poles;
+        }
         g_hash_table_add(pool->nodes, node);
     }
     return node;

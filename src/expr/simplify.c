@@ -47,17 +47,23 @@ static const Expr *simpler_product(ExprPool *pool, const Expr *a, const Expr *b)
     return NULL;
 }
 
-static bool is_finite(const Expr *node) {
-    return node->op == OP_VARIABLE || (node->op == OP_NUMBER && isfinite(node->value));
+// Whether a plain product will do: a number is not 0 here, and a variable is finite.
+static bool multiplies_plainly(const Expr *factor, const Expr *other) {
+    return (factor->op == OP_NUMBER && !factor->has_poles) ||
+           (factor->op == OP_VARIABLE && !other->has_poles);
 }
 
 static const Expr *simpler_chain(ExprPool *pool, const Expr *a, const Expr *b) {
     if (node_is(a, 0) || node_is(b, 0)) {
         return expr_number(pool, 0);
     }
-    const bool scales =
-        (a->op == OP_NUMBER && is_finite(a)) || (b->op == OP_NUMBER && is_finite(b));
-    if (scales || a == b || (is_finite(a) && is_finite(b))) {
+    if (a->op == OP_NEGATE || b->op == OP_NEGATE) {
+        // Outside, a sign may cancel or join a sum.
+        const Expr *product = a->op == OP_NEGATE ? binary(pool, OP_CHAIN, a->arguments[0], b)
+                                                 : binary(pool, OP_CHAIN, a, b->arguments[0]);
+        return unary(pool, OP_NEGATE, product);
+    }
+    if (a == b || multiplies_plainly(a, b) || multiplies_plainly(b, a)) {
         return binary(pool, OP_MULTIPLY, a, b);
     }
     return NULL;

@@ -63,7 +63,7 @@ bool symbols_contain(const GArray *symbols, Symbol symbol) {
 bool expr_has_branches(const Expr *expr) {
     g_autoptr(GArray) walk = node_walk(&expr, 1, NULL);
     for (size_t i = 0; i < walk->len; i++) {
-        if (operations[g_array_index(walk, Visit, i).node->op].branches) {
+        if (operations[g_array_index(walk, Visit, i).node->op].shape == BRANCHING) {
             return true;
         }
     }

@@ -201,6 +201,16 @@ static void test_rebind(void) {
     assert_has(error->message, "colour is 'pink', a label that the model was not fitted on");
 }
 
+// Rows that lack only the target are predicted too, so they may bring a label of their own.
+static void test_label_only_where_the_target_is_missing(void) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Design) design = design_of("k,y\nu,1\nv,NA\nw,2\n", "y ~ k");
+    g_autoptr(Design) same = design_rebind(design, design->table, true, &error);
+    assert_rows(same, "1 0 > 1; 1 1 > 2");
+    g_assert_null(design_rebind(design, design->table, false, &error));
+    assert_has(error->message, "line 3");
+}
+
 static void test_predictions_across_blocks(void) {
     enum { ROWS = 2 * PROGRAM_BLOCK + 3 };
     g_autoptr(GString) csv = g_string_new("x,y\n");
@@ -230,6 +240,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/design/only-columns-in-use-matter", test_only_columns_in_use_matter);
     g_test_add_func("/design/classes", test_classes);
     g_test_add_func("/design/rebind", test_rebind);
+    g_test_add_func("/design/label-without-target", test_label_only_where_the_target_is_missing);
     g_test_add_func("/design/predictions-across-blocks", test_predictions_across_blocks);
     return g_test_run();
 }

@@ -96,15 +96,42 @@ static void test_whole_powers_are_accurate(void) {
     }
 }
 
+static void test_exp_is_accurate(void) {
+    g_autoptr(ExprPool) pool = expr_pool_new();
+    const Expr *expr = parsed(pool, "exp(x)");
+    g_autoptr(Program) program = program_compile(&expr, 1, &X, 1, 0);
+    g_autoptr(Machine) machine = machine_new(program);
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int block = 0; block < 1000; block++) {
+        double xs[PROGRAM_BLOCK], values[PROGRAM_BLOCK];
+        for (size_t i = 0; i < PROGRAM_BLOCK; i++) {
+            xs[i] = g_rand_double_range(random, -708, 709) / (i % 2 ? 1 : 500);
+        }
+        machine_run(machine, (const double *[]){xs}, (double *[]){values}, PROGRAM_BLOCK);
+        for (size_t i = 0; i < PROGRAM_BLOCK; i++) {
+            g_assert_cmpfloat(fabsl(values[i] / expl(xs[i]) - 1), <, DBL_EPSILON);
+        }
+    }
+}
+
 static void test_slopes_at_awkward_points(void) {
     const Case cases[] = {
-        {"x^2", -3, 0, -6},         {"x^y", -2, 3, 12},
-        {"x^y", 0, 2, 0},           {"x^y", 0, 0, 0},
-        {"y^x", 2, 0, 0},           {"if(x > 0, sqrt(x), x)", -1, 0, 1},
-        {"sqrt(x*y)", 2, 0, 0},     {"sqrt(x^2 + y^2)", 0, 0, 0},
-        {"x*sqrt(x)", 0, 0, 0},     {"1/(1 + exp(x))", 800, 0, 0},
-        {"softplus(x)", 800, 0, 1}, {"abs(x)", 0, 0, 0},
-        {"min(x, y)", 1, 1, 1},     {"max(y, x)", 1, 1, 0},
+        {"x^2", -3, 0, -6},
+        {"x^y", -2, 3, 12},
+        {"x^y", 0, 2, 0},
+        {"x^y", 0, 0, 0},
+        {"y^x", 2, 0, 0},
+        {"if(x > 0, sqrt(x), x)", -1, 0, 1},
+        {"sqrt(x*y)", 2, 0, 0},
+        {"sqrt(x^2 + y^2)", 0, 0, 0},
+        {"x*sqrt(x)", 0, 0, 0},
+        {"1/(1 + exp(x))", 800, 0, 0},
+        {"exp(-exp(x))", 800, 0, 0},
+        {"y*sqrt(x)", 0, 0, 0},
+        {"softplus(x)", 800, 0, 1},
+        {"abs(x)", 0, 0, 0},
+        {"min(x, y)", 1, 1, 1},
+        {"max(y, x)", 1, 1, 0},
     };
     g_autoptr(ExprPool) pool = expr_pool_new();
     for (const Case *each = cases; each < cases + G_N_ELEMENTS(cases); each++) {
@@ -222,6 +249,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/expr/extremes", test_extremes);
     g_test_add_func("/expr/nothing-hides-a-domain-error", test_nothing_hides_a_domain_error);
     g_test_add_func("/expr/whole-powers-are-accurate", test_whole_powers_are_accurate);
+    g_test_add_func("/expr/exp-is-accurate", test_exp_is_accurate);
     g_test_add_func("/expr/slopes-at-awkward-points", test_slopes_at_awkward_points);
     g_test_add_func("/expr/errors", test_errors);
     g_test_add_func("/expr/limits", test_limits);
