@@ -29,7 +29,8 @@ bool racer_prepare_problem(Session *session, Racer *racer, Racers others, GError
         return false;
     }
     Problem *known = racer->problem || others.count == 0 ? racer->problem : others.at->problem;
-    for (const Racer *other = others.at; other < others.at + others.count; other++) {
+    for (size_t i = 0; i < others.count; i++) {
+        const Racer *other = &others.at[i];
         if (other->problem && other->design == racer->design && other->loss == racer->loss &&
             !(settings_difference(&other->settings, &racer->settings) & PROBLEM_KEYS)) {
             known = other->problem;

@@ -47,9 +47,9 @@ static void give_design(Racer *racer, Loss *loss, Design *design) {
 
 void task_replace(Session *session, Table *table, Model *model, Design *design, Surface *surface) {
     // What is given may be what the session holds, so the old references go last.
-    g_autoptr(Table) old_table = session->table;
-    g_autoptr(Model) old_model = session->model;
-    g_autoptr(Surface) old_surface = session->surface;
+    G_GNUC_UNUSED g_autoptr(Table) old_table = session->table;
+    G_GNUC_UNUSED g_autoptr(Model) old_model = session->model;
+    G_GNUC_UNUSED g_autoptr(Surface) old_surface = session->surface;
     session->table = table ? table_ref(table) : NULL;
     session->model = model ? model_ref(model) : NULL;
     session->surface = surface ? surface_ref(surface) : NULL;
