@@ -6,6 +6,8 @@
 
 // More bytes than the widest screen can show.
 enum { LONGEST_TEXT = 2000 };
+// Points are sparse when each has this many cells to itself.
+enum { SPARSE = 10 };
 
 void canvas_free(Canvas *canvas) {
     canvas->backend->free(canvas);
@@ -204,9 +206,10 @@ void canvas_arrow(Canvas *canvas, Point from, Point to, Ink ink) {
     }
 }
 
-void canvas_dot(Canvas *canvas, Point at, Ink ink) {
+void canvas_dot(Canvas *canvas, Point at, Ink ink, size_t count) {
+    const int cells_a_point = canvas->clip.width * canvas->clip.height / (int)count;
     if (rect_holds(canvas->clip, at)) {
-        canvas->backend->dot(canvas, at, ink);
+        canvas->backend->dot(canvas, at, ink, cells_a_point >= SPARSE);
     }
 }
 

@@ -50,7 +50,7 @@ typedef struct {
     void (*text)(Canvas *canvas, Point left, const char *text, Ink ink);
     void (*segment)(const Pen *pen, Point from, Point to);
     void (*finish_line)(const Pen *pen); // may be NULL
-    void (*dot)(Canvas *canvas, Point at, Ink ink);
+    void (*dot)(Canvas *canvas, Point at, Ink ink, bool large);
     void (*marker)(Canvas *canvas, Point at, Marker marker, Ink ink);
     void (*image)(Canvas *canvas, Rect area, const Pixel *pixels);
     void (*swatch)(Canvas *canvas, Rect area, double level);
@@ -101,7 +101,8 @@ void pen_finish(Pen *pen);
 
 void canvas_line(Canvas *canvas, Point from, Point to, Ink ink, Stroke stroke);
 void canvas_arrow(Canvas *canvas, Point from, Point to, Ink ink);
-void canvas_dot(Canvas *canvas, Point at, Ink ink);
+// One of `count` points in the clip. A few are drawn larger than many.
+void canvas_dot(Canvas *canvas, Point at, Ink ink, size_t count);
 void canvas_marker(Canvas *canvas, Point at, Marker marker, Ink ink);
 
 // The pixels are by rows from the top, pixels_across by pixels_down for each cell.

@@ -123,8 +123,13 @@ static void draw_segment(const Pen *pen, Point from, Point to) {
     }
 }
 
-static void draw_dot(Canvas *canvas, Point at, Ink ink) {
-    add_dot(cells_of(canvas), (int)(at.x * DOTS_ACROSS), (int)(at.y * DOTS_DOWN), ink, 'o');
+static void draw_dot(Canvas *canvas, Point at, Ink ink, bool large) {
+    const int x = (int)(at.x * DOTS_ACROSS), y = (int)(at.y * DOTS_DOWN);
+    add_dot(cells_of(canvas), x, y, ink, 'o');
+    // A large one fills a square of four within its cell.
+    for (int other = 1; large && other < 4; other++) {
+        add_dot(cells_of(canvas), x ^ (other & 1), y ^ (other >> 1), ink, 'o');
+    }
 }
 
 static void draw_marker(Canvas *canvas, Point at, Marker marker, Ink ink) {

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { OWN = CELL_DEFAULT_COLOUR, BLACK = 0, BLUE = 4, MAGENTA = 5, CYAN = 6 };
+enum { OWN = CELL_DEFAULT_COLOUR, BLACK = 0, BLUE = 4, CYAN = 6 };
 
 gunichar glyph_of_line(guint8 dots) {
     int top = DOTS_DOWN, bottom = 0, depth[DOTS_ACROSS] = {0}, count[DOTS_ACROSS] = {0};
@@ -36,9 +36,9 @@ static Cell textured(CellStyle style, Pixel pixel) {
         gunichar glyph, ascii;
         gint16 foreground, background;
     } textures[BAND_COUNT] = {
-        {U' ', ' ', BLUE, BLACK}, {U'░', '.', MAGENTA, BLACK}, {U'▒', ':', MAGENTA, BLACK},
-        {U'░', '.', BLUE, BLACK}, {U'▒', ':', BLUE, BLACK},    {U'▓', '=', BLUE, BLACK},
-        {U' ', ' ', BLUE, BLUE},  {U'░', '.', CYAN, BLUE},     {U'▒', ':', CYAN, BLUE},
+        {U' ', ' ', BLUE, BLACK}, {U' ', ' ', BLUE, BLACK}, {U'░', '.', BLUE, BLACK},
+        {U'▒', ':', BLUE, BLACK}, {U'▓', '=', BLUE, BLACK}, {U' ', ' ', BLUE, BLUE},
+        {U' ', ' ', BLUE, BLUE},  {U'░', '.', CYAN, BLUE},  {U'▒', ':', CYAN, BLUE},
         {U'▓', '=', CYAN, BLUE},
     };
     const bool solid = pixel.light >= 0;
@@ -63,13 +63,14 @@ static gint16 colour_of_pixel(Pixel pixel) {
 }
 
 Cell glyph_of_pixels(CellStyle style, Pixel upper, Pixel lower) {
-    const Pixel either = isnan(upper.level) ? lower : upper;
+    Pixel whole = isnan(upper.level) ? lower : upper;
+    whole.level = isnan(lower.level) ? whole.level : (whole.level + lower.level) / 2;
     if (style.colours < 256) {
-        return textured(style, either);
+        return textured(style, whole);
     }
     const gint16 above = colour_of_pixel(upper), below = colour_of_pixel(lower);
     if (above == below || style.ascii) {
-        return (Cell){.glyph = ' ', .foreground = OWN, .background = colour_of_pixel(either)};
+        return (Cell){.glyph = ' ', .foreground = OWN, .background = colour_of_pixel(whole)};
     }
     // In many fonts the upper half block stops short of the cell's top, and leaves a hairline.
     return below == OWN ? (Cell){.glyph = U'▀', .foreground = above, .background = OWN}

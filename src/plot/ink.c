@@ -24,13 +24,13 @@ const InkLook ink_looks[INK_COUNT] = {
     [INK_RUN + 4] = {205, 218, MAGENTA, 0xff9ad5, 0xcc5fa0, false, false},
     [INK_RUN + 5] = {99, 147, BLUE, 0xb0a8ff, 0x5548c8, false, false},
     [INK_RUN + 6] = {142, 227, GREEN, 0xf5ec58, 0x9a9000, false, false},
-    [INK_RUN + 7] = {196, 203, RED, 0xff6a4d, 0xd54a00, false, false},
+    [INK_RUN + 7] = {203, 209, RED, 0xff6a4d, 0xd54a00, false, false},
 };
 
 // Both grow lighter towards the top, and are dark where paths run, so that bright inks stand out.
 const gint16 band_colours[BAND_COUNT] = {232, 17, 18, 19, 25, 24, 23, 29, 30, 36};
 const gint16 lit_colours[LIGHT_COUNT][BAND_COUNT] = {
-    {17, 17, 17, 17, 18, 18, 23, 23, 23, 23},
+    {17, 17, 17, 18, 18, 19, 24, 23, 23, 29},
     {17, 18, 18, 19, 25, 24, 24, 30, 30, 30},
     {18, 19, 20, 26, 26, 31, 31, 37, 37, 37},
     {19, 20, 26, 27, 32, 32, 38, 38, 44, 44},

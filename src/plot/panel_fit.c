@@ -33,7 +33,8 @@ static void scatter(const Panel *panel, const double *x, const double *y, Ink in
             canvas_dot(panel->canvas, at,
                        classes             ? ink_of_class(second)
                        : rows->held_out[i] ? INK_HELD_OUT
-                                           : ink);
+                                           : ink,
+                       rows->count);
         }
     }
 }

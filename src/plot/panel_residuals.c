@@ -26,7 +26,7 @@ static void draw(Panel *panel) {
     chart_level(chart, 0, INK_GHOST);
     for (size_t i = 0; i < rows->count; i++) {
         canvas_dot(panel->canvas, chart_point(chart, x[i], residuals[i]),
-                   rows->held_out[i] ? INK_HELD_OUT : INK_DATA);
+                   rows->held_out[i] ? INK_HELD_OUT : INK_DATA, rows->count);
     }
     panel_note(panel, INK_FAINT, "predicted − actual · by %s",
                by_input ? design->predictors[0]->name

@@ -108,10 +108,10 @@ static void finish_line(const Pen *pen) {
     cairo_set_dash(picture->cairo, NULL, 0, 0);
 }
 
-static void draw_dot(Canvas *canvas, Point at, Ink ink) {
+static void draw_dot(Canvas *canvas, Point at, Ink ink, bool large) {
     const PictureCanvas *picture = picture_of(canvas);
     set_rgb(picture->cairo, rgb_of(ink, is_dark_at(picture, at)), 0.8);
-    cairo_arc(picture->cairo, at.x, at.y * CELL_ASPECT, 0.23, 0, 2 * G_PI);
+    cairo_arc(picture->cairo, at.x, at.y * CELL_ASPECT, large ? 0.3 : 0.2, 0, 2 * G_PI);
     cairo_fill(picture->cairo);
 }
 

@@ -80,7 +80,7 @@ static float light_at(const Solid *solid, int column, int row) {
         (z[below * side + column] - z[above * side + column]) * per_node / (below - above);
     const double rightward = u * solid->camera.turn_cos - v * solid->camera.turn_sin;
     const double away = u * solid->camera.turn_sin + v * solid->camera.turn_cos;
-    const double facing = (-0.58 * rightward - 0.36 * away + 0.73) / sqrt(u * u + v * v + 1);
+    const double facing = (-0.5 * rightward - 0.42 * away + 0.757) / sqrt(u * u + v * v + 1);
     return facing > 0 ? (float)facing : 0;
 }
 

@@ -27,10 +27,11 @@ static void draw_arrow(const Chart *chart, Point from, Point arrow, double scale
     const Rect plot = chart->plot;
     const double width =
         ceil(canvas_text_width(chart->canvas, name, ink) + (chart->canvas->pixels_across > 1));
-    const bool leftward =
-        arrow.x < 0 ? tip.x - width - 1.5 >= plot.x : tip.x + width + 1.5 > plot.x + plot.width;
-    Point label = {round(leftward ? tip.x - width - 1.5 : tip.x + 1.5), floor(tip.y) + 0.5};
-    label.y += label.y != *taken_row ? 0 : arrow.y < 0 ? -1 : 1;
+    const double beside = round(arrow.x < 0 ? tip.x - width - 1.5 : tip.x + 1.5);
+    Point label = {CLAMP(beside, plot.x, plot.x + plot.width - width), floor(tip.y) + 0.5};
+    const int away = arrow.y < 0 ? -1 : 1;
+    label.y += label.x == beside ? 0 : away;
+    label.y += label.y == *taken_row ? away : 0;
     if (rect_holds(plot, tip) && rect_holds(plot, label)) {
         canvas_swatch(chart->canvas, (Rect){(int)label.x, (int)label.y, (int)width, 1}, 0);
         canvas_text(chart->canvas, (Point){label.x + width / 2, label.y}, ALIGN_CENTRE, width, ink,
