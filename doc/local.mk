@@ -7,3 +7,4 @@ dist_doc_DATA += doc/files.md
 dist_doc_DATA += doc/models.md doc/firmware.md
 dist_doc_DATA += doc/tutorial.md doc/tuning.md doc/formulas.md doc/architecture.md
 dist_doc_DATA += doc/speed.md
+dist_doc_DATA += doc/views.md doc/ravine.gif doc/ravine-gif.rv

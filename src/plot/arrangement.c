@@ -15,7 +15,8 @@ static void choose_panels(Arrangement *arrangement, const Scene *scene, Rect who
             add(arrangement, PANEL_SURFACE);
             add(arrangement, PANEL_LOSS);
         }
-    } else if (view->panel_count == 1 && view->panels[0] == PANEL_STEP) {
+    } else if (view->panel_count == 1 && view->panels[0] == PANEL_STEP &&
+               whole.width >= NARROWEST_PAIR) {
         add(arrangement, PANEL_SURFACE);
         add(arrangement, PANEL_STEP);
     } else if (view->panel_count > 0) {
@@ -64,6 +65,9 @@ static bool is_large(PanelKind kind) {
 static int leading_percent(const Arrangement *arrangement, Rect area) {
     if (arrangement->count == 1) {
         return 100;
+    }
+    if (arrangement->kinds[0] == PANEL_TUNE) {
+        return 62;
     }
     if (arrangement->kinds[1] == PANEL_STEP) {
         return area.width < WIDE ? 42 : 50;

@@ -207,7 +207,7 @@ void canvas_arrow(Canvas *canvas, Point from, Point to, Ink ink) {
 }
 
 void canvas_dot(Canvas *canvas, Point at, Ink ink, size_t count) {
-    const int cells_a_point = canvas->clip.width * canvas->clip.height / (int)count;
+    const size_t cells_a_point = (size_t)(canvas->clip.width * canvas->clip.height) / count;
     if (rect_holds(canvas->clip, at)) {
         canvas->backend->dot(canvas, at, ink, cells_a_point >= SPARSE);
     }

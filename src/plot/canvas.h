@@ -68,6 +68,10 @@ struct Canvas {
     int pixels_across, pixels_down; // of an image, in one cell
 };
 
+static inline bool canvas_is_picture(const Canvas *canvas) {
+    return canvas->pixels_across > 1;
+}
+
 void canvas_free(Canvas *canvas);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Canvas, canvas_free)
 

@@ -21,10 +21,14 @@ Span span_padded(Span span, double share) {
     return (Span){span.low - margin, span.high + margin};
 }
 
-Span span_rounded(Span span) {
+static Span rounded_to(Span span, double largest_step) {
     span = span_padded(span, 0);
-    const double step = round_step(span_size(span) / 8);
+    const double step = MIN(round_step(span_size(span) / 8), largest_step);
     return span_padded((Span){floor(span.low / step) * step, ceil(span.high / step) * step}, 0.02);
+}
+
+Span span_rounded(Span span) {
+    return rounded_to(span, INFINITY);
 }
 
 Span span_around(double middle, Span values) {
@@ -35,7 +39,7 @@ Span span_around(double middle, Span values) {
 
 Axis axis_log(Span values) {
     const Span powers = {log10(values.low), log10(values.high)};
-    return (Axis){.span = span_rounded(powers), .log = true};
+    return (Axis){.span = rounded_to(powers, 1), .log = true};
 }
 
 Axis axis_count(double last) {

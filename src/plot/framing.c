@@ -1,7 +1,10 @@
 #include "plot/framing.h"
 
 // Room around the paths. It is generous so that an overshoot seldom moves the frame.
-static const double MARGIN = 0.24;
+static const double MARGIN = 0.16;
+// How much of the paths' reach is shown again beyond the optimum, so that a bowl has a far side.
+// A solid needs all of it.
+static const double BEYOND = 0.45;
 // Equal scales give way when the paths' extents in raw units differ by more than this.
 static const double MOST_SLENDER = 15;
 
@@ -64,18 +67,28 @@ static Box surface_box(const Plane *plane, Box wanted) {
     return box;
 }
 
-static Framing fresh_framing(const Plane *plane, Box wanted, double aspect) {
+static Span with_far_side(Span span, double optimum, double share) {
+    return (Span){MIN(span.low, optimum - share * (span.high - optimum)),
+                  MAX(span.high, optimum + share * (optimum - span.low))};
+}
+
+static Framing fresh_framing(const Plane *plane, Box wanted, double aspect, bool solid) {
     const Problem *problem = plane->problem;
     const double width = span_size(wanted.x), height = span_size(wanted.y);
     const bool raw =
         problem->options.scale == SCALE_NONE || problem->options.scale == SCALE_DIVISOR;
-    Framing framing = {.aspect = aspect};
+    Framing framing = {.aspect = solid ? SOLID_ASPECT : aspect};
     framing.stretched = raw && !problem->task.surface && plane->axes[0] != VIEW_UNSET &&
                         MIN(width, height) > 1e-12 * MAX(width, height) &&
                         MAX(width, height) > MOST_SLENDER * MIN(width, height);
+    if (problem->optimum && !problem->task.surface) {
+        const Point optimum = plane_project(plane, problem->optimum);
+        const double share = solid || problem->dimension == 1 ? 1 : BEYOND;
+        wanted = (Box){with_far_side(wanted.x, optimum.x, share),
+                       with_far_side(wanted.y, optimum.y, share)};
+    }
     if (framing.stretched || problem->dimension == 1) {
-        const double margin = problem->dimension == 1 ? 0.6 : MARGIN;
-        framing.box = (Box){span_padded(wanted.x, margin), span_padded(wanted.y, margin)};
+        framing.box = (Box){span_padded(wanted.x, MARGIN), span_padded(wanted.y, MARGIN)};
         return framing;
     }
     const Box box = problem->task.surface ? surface_box(plane, wanted) : wanted;
@@ -104,7 +117,8 @@ Box framing_follow(Framing *framing, const Plane *plane, const Scene *scene, dou
     const View *view = &scene->view;
     if (framing->aspect != aspect || !view_is_zoomed(view)) {
         const Box wanted = wanted_box(plane, scene), *old = &framing->box;
-        const Framing fresh = fresh_framing(plane, wanted, aspect);
+        const Framing fresh = fresh_framing(plane, wanted, aspect == SOLID_ASPECT ? 1 : aspect,
+                                            aspect == SOLID_ASPECT);
         const bool too_wide = span_size(old->x) > 2 * span_size(fresh.box.x) &&
                               span_size(old->y) > 2 * span_size(fresh.box.y);
         if (framing->aspect != aspect || too_wide || !holds(old->x, wanted.x) ||

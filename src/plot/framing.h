@@ -3,9 +3,13 @@
 
 #include "plot/plane.h"
 
+// In place of an aspect, for the square ground of a solid.
+#define SOLID_ASPECT (-1.0)
+
 // Zeroed, it frames afresh.
 typedef struct {
     Box box;
+
     double aspect;  // the panel's width over its height, as the eye sees them
     bool stretched; // the two axes have different scales
 } Framing;

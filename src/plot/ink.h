@@ -71,4 +71,4 @@ static inline int band_of_level(double level) {
 
 extern const gint16 band_colours[BAND_COUNT];             // of 256
 extern const gint16 lit_colours[LIGHT_COUNT][BAND_COUNT]; // on a solid, from shadow to full light
-extern const guint32 band_rgb[BAND_COUNT];
+extern const guint32 band_rgb[BAND_COUNT], pale_band_rgb[BAND_COUNT];

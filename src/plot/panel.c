@@ -83,24 +83,26 @@ const Chart *panel_chart(Panel *panel, Axis x, Axis y) {
     return &panel->chart;
 }
 
-void panel_colour_key(const Panel *panel, const char *name, const char *low, const char *high) {
+void panel_colour_key(const Panel *panel, int first_band, const char *name, const char *low,
+                      const char *high) {
+    const int count = BAND_COUNT - first_band;
     Writer footer = panel_footer(panel);
     g_autofree char *before = g_strdup_printf(" %s %s ", name, low);
     g_autofree char *after = g_strdup_printf(" %s ", high);
     const double room = footer.end - footer.at.x;
     const double after_width = ceil(canvas_text_width(panel->canvas, after, INK_FAINT));
     const double words = canvas_text_width(panel->canvas, before, INK_FAINT) + after_width;
-    if (words + BAND_COUNT > room) {
+    if (words + count > room) {
         return;
     }
-    const int wide = words + 5 * BAND_COUNT < room ? 2 : 1;
-    const int left = (int)(footer.end - after_width) - wide * BAND_COUNT;
+    const int wide = words + 5 * count < room ? 2 : 1;
+    const int left = (int)(footer.end - after_width) - wide * count;
     canvas_text(panel->canvas, (Point){left, footer.at.y}, ALIGN_RIGHT, room, INK_FAINT, before);
-    for (int band = 0; band < BAND_COUNT; band++) {
+    for (int band = 0; band < count; band++) {
         canvas_swatch(panel->canvas, (Rect){left + wide * band, (int)footer.at.y, wide, 1},
-                      (band + 0.5) / BAND_COUNT);
+                      (first_band + band + 0.5) / BAND_COUNT);
     }
-    footer.at.x = left + wide * BAND_COUNT;
+    footer.at.x = left + wide * count;
     writer_put(&footer, INK_FAINT, "%s", after);
 }
 
@@ -115,7 +117,7 @@ void panel_loss_key(const Panel *panel, const Landscape *landscape) {
         }
     }
     if (isfinite(lowest)) {
-        panel_colour_key(panel, "loss", number_brief(lowest, 3).text,
+        panel_colour_key(panel, 0, "loss", number_brief(lowest, 3).text,
                          number_brief(landscape->relief.top, 3).text);
     }
 }

@@ -60,8 +60,9 @@ void panel_message(const Panel *panel, const char *text);
 // Draws the axes of the panel's chart and begins it.
 const Chart *panel_chart(Panel *panel, Axis x, Axis y);
 
-// The colours from the floor to the top, with a word at each end, on the bottom of the frame.
-void panel_colour_key(const Panel *panel, const char *name, const char *low, const char *high);
+// The colours from a band to the top, with a word at each end, on the bottom of the frame.
+void panel_colour_key(const Panel *panel, int first_band, const char *name, const char *low,
+                      const char *high);
 
 // The key to a landscape that has its relief.
 void panel_loss_key(const Panel *panel, const Landscape *landscape);

@@ -45,7 +45,7 @@ static Span range_of(const Problem *problem, const Track *track, const size_t *c
 static void write_name(const Chart *chart, bool *taken, double y, Ink ink, const char *name) {
     const Rect plot = chart->plot;
     const int rows = MIN(plot.height, MOST_LABELLED_ROWS);
-    const int wanted = isfinite(y) ? (int)CLAMP(y - plot.y - 1, 0, rows - 1) : 0;
+    const int wanted = isfinite(y) ? (int)CLAMP(y - plot.y, 0, rows - 1) : 0;
     for (int attempt = 0; attempt < 2 * rows; attempt++) {
         const int row = wanted + (attempt % 2 ? -1 : 1) * ((attempt + 1) / 2);
         if (row >= 0 && row < rows && !taken[row]) {

@@ -56,6 +56,14 @@ static double turn_now(Panel *panel) {
     return fmod(panel->scene->view.turn + memory->spun, 360);
 }
 
+// The quarter turns that put the start on a far wall, from where its path is in full view.
+static double turn_to_face(const Landscape *landscape, const double *start) {
+    const Point at = plane_project(&landscape->plane, start);
+    const double bearing =
+        atan2(span_share(landscape->box.x, at.x) - 0.5, span_share(landscape->box.y, at.y) - 0.5);
+    return 90 * round((bearing * 180 / G_PI - view_default().turn) / 90);
+}
+
 static Point on_floor(const Camera *camera, double u, double v) {
     double depth = 0;
     return camera_project(camera, (Place){u, v, 0}, &depth);
@@ -92,11 +100,16 @@ static void draw(Panel *panel) {
         return;
     }
     const Rect area = rect_inset(panel->frame, 1, 1);
-    const double turn = turn_now(panel);
+
     const int pixels = MIN(area.width / 2, area.height * 2) * panel->canvas->pixels_across;
     const int side = CLAMP(pixels, SMALLEST_MESH, LARGEST_MESH);
     Landscape *landscape = &panel->memory->solid;
-    landscape_update(landscape, scene, 1, side, side, panel->patience);
+    const bool is_new = landscape->plane.problem != scene->problem;
+    landscape_update(landscape, scene, SOLID_ASPECT, side, side, panel->patience);
+    if (is_new) {
+        panel->memory->spun = turn_to_face(landscape, scene->tracks[0].thetas);
+    }
+    const double turn = turn_now(panel);
     panel->moving |= !landscape->whole;
     g_autofree char *plane = plane_description(&landscape->plane);
     const bool named = landscape->plane.axes[0] != VIEW_UNSET;

@@ -6,7 +6,7 @@ enum { WIDEST_CELL = 9, TALLEST_CELL = 3, WIDEST_LABEL = 12 };
 
 // Cells that reached the target take the levels above this, and those that missed it lie well
 // below.
-static const double REACHED = 0.42, MISSED = 0.24;
+static const double REACHED = 0.42, NEAR_MISS = 0.25, FAR_MISS = 0.15;
 
 // The part of the map that fits, which follows the cursor, and the size of its cells.
 typedef struct {
@@ -50,12 +50,16 @@ static Rect cell_area(const Window *window, int across, int up) {
 }
 
 static Point middle_of(Rect area) {
-    return (Point){area.x + area.width / 2.0, area.y + floor((area.height - 1) / 2.0) + 0.5};
+    return (Point){area.x + area.width / 2.0, area.y + area.height / 2.0 - 0.01};
 }
 
+// The winner is dark, so that its bright star stands out.
 static double level_of(const HeatMap *map, size_t cell, Span steps) {
+    if (cell == map->winner) {
+        return 0;
+    }
     if (isnan(map->steps[cell])) {
-        return MISSED * CLAMP(1 - log10(MAX(map->excess[cell], 1e-9) / RUN_TARGET) / 4, 0.4, 1);
+        return map->excess[cell] < 100 * RUN_TARGET ? NEAR_MISS : FAR_MISS;
     }
     const double range = log1p(steps.high) - log1p(steps.low);
     const double share = range > 0 ? (log1p(map->steps[cell]) - log1p(steps.low)) / range : 0;
@@ -67,18 +71,15 @@ static void draw_cell(const Panel *panel, const HeatMap *map, size_t cell, Rect 
     const Point middle = middle_of(area);
     const bool reached = !isnan(map->steps[cell]);
     if (isinf(map->excess[cell])) {
-        canvas_text(canvas, middle, ALIGN_CENTRE, 1, INK_FAINT, "×");
+        canvas_text(canvas, middle, ALIGN_CENTRE, 2, INK_FAINT, "×");
     } else if (reached || !isnan(map->excess[cell])) {
         canvas_swatch(canvas, area, level_of(map, cell, steps));
     }
     const NumberText number = number_brief(map->steps[cell], 3);
     const bool fits =
         canvas_text_width(canvas, number.text, INK_TEXT) < area.width && area.width > 3;
-    if (reached && fits) {
-        canvas_text(canvas, middle, ALIGN_CENTRE, area.width,
-                    cell == map->winner ? INK_ACCENT : INK_TEXT, number.text);
-    } else if (cell == map->winner) {
-        canvas_text(canvas, middle, ALIGN_CENTRE, 1, INK_ACCENT, "★");
+    if (reached && fits && cell != map->winner) {
+        canvas_text(canvas, middle, ALIGN_CENTRE, area.width, INK_STRONG, number.text);
     }
 }
 
@@ -119,9 +120,9 @@ static void write_reading(const Panel *panel, const HeatMap *map, size_t cell) {
         writer_put(&writer, INK_WARNING, "misses by %s", number_brief(map->excess[cell], 2).text);
     }
     writer.at.x += 2;
-    if (!writer_pair(&writer, "Enter", INK_FAINT,
-                     cell == map->winner ? "picks the winner" : "picks it")) {
-        writer_pair(&writer, "Enter", INK_FAINT, "picks");
+    if (!canvas_is_picture(panel->canvas)) {
+        writer_pair(&writer, "Enter", INK_FAINT,
+                    cell == map->winner ? "picks the winner" : "picks it");
     }
 }
 
@@ -142,7 +143,7 @@ static void draw(Panel *panel) {
     }
     const Window window = window_of(panel, map);
     const size_t cursor = heat_map_cursor(map, &panel->scene->view);
-    Rect chosen = {0};
+    Rect chosen = {0}, winner = {0};
 
     for (int up = 0; up < window.count[1]; up++) {
         for (int across = 0; across < window.count[0]; across++) {
@@ -150,6 +151,7 @@ static void draw(Panel *panel) {
                                 (size_t)(window.first[0] + across);
             draw_cell(panel, map, cell, cell_area(&window, across, up), steps);
             chosen = cell == cursor ? cell_area(&window, across, up) : chosen;
+            winner = cell == map->winner ? cell_area(&window, across, up) : winner;
         }
     }
     draw_labels(panel, map, &window);
@@ -157,13 +159,14 @@ static void draw(Panel *panel) {
     canvas_text(panel->canvas, (Point){chosen.x + inset, y}, ALIGN_RIGHT, 1, INK_STRONG, "[");
     canvas_text(panel->canvas, (Point){chosen.x + chosen.width - inset, y}, ALIGN_LEFT, 1,
                 INK_STRONG, "]");
+    canvas_text(panel->canvas, middle_of(winner), ALIGN_CENTRE, 2 * winner.width, INK_ACCENT, "★");
     write_reading(panel, map, cursor);
     const bool upright = map->up_name && *map->up_name;
-    panel_note(panel, INK_FAINT, "%s →%s%s%s · %s", map->across_name, upright ? " · " : "",
+    panel_note(panel, INK_FAINT, "%s →%s%s%s · %s", map->across_name, upright ? "  " : "",
                upright ? map->up_name : "", upright ? " ↑" : "", map->title);
     if (steps.low <= steps.high) {
         g_autofree char *fewest = g_strdup_printf("%s steps", number_brief(steps.low, 3).text);
-        panel_colour_key(panel, "× diverges ·", "misses", fewest);
+        panel_colour_key(panel, band_of_level(FAR_MISS), "★ best · × diverges ·", "misses", fewest);
     }
 }
 

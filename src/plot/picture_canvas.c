@@ -11,8 +11,6 @@ typedef struct {
     Canvas canvas;
     cairo_t *cairo;
     PictureStyle style;
-    Rect dark; // the last area that was filled with the surface, which is dark on any paper
-    bool line_on_dark;
 } PictureCanvas;
 
 static PictureCanvas *picture_of(Canvas *canvas) {
@@ -20,7 +18,7 @@ static PictureCanvas *picture_of(Canvas *canvas) {
 }
 
 static void set_rgb(cairo_t *cairo, guint32 rgb, double alpha) {
-    cairo_set_source_rgba(cairo, (rgb >> 16) / 255.0, (rgb >> 8 & 0xff) / 255.0,
+    cairo_set_source_rgba(cairo, (rgb >> 16 & 0xff) / 255.0, (rgb >> 8 & 0xff) / 255.0,
                           (rgb & 0xff) / 255.0, alpha);
 }
 
@@ -28,12 +26,8 @@ static guint32 paper_of(const PictureCanvas *picture) {
     return picture->style.light ? 0xffffff : 0x10121a;
 }
 
-static bool is_dark_at(const PictureCanvas *picture, Point at) {
-    return !picture->style.light || rect_holds(picture->dark, at);
-}
-
-static guint32 rgb_of(Ink ink, bool on_dark) {
-    return on_dark ? ink_looks[ink].on_dark : ink_looks[ink].on_light;
+static guint32 rgb_of(const PictureCanvas *picture, Ink ink) {
+    return picture->style.light ? ink_looks[ink].on_light : ink_looks[ink].on_dark;
 }
 
 static void add_rectangle(cairo_t *cairo, Rect area) {
@@ -50,10 +44,14 @@ static char *spell(G_GNUC_UNUSED Canvas *canvas, const char *text) {
     return g_string_free(kept, FALSE);
 }
 
-static double measure(Canvas *canvas, const char *text, Ink ink) {
-    cairo_t *cairo = picture_of(canvas)->cairo;
+static void choose_font(cairo_t *cairo, Ink ink) {
     cairo_select_font_face(cairo, FONT, CAIRO_FONT_SLANT_NORMAL,
                            ink_looks[ink].bold ? CAIRO_FONT_WEIGHT_BOLD : CAIRO_FONT_WEIGHT_NORMAL);
+}
+
+static double measure(Canvas *canvas, const char *text, Ink ink) {
+    cairo_t *cairo = picture_of(canvas)->cairo;
+    choose_font(cairo, ink);
     cairo_text_extents_t extents;
     cairo_text_extents(cairo, text, &extents);
     return extents.x_advance;
@@ -62,8 +60,8 @@ static double measure(Canvas *canvas, const char *text, Ink ink) {
 static void draw_text(Canvas *canvas, Point left, const char *text, Ink ink) {
     const PictureCanvas *picture = picture_of(canvas);
     cairo_t *cairo = picture->cairo;
-    const double width = measure(canvas, text, ink), y = left.y * CELL_ASPECT;
-    const guint32 rgb = rgb_of(ink, is_dark_at(picture, (Point){left.x + width / 2, left.y}));
+    const double y = left.y * CELL_ASPECT;
+    const guint32 rgb = rgb_of(picture, ink);
     if (picture->style.svg_text) {
         const double unit = picture->style.cell_width;
         g_autofree char *element = g_markup_printf_escaped(
@@ -76,6 +74,7 @@ static void draw_text(Canvas *canvas, Point left, const char *text, Ink ink) {
         g_string_append(picture->style.svg_text, element);
         return;
     }
+    choose_font(cairo, ink);
     set_rgb(cairo, rgb, 1);
     cairo_move_to(cairo, left.x, y + BASELINE);
     cairo_show_text(cairo, text);
@@ -83,7 +82,7 @@ static void draw_text(Canvas *canvas, Point left, const char *text, Ink ink) {
 }
 
 static void add_segment(const Pen *pen, Point from, Point to) {
-    PictureCanvas *picture = picture_of(pen->canvas);
+    const PictureCanvas *picture = picture_of(pen->canvas);
     double x = NAN, y = NAN;
     if (cairo_has_current_point(picture->cairo)) {
         cairo_get_current_point(picture->cairo, &x, &y);
@@ -92,7 +91,6 @@ static void add_segment(const Pen *pen, Point from, Point to) {
         cairo_move_to(picture->cairo, from.x, from.y * CELL_ASPECT);
     }
     cairo_line_to(picture->cairo, to.x, to.y * CELL_ASPECT);
-    picture->line_on_dark = is_dark_at(picture, to);
 }
 
 static void finish_line(const Pen *pen) {
@@ -100,8 +98,7 @@ static void finish_line(const Pen *pen) {
         [STROKE_LINE] = 0.2, [STROKE_PATH] = 0.17, [STROKE_THIN] = 0.08, [STROKE_DASHED] = 0.09};
     static const double dashes[] = {0.3, 0.4};
     const PictureCanvas *picture = picture_of(pen->canvas);
-    set_rgb(picture->cairo, rgb_of(pen->ink, picture->line_on_dark),
-            pen->ink == INK_CONTOUR ? 0.6 : 1);
+    set_rgb(picture->cairo, rgb_of(picture, pen->ink), pen->ink == INK_CONTOUR ? 0.6 : 1);
     cairo_set_line_width(picture->cairo, widths[pen->stroke]);
     cairo_set_dash(picture->cairo, dashes, pen->stroke == STROKE_DASHED ? 2 : 0, 0);
     cairo_stroke(picture->cairo);
@@ -110,7 +107,7 @@ static void finish_line(const Pen *pen) {
 
 static void draw_dot(Canvas *canvas, Point at, Ink ink, bool large) {
     const PictureCanvas *picture = picture_of(canvas);
-    set_rgb(picture->cairo, rgb_of(ink, is_dark_at(picture, at)), 0.8);
+    set_rgb(picture->cairo, rgb_of(picture, ink), 0.8);
     cairo_arc(picture->cairo, at.x, at.y * CELL_ASPECT, large ? 0.3 : 0.2, 0, 2 * G_PI);
     cairo_fill(picture->cairo);
 }
@@ -139,11 +136,10 @@ static void draw_marker(Canvas *canvas, Point at, Marker marker, Ink ink) {
     }
     cairo_close_path(cairo);
     // A rim sets the marker off from the lines beneath it.
-    const bool dark = is_dark_at(picture, at);
-    set_rgb(cairo, dark ? 0x10121a : 0xffffff, 0.8);
+    set_rgb(cairo, paper_of(picture), 0.8);
     cairo_set_line_width(cairo, shapes[marker].open ? 0.32 : 0.18);
     cairo_stroke_preserve(cairo);
-    set_rgb(cairo, rgb_of(ink, dark), 1);
+    set_rgb(cairo, rgb_of(picture, ink), 1);
     cairo_set_line_width(cairo, 0.17);
     (shapes[marker].open ? cairo_stroke : cairo_fill)(cairo);
 }
@@ -154,21 +150,23 @@ static guint32 colour_of_pixel(Pixel pixel, float slope, bool light_paper) {
     const int upper = MIN((int)(place + 0.5F), BAND_COUNT - 1), lower = upper - 1;
     const float past = (place - (float)upper) / MAX(slope * BAND_COUNT, 1e-6F) + 0.5F;
     const float share = CLAMP(past, 0, 1);
-    const float gain = pixel.light < 0 ? 1 : 0.5F + 1.05F * pixel.light * pixel.light;
-    // Dark inks must read on a solid that stands on light paper, so there it is pale.
-    const float pallor = light_paper && pixel.light >= 0 ? 0.5F : 0;
+    const guint32 *bands = light_paper ? pale_band_rgb : band_rgb;
+    const float glow = pixel.light * pixel.light;
+    const float gain = pixel.light < 0 ? 1
+                       : light_paper   ? 0.74F + 0.28F * glow
+                                       : 0.5F + 1.05F * glow;
     guint32 colour = 0xff;
     for (int shift = 16; shift >= 0; shift -= 8) {
-        const float low = (float)(band_rgb[lower] >> shift & 0xff),
-                    high = (float)(band_rgb[upper] >> shift & 0xff);
+        const float low = (float)(bands[lower] >> shift & 0xff),
+                    high = (float)(bands[upper] >> shift & 0xff);
         const float lit = MIN((low + share * (high - low)) * gain, 255);
-        colour = colour << 8 | (guint32)(lit + pallor * (255 - lit));
+        colour = colour << 8 | (guint32)lit;
     }
     return colour;
 }
 
 static void draw_image(Canvas *canvas, Rect area, const Pixel *pixels) {
-    PictureCanvas *picture = picture_of(canvas);
+    const PictureCanvas *picture = picture_of(canvas);
     const int width = area.width * canvas->pixels_across,
               height = area.height * canvas->pixels_down;
     cairo_surface_t *image = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, width, height);
@@ -190,20 +188,17 @@ static void draw_image(Canvas *canvas, Rect area, const Pixel *pixels) {
     cairo_paint(picture->cairo);
     cairo_restore(picture->cairo);
     cairo_surface_destroy(image);
-    picture->dark = pixels[0].light < 0 ? area : (Rect){0};
 }
 
 static void draw_swatch(Canvas *canvas, Rect area, double level) {
-    PictureCanvas *picture = picture_of(canvas);
+    const PictureCanvas *picture = picture_of(canvas);
     // The colour key is a strip on the frame, and a cell of a heat map has a fine gap around it.
     const bool key = area.y == canvas->frame.y + canvas->frame.height - 1;
     const double across = key ? -0.02 : 0.05, down = key ? 0.5 : 0.05;
     cairo_rectangle(picture->cairo, area.x + across, area.y * CELL_ASPECT + down,
                     area.width - 2 * across, area.height * CELL_ASPECT - 2 * down);
-    set_rgb(picture->cairo, band_rgb[band_of_level(level)], 1);
+    set_rgb(picture->cairo, colour_of_pixel((Pixel){(float)level, -1}, 0, picture->style.light), 1);
     cairo_fill(picture->cairo);
-    picture->dark =
-        key || rect_holds(picture->dark, (Point){area.x, area.y}) ? picture->dark : area;
 }
 
 static void draw_bar(Canvas *canvas, Rect area) {
@@ -224,7 +219,7 @@ static void draw_frame(Canvas *canvas, Rect area) {
         cairo_arc(picture->cairo, x, y, radius, corner * G_PI / 2, (corner + 1) * G_PI / 2);
     }
     cairo_close_path(picture->cairo);
-    set_rgb(picture->cairo, rgb_of(INK_FRAME, !picture->style.light), 1);
+    set_rgb(picture->cairo, rgb_of(picture, INK_FRAME), 1);
     cairo_set_line_width(picture->cairo, 0.09);
     cairo_stroke(picture->cairo);
 }

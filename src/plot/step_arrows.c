@@ -26,7 +26,7 @@ static void draw_arrow(const Chart *chart, Point from, Point arrow, double scale
     canvas_arrow(chart->canvas, from, tip, ink);
     const Rect plot = chart->plot;
     const double width =
-        ceil(canvas_text_width(chart->canvas, name, ink) + (chart->canvas->pixels_across > 1));
+        ceil(canvas_text_width(chart->canvas, name, ink) + canvas_is_picture(chart->canvas));
     const double beside = round(arrow.x < 0 ? tip.x - width - 1.5 : tip.x + 1.5);
     Point label = {CLAMP(beside, plot.x, plot.x + plot.width - width), floor(tip.y) + 0.5};
     const int away = arrow.y < 0 ? -1 : 1;

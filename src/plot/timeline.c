@@ -43,9 +43,7 @@ const Chart *timeline_begin(Panel *panel, Axis y) {
     const Chart *chart =
         panel_chart(panel, axis_count(MAX(last, scene->view.by_passes ? 1 : SHORTEST_AXIS)), y);
     for (const Mark *mark = first->marks + 1; mark < first->marks + first->mark_count; mark++) {
-        if (mark->label[0]) {
-            chart_upright(chart, time_of_step(scene, first, mark->step), INK_FAINT);
-        }
+        chart_upright(chart, time_of_step(scene, first, mark->step), INK_FAINT);
     }
     if (!isnan(scene->view.cursor)) {
         const Sample *sample = &longest->samples[timeline_sample(scene, longest)];
@@ -61,7 +59,7 @@ void timeline_label_marks(const Panel *panel) {
     const int rows = CLAMP(plot.height / 3, 1, MOST_LABEL_ROWS);
     double taken_from[MOST_LABEL_ROWS] = {INFINITY, INFINITY, INFINITY, INFINITY};
     for (const Mark *mark = track->marks + track->mark_count - 1; mark > track->marks; mark--) {
-        if (mark->label[0] <= ' ') {
+        if (mark->label[0] == '\0') {
             continue;
         }
         const double x =

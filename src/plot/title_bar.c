@@ -77,6 +77,13 @@ void bars_draw_title(Canvas *canvas, Rect area, const Scene *scene) {
     writer.end = scene->problem ? write_state(canvas, area, scene) - 2 : writer.end;
     writer_put(&writer, INK_ACCENT, "ravine  ");
     g_autoptr(GPtrArray) parts = title_parts(scene);
+    double wanted = 0;
+    for (guint i = 0; i < parts->len; i++) {
+        wanted += canvas_text_width(canvas, parts->pdata[i], INK_TEXT) + 3;
+    }
+    if (wanted - 3 > writer.end - writer.at.x && parts->len > 2) {
+        g_ptr_array_remove_index(parts, 1); // the count of rows matters least
+    }
     // A long part is cut to leave some room for the rest; a short one is shown whole or not at all.
     const double longest = MAX((writer.end - writer.at.x) * 0.45, 24);
     for (guint i = 0; i < parts->len; i++) {

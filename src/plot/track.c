@@ -113,32 +113,33 @@ static void describe_change(Mark *mark, const RunChange *change, const RunChange
     g_strlcpy(mark->label, g_strchug(words->str), sizeof mark->label);
 }
 
+// An optimizer has its own ink, unless the one before it had the same.
+static Ink ink_of_mark(const Mark *mark, const Mark *before) {
+    const Optimizer *optimizer = settings_optimizer(&mark->settings);
+    if (before && optimizer == settings_optimizer(&before->settings)) {
+        return before->ink;
+    }
+    const size_t place = (size_t)(optimizer - optimizers), choice = place + place / RUN_INK_COUNT;
+    return ink_of_run(choice + (before && before->ink == ink_of_run(choice)));
+}
+
+// What `lr auto` changes by itself leaves no mark.
 static void copy_marks(Track *track, const Run *run) {
-    track->mark_count = run_change_count(run);
-    track->marks = g_new0(Mark, track->mark_count);
-    for (size_t i = 0; i < track->mark_count; i++) {
+    const size_t changes = run_change_count(run);
+    size_t count = 1;
+    for (size_t i = 1; i < changes; i++) {
+        count += !run_change_at(run, i)->automatic;
+    }
+    track->marks = g_new(Mark, count);
+    for (size_t i = 0; i < changes; i++) {
         const RunChange *change = run_change_at(run, i);
-        Mark *mark = &track->marks[i];
-        mark->step = change->step;
-        mark->settings = change->settings;
-        const Optimizer *optimizer = settings_optimizer(&change->settings);
-        const size_t place = (size_t)(optimizer - optimizers);
-        mark->ink = ink_of_run(place + place / RUN_INK_COUNT);
-        if (i == 0) {
-            continue;
-        }
-        if (optimizer == settings_optimizer(&mark[-1].settings)) {
-            mark->ink = mark[-1].ink;
-        } else if (mark->ink == mark[-1].ink) {
-            mark->ink = ink_of_run(mark->ink - INK_RUN + 1);
-        }
-        if (change->automatic) {
-            continue;
-        }
-        if (i + MOST_LABELS >= track->mark_count) {
-            describe_change(mark, change, run_change_at(run, i - 1));
-        } else {
-            mark->label[0] = ' ';
+        if (i == 0 || !change->automatic) {
+            Mark *mark = &track->marks[track->mark_count++];
+            *mark = (Mark){.step = change->step, .settings = change->settings};
+            mark->ink = ink_of_mark(mark, i > 0 ? mark - 1 : NULL);
+            if (i > 0 && track->mark_count + MOST_LABELS > count) {
+                describe_change(mark, change, run_change_at(run, i - 1));
+            }
         }
     }
 }
@@ -194,11 +195,12 @@ Ink track_ink_at(const Track *track, uint64_t step) {
 }
 
 size_t track_sample_at(const Track *track, double step) {
-    size_t sample = track->count - 1;
-    while (sample > 0 && (double)track->samples[sample].step > step) {
-        sample--;
+    size_t low = 0, high = track->count;
+    while (high - low > 1) {
+        const size_t middle = (low + high) / 2;
+        *((double)track->samples[middle].step <= step ? &low : &high) = middle;
     }
-    return sample;
+    return low;
 }
 
 bool sample_is_astray(const Track *track, size_t sample) {

@@ -9,7 +9,7 @@ typedef struct {
     uint64_t step;
     Settings settings;
     Ink ink;        // of the path from here on
-    char label[64]; // empty for a change that needs no mark
+    char label[64]; // may be empty
 } Mark;
 
 typedef struct {

@@ -97,13 +97,40 @@ static int top_of_curve(const CellGrid *grid, int from_column) {
     return grid->rows;
 }
 
-static void test_spike_survives_a_long_run(void) {
-    // One step at 400 times the rate throws the run high up the wall, and it is back in a hundred.
-    g_autoptr(Stage) stage = stage_new("load table.csv; model y ~ x; view loss; "
-                                       "optimizer sgd lr=0.001; set batch=39; step 100001; "
-                                       "lr 4000; step 1; lr 0.4; step 100; lr 0.001; step 300000");
-    g_free(stage_draw(stage, 80, 40, FULL_COLOUR));
-    g_assert_cmpint(top_of_curve(stage->grid, 15), <, 20);
+static void test_spike_between_samples_is_drawn(void) {
+    g_autoptr(Stage) stage =
+        stage_new("load table.csv; model y ~ x; view loss; optimizer gd; step 100000");
+    g_autoptr(Scene) scene = session_scene(stage->session);
+    g_free(stage_draw_scene(stage, scene, 80, 40, FULL_COLOUR));
+    g_assert_cmpint(top_of_curve(stage->grid, 15), >, 25);
+    const Track *track = &scene->tracks[0];
+    track->samples[track_sample_at(track, 50000)].highest = track->samples[0].loss;
+    g_free(stage_draw_scene(stage, scene, 80, 40, FULL_COLOUR));
+    g_assert_cmpint(top_of_curve(stage->grid, 15), <, 10);
+}
+
+static void test_thinning_keeps_every_spike(void) {
+    g_autoptr(GString) model = g_string_new("load table.csv; model y ~ x");
+    for (int i = 1; i <= 100; i++) {
+        g_string_append_printf(model, " + sin(%d*x)", i);
+    }
+    g_autoptr(Stage) stage = stage_new(g_string_append(model, "; set l2=0.1; status")->str);
+    g_autoptr(Scene) first = session_scene(stage->session);
+    Settings settings = first->tracks[0].settings;
+    g_assert_true(settings_set(&settings, SETTING_BATCH, "2", NAN, NULL));
+    g_autoptr(Run) run = run_new(first->problem, &settings, NULL);
+    run_advance(run, 20000, UNTIL_DIVERGED, NULL);
+    g_autoptr(Scene) scene = scene_new(&(SceneSource){.runs = &run, .run_count = 1});
+    const History *history = run_history(run);
+    const Track *track = &scene->tracks[0];
+    g_assert_cmpuint(track->count, <, history->count);
+    const Sample *kept = track->samples;
+    for (const Sample *sample = history->samples; sample < history->samples + history->count;
+         sample++) {
+        kept += kept->step < sample->step;
+        g_assert_cmpfloat(kept->highest, >=, sample->highest);
+        g_assert_cmpfloat(kept->lowest, <=, sample->lowest);
+    }
 }
 
 static double quadratic(double x, double y) {
@@ -205,7 +232,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/painter/wheel-keeps-the-point", test_wheel_keeps_the_point_under_it);
     g_test_add_func("/painter/frame-holds-still", test_frame_holds_still);
     g_test_add_func("/painter/divergence-keeps-the-picture", test_divergence_keeps_the_picture);
-    g_test_add_func("/painter/spike-survives", test_spike_survives_a_long_run);
+    g_test_add_func("/painter/spike-is-drawn", test_spike_between_samples_is_drawn);
+    g_test_add_func("/painter/thinning-keeps-spikes", test_thinning_keeps_every_spike);
     g_test_add_func("/painter/relief-is-exact", test_relief_is_exact_for_a_quadratic);
     g_test_add_func("/painter/arrows-pick-a-cell", test_arrows_pick_a_cell);
     g_test_add_func("/painter/arrows-sort-and-open", test_arrows_sort_and_open_a_row);
