@@ -51,40 +51,47 @@ class Screen:
             raise RuntimeError(f"the screen never showed {wanted}")
         return sent
 
-    def frames(self, seconds):
-        """The size of each frame that changed something."""
-        parts = self.read(seconds).split(FRAME_END)[1:-1]
-        return [len(part + FRAME_END) for part in parts if part != FRAME_BEGIN]
-
     def cpu_seconds(self):
         threads = Path(f"/proc/{self.pid}/task").glob("*/schedstat")
         return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
+
+
+def frame_sizes(sent):
+    """The size of each whole frame that changed something."""
+    parts = sent.split(FRAME_END)[1:-1]
+    return [len(part + FRAME_END) for part in parts if part != FRAME_BEGIN]
 
 
 def first_frame(folder):
     times = []
     for _ in range(11):
         with Screen(folder) as screen:
-            screen.read(10, "▀".encode())
+            sent = screen.read(10, b"running")
+            if FRAME_END not in sent.partition(b"running")[2]:
+                screen.read(10, FRAME_END)
             times.append(1000 * (time.perf_counter() - screen.began))
     median = statistics.median(times)
     report("start to the demo's first picture", f"{median:.1f} ms", "50 ms", median <= 50)
 
 
-def frame_rate(folder, work, commands, most_bytes=None, seconds=5):
+def frame_rate(folder, work, commands, seconds=5):
     with Screen(folder, DOSE, "-i", "-e", f"set scale=none speed=200; {commands}") as screen:
         screen.read(10, b"running")
         screen.read(0.5)
         cpu = screen.cpu_seconds()
-        sizes = screen.frames(seconds)
+        sizes = frame_sizes(screen.read(seconds))
         share = (screen.cpu_seconds() - cpu) / seconds
     rate = (len(sizes) + 1) / seconds
     figure = f"{rate:.1f} frames a second, {share:.0%} of a core"
     report(f"{work} at 200x50", figure, "60 a second", round(rate) >= 60)
+
+
+def output(folder, work, *arguments):
+    with Screen(folder, *arguments) as screen:
+        sizes = frame_sizes(screen.read(60, b"converged at"))
     mean = statistics.mean(sizes)
-    figure = f"{mean:.0f} bytes a frame, median {statistics.median(sizes):.0f}"
-    goal = f"{most_bytes} bytes" if most_bytes else ""
-    report(f"output of {work}", figure, goal, not most_bytes or mean < most_bytes)
+    figure = f"{mean:.0f} bytes a frame, at most {max(sizes):,}"
+    report(f"output of {work} at 200x50", figure, "4 KB on average", mean < 4096)
 
 
 def write_table(path, rows):
@@ -103,11 +110,11 @@ def key_echo(folder, rows):
     dice, times = random.Random(1), []
     with Screen(folder, folder / "echo.csv", "-i", "-e", commands) as screen:
         screen.read(60, b"running")
-        for _ in range(300):
+        for key in [b"Q", b"W"] * 150:
             screen.read(dice.uniform(0.005, 0.025))
             began = time.perf_counter()
-            os.write(screen.terminal, b"Q")
-            screen.read(10, b"Q")
+            os.write(screen.terminal, key)
+            screen.read(10, key)
             times.append(1000 * (time.perf_counter() - began))
             os.write(screen.terminal, b"\x7f")
     worst = statistics.quantiles(times, n=100)[98]
@@ -128,8 +135,10 @@ def idle(folder, seconds=3):
 
 def run(folder):
     first_frame(folder)
-    frame_rate(folder, "an ordinary run", "optimizer gd lr=0.01; step 100000", most_bytes=4096)
+    frame_rate(folder, "an ordinary run", "optimizer gd lr=0.01; step 100000")
     frame_rate(folder, "an 8-way race in rotating 3D", "race all; view 3d; view spin on; step 9999")
+    output(folder, "a default run", DOSE)
+    output(folder, "the demo")
     for rows in (100, 1_000_000):
         key_echo(folder, rows)
     idle(folder)

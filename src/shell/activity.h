@@ -7,7 +7,8 @@
 #define ACTIVITY_OVER (-1.0)
 
 // The most seconds that a slice should take on the screen.
-#define FRAME_SECONDS (1.0 / 60)
+// Under a sixtieth, since every sleep overruns a little.
+#define FRAME_SECONDS (1.0 / 66)
 
 typedef struct {
     // Does a slice. Returns the seconds until the next is due, or ACTIVITY_OVER, with an error if

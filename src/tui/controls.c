@@ -7,16 +7,15 @@
 enum { WHEEL_ROWS = 3 };
 
 void controls_submit(Screen *screen, const char *line) {
-    log_turn_page(screen->window.log);
+    window_turn_page(&screen->window);
     if (*line) {
         log_add(screen->window.log, LOG_TYPED, line);
     }
     worker_submit(screen->worker, line);
-    screen->window.stale = true;
 }
 
 void controls_interrupt(Screen *screen) {
-    log_turn_page(screen->window.log);
+    window_turn_page(&screen->window);
     worker_cancel(screen->worker);
     editor_abandon();
 }
@@ -35,7 +34,7 @@ static void page_down(Screen *screen) {
 
 static void redraw(Screen *screen) {
     terminal_reclaim();
-    log_turn_page(screen->window.log);
+    window_turn_page(&screen->window);
     window_resize(&screen->window);
 }
 
@@ -66,7 +65,7 @@ static bool handle_pager_key(Screen *screen, const Input *input) {
     if (screen->window.rows_below > 0 && (is_enter(input) || is_key(input, " "))) {
         page_down(screen);
     } else if (is_enter(input) || is_key(input, "\033")) {
-        log_turn_page(screen->window.log);
+        window_turn_page(&screen->window);
     } else {
         return false;
     }

@@ -30,8 +30,8 @@ void footer_draw_rule(CellGrid *grid, int row, const Mail *standing, const char 
     }
 }
 
-// In columns, ending above `below`. The last place tells of any that do not fit.
-static void draw_matches(CellGrid *grid, int below, int most_rows, char *const *matches) {
+// In columns, ending above `below`; returns its top. The last place tells of any that do not fit.
+static int draw_matches(CellGrid *grid, int below, int most_rows, char *const *matches) {
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     int width = 10;
     for (; *matches; matches++) {
@@ -51,6 +51,7 @@ static void draw_matches(CellGrid *grid, int below, int most_rows, char *const *
             pen_text(&pen, rest ? TONE_FAINT : TONE_ACCENT, rest ? rest : names->pdata[i]);
         }
     }
+    return below - rows;
 }
 
 static char *showable_part(const char *text, gssize length, CellStyle style) {
@@ -89,18 +90,19 @@ static Pen flow_line(Pen *pen, const EditorState *editor, int top, int bottom) {
     return cursor;
 }
 
-Pen footer_draw_prompt(CellGrid *grid, int last_row, int most_rows, const EditorState *editor) {
+PromptPlace footer_draw_prompt(CellGrid *grid, int last_row, int most_rows,
+                               const EditorState *editor) {
     Pen measure = {grid, 1, 0};
     const int cursor_row = flow_line(&measure, editor, 0, -1).row;
     const int rows = MIN(measure.row + 1, most_rows), top = last_row - rows + 1;
     for (int row = top; row <= last_row; row++) {
         pen_new_row(grid, row, TONE_PLAIN);
     }
-    if (editor->matches) {
-        draw_matches(grid, top, most_rows - rows, editor->matches);
-    }
     Pen pen = {grid, 1, top - MAX(cursor_row - rows + 1, 0)};
-    return flow_line(&pen, editor, top, last_row);
+    return (PromptPlace){
+        .cursor = flow_line(&pen, editor, top, last_row),
+        .top = editor->matches ? draw_matches(grid, top, most_rows - rows, editor->matches) : top,
+    };
 }
 
 // The last word is what the keys before it do.

@@ -8,8 +8,14 @@
 // The line above the log. It carries a long job's progress, or else the notice, if any.
 void footer_draw_rule(CellGrid *grid, int row, const Mail *standing, const char *notice);
 
+typedef struct {
+    Pen cursor;
+    int top;
+} PromptPlace;
+
 // Draws the prompt so that it ends on `last_row`, with any completions above it, in at most
-// `most_rows`. Returns where the cursor is.
-Pen footer_draw_prompt(CellGrid *grid, int last_row, int most_rows, const EditorState *editor);
+// `most_rows`.
+PromptPlace footer_draw_prompt(CellGrid *grid, int last_row, int most_rows,
+                               const EditorState *editor);
 
 void footer_draw_keys(CellGrid *grid, int row);

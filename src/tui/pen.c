@@ -18,7 +18,8 @@ static Cell look(Tone tone, int colours) {
         cell.foreground = bar ? ink->bright : ink->plain;
         cell.background = bar ? BAR_COLOUR : CELL_DEFAULT_COLOUR;
     } else {
-        cell.foreground = colours > 0 ? ink->basic : CELL_DEFAULT_COLOUR;
+        // The accent's basic colour, yellow, cannot be read on white; it is bold instead.
+        cell.foreground = colours > 0 && tone != TONE_ACCENT ? ink->basic : CELL_DEFAULT_COLOUR;
         cell.dim = ink->faint && !bar;
         cell.reverse = bar;
     }

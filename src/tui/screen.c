@@ -79,7 +79,6 @@ static void handle_signals(Loop *loop) {
     }
     if (signals_take(SIGINT)) {
         controls_interrupt(&loop->screen);
-        loop->screen.window.stale = true;
     }
 }
 

@@ -39,19 +39,33 @@ void window_resize(Window *window) {
     window->stale = true;
 }
 
+void window_turn_page(Window *window) {
+    log_turn_page(window->log);
+    window->may_shrink = window->stale = true;
+}
+
+// Only a script's next words replace its last ones, and nothing replaces what is being read.
+static bool begins_page(const Window *window, Channel channel, double now) {
+    const bool said = log_page_is_said(window->log);
+    const bool seen = now - (said ? window->said_at : window->printed_at) > reading_seconds;
+    if (window_is_covered(window) && seen) {
+        return false;
+    }
+    return channel == CHANNEL_SAY ? !said || seen : !said && seen;
+}
+
 static void receive_message(Window *window, const Message *message) {
     static const LogKind kinds[] = {[CHANNEL_RESULT] = LOG_RESULT,
                                     [CHANNEL_NOTE] = LOG_NOTE,
                                     [CHANNEL_ERROR] = LOG_ERROR,
                                     [CHANNEL_SAY] = LOG_SAY};
-    if (message->channel == CHANNEL_SAY) {
-        const double now = window_clock();
-        if (!log_page_is_said(window->log) || now - window->said_at > reading_seconds) {
-            log_turn_page(window->log);
-        }
-        window->said_at = now;
+    const double now = window_clock();
+    if (begins_page(window, message->channel, now)) {
+        log_turn_page(window->log);
     }
     log_add(window->log, kinds[message->channel], message->text);
+    window->printed_at = now;
+    window->said_at = message->channel == CHANNEL_SAY ? now : window->said_at;
 }
 
 void window_receive(Window *window, Mail mail) {
@@ -71,7 +85,8 @@ void window_receive(Window *window, Mail mail) {
 }
 
 // The panels give way to a page of middling length. A longer one covers them instead, since they
-// would be too small to read. Room made for a lesson is kept, so that its pages do not jump.
+// would be too small to read. They take the room back only when the user has done something, and
+// never from a lesson, so that they do not jump about.
 static int choose_log_rows(Window *window) {
     const int rows = window->grid->rows, page = log_page_rows(window->log);
     const int usual = CLAMP(rows / 7, 2, 8), most = MAX(rows / 3 - 1, usual);
@@ -79,10 +94,9 @@ static int choose_log_rows(Window *window) {
         window->said_rows = MAX(window->said_rows, page);
     }
     const int least = MAX(usual, window->said_rows);
-    if (page > most || (page <= window->log_rows && !window->standing.answered)) {
-        return MAX(least, window->log_rows);
-    }
-    return MAX(least, page);
+    const bool shrinks = window->may_shrink && window->standing.answered && page <= most;
+    window->may_shrink &= !window->standing.answered;
+    return MAX(MAX(least, page <= most ? page : 0), shrinks ? 0 : window->log_rows);
 }
 
 static void paint_panels(Window *window, double now) {
@@ -124,12 +138,12 @@ static void show(Window *window) {
     const int height = CLAMP(wanted, window->log_rows, tallest);
     window->rule_row = prompt_row - height - 1;
     window->rows_below = log_draw(window->log, grid, window->rule_row + 1, height);
-    g_autofree char *notice = notice_new(window);
-    footer_draw_rule(grid, window->rule_row, &window->standing, notice);
-    footer_draw_keys(grid, grid->rows - 1);
     const EditorState editor = editor_state();
-    const Pen cursor = footer_draw_prompt(grid, prompt_row, grid->rows / 2, &editor);
-    terminal_show(grid, cursor.column, cursor.row);
+    const PromptPlace prompt = footer_draw_prompt(grid, prompt_row, grid->rows / 2, &editor);
+    g_autofree char *notice = notice_new(window);
+    footer_draw_rule(grid, MIN(window->rule_row, prompt.top - 1), &window->standing, notice);
+    footer_draw_keys(grid, grid->rows - 1);
+    terminal_show(grid, prompt.cursor.column, prompt.cursor.row);
 }
 
 static void show_too_small(CellGrid *grid) {

@@ -16,7 +16,8 @@ typedef struct {
     int said_rows;  // the most that a script's words have needed
     int rule_row;   // above the log as it was last drawn
     int rows_below; // of the log, out of view
-    double said_at, frame_due;
+    double printed_at, said_at, frame_due;
+    bool may_shrink;
     bool panels_stale, stale;
 } Window;
 
@@ -25,6 +26,9 @@ void window_close(Window *window);
 
 // Takes the terminal's size afresh.
 void window_resize(Window *window);
+
+// Clears the way for the answer to something that the user has done.
+void window_turn_page(Window *window);
 
 // Takes over the mail's messages and scene.
 void window_receive(Window *window, Mail mail);
