@@ -165,6 +165,15 @@ static void describe_briefly(GString *text, json_t *result) {
     layout_figure(text, "hold-out loss", result_number(result, "holdout_loss"), 5);
 }
 
+// A table that nobody asked for would cover the race, whose panels hold the standings anyway.
+static void describe_on_screen(GString *text, json_t *result) {
+    if (json_object_get(result, "runs") && !g_str_equal(result_text(result, "command"), "status")) {
+        g_string_append(text, "`status` gives the standings in full");
+    } else {
+        describe_briefly(text, result);
+    }
+}
+
 void standing_describe_params(GString *text, json_t *result) {
     const json_t *errors = json_object_get(result, "stderr");
     g_autoptr(Grid) grid = grid_new(errors ? "lrr" : "lr");
@@ -223,7 +232,7 @@ void standing_report_result(Session *session, json_t *result) {
     }
     // The screen has the coefficients on show, and few lines to spare.
     session_report(session, result,
-                   session_has_screen(session) ? describe_briefly : describe_with_params);
+                   session_has_screen(session) ? describe_on_screen : describe_with_params);
     if (advice->len > 0) {
         session_print(session, CHANNEL_NOTE, advice->str);
     }
