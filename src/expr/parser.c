@@ -25,6 +25,19 @@ static const Infix infixes[] = {
     {"^", OP_POWER, LEVEL_POWER},
 };
 
+// What users of other languages will type.
+static const struct {
+    const char *function, *advice;
+} habits[] = {
+    {"ln", "the natural logarithm is log"},
+    {"pow", "a power is a^b"},
+    {"arctan", "it is called atan"},
+    {"ifelse", "it is called if"},
+    {"I", "terms are plain arithmetic, so brackets alone will do"},
+    {"factor", "a text column gets a term for each label by itself; for a number, write (x == 2)"},
+    {"poly", "it can stand only as a whole term after ~"},
+};
+
 typedef struct {
     ExprPool *pool;
     Scanner *scanner;
@@ -54,6 +67,12 @@ static bool take_closing(Parser *parser, const char *expected) {
 static bool find_function(Parser *parser, const Scanner *place, const char *name, Op *op) {
     if (operation_find(name, op)) {
         return true;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(habits); i++) {
+        if (g_str_equal(habits[i].function, name)) {
+            return scanner_fail(place, parser->error, "unknown function '%s'; %s", name,
+                                habits[i].advice);
+        }
     }
     g_autofree const char **names = expr_function_names();
     g_autoptr(GError) unknown = NULL;

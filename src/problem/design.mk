@@ -1,6 +1,7 @@
 libravine_a_SOURCES += \
 	src/problem/design.c src/problem/design.h \
 	src/problem/design_checks.c \
+	src/problem/design_coefficients.c \
 	src/problem/design_plan.c src/problem/design_plan.h \
 	src/problem/design_reader.c \
 	src/problem/design_rows.c src/problem/design_rows.h \

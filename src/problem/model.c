@@ -3,6 +3,7 @@
 #include "expr/scanner.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { HIGHEST_POLY_DEGREE = 50 };
 
@@ -141,6 +142,9 @@ static bool parse_terms(Model *model, Scanner *scanner, GError **error) {
     }
     if (scanner_at(scanner, ":")) {
         return scanner_fail(scanner, error, "terms are plain arithmetic: a product is a*b");
+    }
+    if (scanner->kind == TOKEN_MARK && strchr("<>=!", *scanner->start)) {
+        return scanner_fail(scanner, error, "a comparison is a term only in brackets: (x > 0)");
     }
     return scanner->kind == TOKEN_END || scanner_fail_expected(scanner, error, "'+' or '-'");
 }
