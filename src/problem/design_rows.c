@@ -159,7 +159,10 @@ bool rows_match_labels(Design *design, bool needs_target, GError **error) {
     for (size_t i = 0; i < design->plan->sources->len; i++) {
         const Source *source = plan_source(design->plan, i);
         Binding *binding = &design->bindings[i];
-        const bool is_text = binding->column && binding->column->levels;
+        if (!binding->column) {
+            continue;
+        }
+        const bool is_text = binding->column->levels != NULL;
         if (is_text && source->labels) {
             binding->codes = level_codes(binding->column, source->labels);
         }
