@@ -40,8 +40,10 @@ def small_file(path, repeats=2000):
     script = path.with_suffix(".rv")
     script.write_text(f"load {path}\n" * repeats)
     ours, _ = fastest(lambda: ravine(f"source {script}"))
-    theirs, _ = fastest(lambda: polars.read_csv(path), repeats=200)
-    report_ratio("load 100 rows, against Polars", 1e6 * ours / repeats, 1e6 * theirs, "us")
+    theirs, _ = fastest(lambda: [polars.read_csv(path) for _ in range(repeats)])
+    report_ratio(
+        "load 100 rows, against Polars", 1e6 * ours / repeats, 1e6 * theirs / repeats, "us"
+    )
 
 
 def long_stream(path):
