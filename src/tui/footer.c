@@ -23,7 +23,6 @@ void footer_draw_rule(CellGrid *grid, int row, const Mail *standing, const char 
     if (*standing->activity) {
         draw_progress(&pen, standing);
     } else if (notice) {
-        pen.column = grid->columns - text_columns(notice) - 3;
         pen_text(&pen, TONE_PLAIN, " ");
         pen_text(&pen, TONE_ACCENT, notice);
         pen_text(&pen, TONE_PLAIN, " ");
