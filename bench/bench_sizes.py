@@ -25,7 +25,7 @@ def kinds(parameters):
     yield "huber, batch 10..30", "loss huber; batch 10..30"
     yield "mae", "loss mae"
     yield "l1", "l1 0.01"
-    yield "logistic", "model (y > 1) ~ .; loss logistic"
+    yield "logistic", "model (y > 1) ~ .; loss logistic; l2 1e-4"
     yield "typed loss", "loss = sqrt(1 + r^2)"
     yield "formula", formula(parameters)
 

@@ -56,9 +56,15 @@ static inline real real_abs(real x) {
 #endif
 
 #include "base/lanes_exp.h"
-#define real_log1p LANES_MATH(log1p, u10)
 #define real_cos LANES_MATH(cos, u10)
 #define real_pow LANES_MATH(pow, u10)
+
+// For x from 0 up. The logarithm of 1 + x, and what rounding that sum lost, take a third of the
+// time of SLEEF's own log1p.
+static inline real real_log1p(real x) {
+    const real sum = 1 + x;
+    return LANES_MATH(log, u35)(sum) + (x - (sum - 1)) / sum;
+}
 
 static inline real real_floor(real x) {
     for (int lane = 0; lane < LANES; lane++) {

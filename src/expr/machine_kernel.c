@@ -117,7 +117,7 @@ KERNEL void perform(const Instruction *instruction, double *const *slots, size_t
         COSTLY(OP_EXP, real_exp(A))
         COSTLY(OP_EXPM1, LANES_MATH(expm1, u10)(A))
         COSTLY(OP_LOG, LANES_MATH(log, u10)(A))
-        COSTLY(OP_LOG1P, real_log1p(A))
+        COSTLY(OP_LOG1P, LANES_MATH(log1p, u10)(A))
         COSTLY(OP_LOG10, LANES_MATH(log10, u10)(A))
         COSTLY(OP_SIN, LANES_MATH(sin, u10)(A))
         COSTLY(OP_COS, real_cos(A))

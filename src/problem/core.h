@@ -72,6 +72,11 @@ static inline bool problem_is_penalised(const Problem *problem) {
     return problem->options.l1 > 0 || problem->options.l2 > 0;
 }
 
+// How much the target varies, or 1 if it does not.
+static inline double problem_target_spread(const Problem *problem) {
+    return problem->core->terms.standard.sizes[problem->coefficient_count];
+}
+
 // What turns the mean cost of some rows into their share of J.
 static inline double problem_row_weight(const Problem *problem, size_t rows) {
     return problem->options.sum ? (double)rows : 1;

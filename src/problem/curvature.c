@@ -35,7 +35,7 @@ static Matrix scaled_gram(const Problem *problem, double curvature) {
 // The slope per unit of residual: the curvature of a parabola that pulls as hard.
 static double secant_curvature(Tangent *tangent, double *slopes) {
     const Problem *problem = tangent->evaluator->problem;
-    const double spread = problem->core->terms.standard.sizes[problem->coefficient_count];
+    const double spread = problem_target_spread(problem);
     const double residual = fmax(tangent_residual_size(tangent), 1e-6 * spread);
     smoothing_rows((Smoothing){tangent->evaluator, residual}, tangent->predictions, slopes, NULL);
     const double slope = vector_norm(slopes, problem->rows) / sqrt((double)problem->rows);

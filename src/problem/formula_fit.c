@@ -1,3 +1,5 @@
+// GSL is not given the rows, but the R of their Jacobian and residuals, which has the same least
+// squares in one more row than there are parameters.
 #include "problem/formula_fit.h"
 
 #include "problem/tangent.h"
@@ -6,79 +8,89 @@
 #include <math.h>
 
 enum { MOST_ITERATIONS = 10000 };
-// Stands for a residual that is not finite, so that the step to it is refused.
-static const double HUGE_RESIDUAL = 1e100;
+// It has arrived when a step could remove no more than this share of the residuals' length.
+static const double REMOVABLE = 1e-7;
+// Below this many operations an iteration, a second attempt costs nothing that is felt.
+static const double SLIGHT_WORK = 1e7;
 
-static void move_to(Tangent *tangent, const gsl_vector *theta, bool with_jacobian) {
-    double *point = tangent->evaluator->point;
-    for (size_t k = 0; k < theta->size; k++) {
-        point[k] = gsl_vector_get(theta, k);
+typedef struct {
+    Tangent tangent;
+    const Job *job;
+    double *theta; // at which `factor` was taken
+    Matrix factor;
+} Fit;
+
+static gsl_matrix_view factor_at(Fit *fit, const gsl_vector *theta) {
+    gsl_vector_view known = gsl_vector_view_array(fit->theta, theta->size);
+    if (!fit->factor.values || !gsl_vector_equal(&known.vector, theta)) {
+        gsl_vector_memcpy(&known.vector, theta);
+        tangent_move(&fit->tangent, fit->theta, true);
+        matrix_clear(&fit->factor);
+        fit->factor = tangent_least_squares(&fit->tangent, fit->job);
     }
-    tangent_move(tangent, point, with_jacobian);
+    return matrix_view(&fit->factor);
 }
 
 static int residuals_at(const gsl_vector *theta, void *data, gsl_vector *residuals) {
-    Tangent *tangent = data;
-    const RowSet *set = &tangent->evaluator->problem->core->training;
-    move_to(tangent, theta, false);
-    gsl_vector_set_zero(residuals);
-    for (size_t i = 0; i < set->count; i++) {
-        const double residual = tangent->predictions[i] - set->target[i];
-        gsl_vector_set(residuals, i, fabs(residual) < HUGE_RESIDUAL ? residual : HUGE_RESIDUAL);
-    }
-    return GSL_SUCCESS;
+    const gsl_matrix_view factor = factor_at(data, theta);
+    return gsl_matrix_get_col(residuals, &factor.matrix, theta->size);
 }
 
 static int jacobian_at(const gsl_vector *theta, void *data, gsl_matrix *jacobian) {
-    Tangent *tangent = data;
-    move_to(tangent, theta, true);
-    gsl_matrix_set_zero(jacobian);
-    for (size_t i = 0; i < tangent->jacobian.rows; i++) {
-        for (size_t k = 0; k < theta->size; k++) {
-            const double slope = matrix_row(&tangent->jacobian, i)[k];
-            gsl_matrix_set(jacobian, i, k, isfinite(slope) ? slope : 0);
-        }
-    }
-    return GSL_SUCCESS;
+    gsl_matrix_view factor = factor_at(data, theta);
+    factor.matrix.size2 = theta->size;
+    return gsl_matrix_memcpy(jacobian, &factor.matrix);
+}
+
+static bool has_arrived(const gsl_vector *residuals) {
+    const size_t last = residuals->size - 1;
+    return vector_norm(residuals->data, last) <= REMOVABLE * fabs(residuals->data[last]);
 }
 
 // Returns the size of the residuals that it reached.
-static double fit(Tangent *tangent, const gsl_multifit_nlinear_scale *scale, double *theta,
-                  const Job *job) {
-    const Problem *problem = tangent->evaluator->problem;
-    // GSL wants no fewer rows than parameters; the extra ones are zero.
-    const size_t count = problem->dimension, rows = MAX(problem->rows, count);
+static double descend(Fit *fit, const gsl_multifit_nlinear_scale *scale, double *theta,
+                      bool *arrived) {
+    const size_t count = fit->tangent.jacobian.columns;
     gsl_multifit_nlinear_fdf functions = {
-        .f = residuals_at, .df = jacobian_at, .n = rows, .p = count, .params = tangent};
+        .f = residuals_at, .df = jacobian_at, .n = count + 1, .p = count, .params = fit};
     gsl_multifit_nlinear_parameters options = gsl_multifit_nlinear_default_parameters();
     options.scale = scale;
     gsl_multifit_nlinear_workspace *work =
-        gsl_multifit_nlinear_alloc(gsl_multifit_nlinear_trust, &options, rows, count);
+        gsl_multifit_nlinear_alloc(gsl_multifit_nlinear_trust, &options, count + 1, count);
     gsl_vector_view point = gsl_vector_view_array(theta, count);
-    if (work && gsl_multifit_nlinear_init(&point.vector, &functions, work) == GSL_SUCCESS) {
-        int reason = 0;
-        for (int i = 0; i < MOST_ITERATIONS && !job_cancelled(job); i++) {
-            if (gsl_multifit_nlinear_iterate(work) != GSL_SUCCESS ||
-                gsl_multifit_nlinear_test(1e-12, 0, 0, &reason, work) == GSL_SUCCESS) {
-                break;
-            }
+    int status = gsl_multifit_nlinear_init(&point.vector, &functions, work), reason = 0;
+    const gsl_vector *residuals = gsl_multifit_nlinear_residual(work);
+    for (int i = 0; i < MOST_ITERATIONS && status == GSL_SUCCESS && !has_arrived(residuals) &&
+                    !job_cancelled(fit->job);
+         i++) {
+        status = gsl_multifit_nlinear_iterate(work);
+        if (gsl_multifit_nlinear_test(1e-12, 0, 0, &reason, work) == GSL_SUCCESS) {
+            break;
         }
-        gsl_vector_memcpy(&point.vector, gsl_multifit_nlinear_position(work));
     }
+    gsl_vector_memcpy(&point.vector, gsl_multifit_nlinear_position(work));
+    *arrived = has_arrived(residuals);
+    const double size = vector_norm(residuals->data, count + 1);
     gsl_multifit_nlinear_free(work);
-    tangent_move(tangent, theta, false);
-    return tangent_residual_size(tangent);
+    return size;
 }
 
 // Each way of scaling the trust region finds minima that the other misses.
 void formula_least_squares(const Problem *problem, double *theta, const Job *job) {
-    g_auto(Tangent) tangent = tangent_new(problem);
-    g_auto(Doubles) other = doubles_new(problem->dimension);
-    vector_copy(other, theta, problem->dimension);
-    const double size = fit(&tangent, gsl_multifit_nlinear_scale_levenberg, theta, job);
-    const double other_size = fit(&tangent, gsl_multifit_nlinear_scale_more, other, job);
-    const double rounding = 1e-12 * problem->core->terms.standard.sizes[problem->coefficient_count];
-    if (other_size < size * (1 - 1e-8) - rounding || isnan(size)) {
-        vector_copy(theta, other, problem->dimension);
+    const size_t count = problem->dimension;
+    g_auto(Matrix) points = matrix_new(2, count);
+    Fit fit = {tangent_new(problem), job, matrix_row(&points, 0), {0}};
+    double *other = matrix_row(&points, 1);
+    vector_copy(other, theta, count);
+    bool arrived = false;
+    const double size = descend(&fit, gsl_multifit_nlinear_scale_levenberg, theta, &arrived);
+    if (!arrived || (double)(problem->rows * count * count) < SLIGHT_WORK) {
+        const double other_size = descend(&fit, gsl_multifit_nlinear_scale_more, other, &arrived);
+        const double rounding = 1e-12 * problem_target_spread(problem);
+        if (other_size < size * (1 - 1e-8) - rounding || isnan(size)) {
+            vector_copy(theta, other, count);
+        }
     }
+    tangent_clear(&fit.tangent);
+    matrix_clear(&fit.factor);
 }

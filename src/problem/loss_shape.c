@@ -110,7 +110,7 @@ static bool slope_jumps(Probe *probe) {
 static void probe_typed_loss(Problem *problem) {
     ProblemCore *core = problem->core;
     g_autoptr(Evaluator) evaluator = evaluator_new(problem);
-    Probe probe = {evaluator, {0}, core->terms.standard.sizes[problem->coefficient_count]};
+    Probe probe = {evaluator, {0}, problem_target_spread(problem)};
     const size_t probed = MIN(problem->rows, (size_t)MOST_ROWS_PROBED);
     bool of_residual = true;
     double falls_at = NAN;

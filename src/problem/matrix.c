@@ -86,6 +86,14 @@ void triangle_absorb_scaled(Matrix *triangle, const Matrix *rows, double factor)
     triangle_absorb(triangle, &scaled);
 }
 
+Matrix triangles_join(Matrix *triangles, size_t count) {
+    for (size_t i = 1; i < count; i++) {
+        triangle_absorb(&triangles[0], &triangles[i]);
+        matrix_clear(&triangles[i]);
+    }
+    return triangles[0];
+}
+
 void triangle_solve(const Matrix *triangle, size_t size, double *vector) {
     cblas_dtrsv(CblasRowMajor, CblasUpper, CblasNoTrans, CblasNonUnit, (int)size, triangle->values,
                 (int)triangle->stride, vector, 1);

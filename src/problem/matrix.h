@@ -46,6 +46,9 @@ void triangle_absorb(Matrix *triangle, Matrix *rows);
 // Absorbs `factor` times the rows, which may have fewer columns, and leaves them as they are.
 void triangle_absorb_scaled(Matrix *triangle, const Matrix *rows, double factor);
 
+// Absorbs the other triangles into the first, clears them, and returns it.
+Matrix triangles_join(Matrix *triangles, size_t count);
+
 // Solve R x = b and R'x = b in place, with the first `size` rows and columns of R.
 void triangle_solve(const Matrix *triangle, size_t size, double *vector);
 void triangle_solve_transposed(const Matrix *triangle, size_t size, double *vector);

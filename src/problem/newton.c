@@ -1,5 +1,6 @@
 #include "problem/newton.h"
 
+#include "problem/curvature.h"
 #include "problem/smoothing.h"
 #include "problem/tangent.h"
 
@@ -48,7 +49,9 @@ static double find_direction(Newton *newton) {
     for (size_t k = 0; k < dimension; k++) {
         direction[k] /= (double)problem->rows;
     }
-    g_auto(Matrix) factor = tangent_factor(&newton->tangent, newton->curvatures, newton->job);
+    g_auto(Matrix) factor = problem->core->training.quadratic.target
+                                ? curvature_factor(problem, newton->theta)
+                                : tangent_factor(&newton->tangent, newton->curvatures, newton->job);
     if (problem_is_penalised(problem)) {
         add_penalty(newton, &factor, direction);
     }
@@ -153,7 +156,7 @@ double newton_minimise(const Problem *problem, double *theta, const Job *job) {
                      .coefficient_moves = matrix_row(&points, 3),
                      .slopes = matrix_row(&rows, 0),
                      .curvatures = matrix_row(&rows, 1),
-                     .reach = problem->core->terms.standard.sizes[problem->coefficient_count]};
+                     .reach = problem_target_spread(problem)};
     newton.reach *= problem->core->loss_degree > 0 ? 1 : 10;
     newton.smoothing.evaluator = newton.tangent.evaluator;
     newton.loss = evaluate_training(newton.tangent.evaluator, theta, NULL);

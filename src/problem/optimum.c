@@ -76,7 +76,7 @@ static double default_delta(const Problem *problem, const double *least_squares)
     for (size_t i = 0; i < problem->rows; i++) {
         residuals[i] = fabs(residuals[i] - problem->core->training.target[i]);
     }
-    const double spread = problem->core->terms.standard.sizes[problem->coefficient_count];
+    const double spread = problem_target_spread(problem);
     const double median = gsl_stats_median(residuals, 1, problem->rows);
     // An exact fit, of most rows or of all, says nothing of the noise.
     const double exact = 1e-9 * spread;
@@ -94,7 +94,7 @@ static double find_baseline(const Problem *problem) {
     g_autoptr(Evaluator) evaluator = evaluator_new(problem);
     g_auto(Matrix) rows = matrix_new(2, problem->rows);
     double *predictions = matrix_row(&rows, 0), *moves = matrix_row(&rows, 1);
-    const double spread = core->terms.standard.sizes[problem->coefficient_count];
+    const double spread = problem_target_spread(problem);
     const Smoothing smoothing = {evaluator, 1e-6 * spread};
     double constant = core->terms.target_mean - core->target_centre;
     for (int direction = -1; direction <= 1; direction += 2) {

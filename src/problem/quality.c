@@ -98,7 +98,7 @@ static void refine_least_squares(const Problem *problem, double *coefficients) {
     for (size_t k = 0; k < problem->dimension; k++) {
         exact[k] = coefficients[problem->coefficient_of[k]];
     }
-    const double enough = 1e-13 * problem->core->terms.standard.sizes[problem->coefficient_count];
+    const double enough = 1e-13 * problem_target_spread(problem);
     for (int i = 0; i < MOST_REFINEMENTS && refine_once(&work) > enough; i++) {
     }
     for (size_t k = 0; k < problem->dimension; k++) {

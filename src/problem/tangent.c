@@ -5,6 +5,9 @@
 
 #include <math.h>
 
+// A residual or a slope that is not under this is as bad as one that is not finite.
+static const double FAR_OFF = 1e100;
+
 Tangent tangent_new(const Problem *problem) {
     const bool linear = problem->core->kind == PROBLEM_LINEAR;
     return (Tangent){evaluator_new(problem), doubles_new(problem->rows),
@@ -27,10 +30,15 @@ static void store_jacobian(Tangent *tangent, Batch block) {
     for (size_t i = 0; i < block.count; i++) {
         double *row = matrix_row(&tangent->jacobian, block.first + i);
         for (size_t j = 0; j < dimension; j++) {
-            evaluator->scratch[j] = matrix_row(&evaluator->derivatives, j)[i];
-            row[j] = 0;
+            const double slope = matrix_row(&evaluator->derivatives, j)[i];
+            evaluator->scratch[j] = fabs(slope) < FAR_OFF ? slope : 0;
+            row[j] = core->mixing.values
+                         ? 0
+                         : evaluator->scratch[j] * matrix_row(&core->to_coefficients, j)[j];
         }
-        matrix_add_rows(&core->to_coefficients, evaluator->scratch, row);
+        if (core->mixing.values) {
+            matrix_add_rows(&core->to_coefficients, evaluator->scratch, row);
+        }
     }
 }
 
@@ -58,28 +66,41 @@ void tangent_curvatures(Tangent *tangent, double *curvatures) {
 }
 
 typedef struct {
-    const Matrix *jacobian;
-    const double *weights;
+    const Tangent *tangent;
+    const double *weights; // or NULL, for a column of residuals
     const Job *job;
     size_t parts;
     Matrix factors[SCAN_PARTS];
 } Factoring;
 
+static void add_row(const Factoring *work, size_t i, Matrix *block) {
+    const Matrix *jacobian = &work->tangent->jacobian;
+    const double weight = work->weights ? work->weights[i] : 1;
+    if (!(weight > 0 && isfinite(weight))) {
+        return;
+    }
+    const double root = sqrt(weight);
+    double *row = matrix_row(block, block->rows++);
+    for (size_t j = 0; j < jacobian->columns; j++) {
+        row[j] = root * matrix_row(jacobian, i)[j];
+    }
+    if (!work->weights) {
+        const double *target = work->tangent->evaluator->problem->core->training.target;
+        const double residual = work->tangent->predictions[i] - target[i];
+        row[jacobian->columns] = fabs(residual) < FAR_OFF ? residual : FAR_OFF;
+    }
+}
+
 static void factor_part(size_t part, void *data) {
     Factoring *work = data;
-    const Matrix *jacobian = work->jacobian;
-    work->factors[part] = matrix_new(jacobian->columns, jacobian->columns);
-    g_auto(Matrix) block = matrix_new(PROGRAM_BLOCK, jacobian->columns);
-    const size_t end = (part + 1) * jacobian->rows / work->parts;
-    for (size_t i = part * jacobian->rows / work->parts; i < end && !job_cancelled(work->job);) {
+    const size_t rows = work->tangent->jacobian.rows;
+    const size_t columns = work->tangent->jacobian.columns + !work->weights;
+    work->factors[part] = matrix_new(columns, columns);
+    g_auto(Matrix) block = matrix_new(PROGRAM_BLOCK, columns);
+    const size_t end = (part + 1) * rows / work->parts;
+    for (size_t i = part * rows / work->parts; i < end && !job_cancelled(work->job);) {
         for (block.rows = 0; i < end && block.rows < PROGRAM_BLOCK; i++) {
-            if (work->weights[i] > 0 && isfinite(work->weights[i])) {
-                const double root = sqrt(work->weights[i] / (double)jacobian->rows);
-                double *row = matrix_row(&block, block.rows++);
-                for (size_t j = 0; j < jacobian->columns; j++) {
-                    row[j] = root * matrix_row(jacobian, i)[j];
-                }
-            }
+            add_row(work, i, &block);
         }
         triangle_absorb(&work->factors[part], &block);
     }
@@ -87,13 +108,15 @@ static void factor_part(size_t part, void *data) {
 
 Matrix tangent_factor(const Tangent *tangent, const double *weights, const Job *job) {
     const size_t parts = term_scan_parts(tangent->evaluator->problem->task.design);
-    Factoring work = {&tangent->jacobian, weights, job, parts, {{0}}};
+    Factoring work = {tangent, weights, job, parts, {{0}}};
     parallel_for(parts, factor_part, &work);
-    for (size_t part = 1; part < parts; part++) {
-        triangle_absorb(&work.factors[0], &work.factors[part]);
-        matrix_clear(&work.factors[part]);
-    }
-    return work.factors[0];
+    Matrix factor = triangles_join(work.factors, parts);
+    matrix_scale(&factor, 1 / sqrt((double)tangent->jacobian.rows));
+    return factor;
+}
+
+Matrix tangent_least_squares(const Tangent *tangent, const Job *job) {
+    return tangent_factor(tangent, NULL, job);
 }
 
 double tangent_residual_size(const Tangent *tangent) {

@@ -22,6 +22,8 @@ void tangent_curvatures(Tangent *tangent, double *curvatures);
 // R, with R'R the mean outer product of the Jacobian's rows, each times its weight if that is
 // above zero. It is incomplete if the job is cancelled.
 Matrix tangent_factor(const Tangent *tangent, const double *weights, const Job *job);
+// The same with no weights, and a last column for the residuals.
+Matrix tangent_least_squares(const Tangent *tangent, const Job *job);
 
 // The size of the residuals: their root mean square.
 double tangent_residual_size(const Tangent *tangent);

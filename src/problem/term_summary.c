@@ -122,11 +122,7 @@ static bool find_factor(Problem *problem, const Job *job, GError **error) {
     const TermScan scan = {
         design, problem->core->held_out, false, &summary->standard, add_to_factor, factors};
     const bool done = term_scan(&scan, job, error);
-    for (size_t part = 1; part < parts; part++) {
-        triangle_absorb(&factors[0], &factors[part]);
-        matrix_clear(&factors[part]);
-    }
-    summary->factor = factors[0];
+    summary->factor = triangles_join(factors, parts);
     matrix_scale(&summary->factor, 1 / sqrt((double)problem->rows));
     return done;
 }
