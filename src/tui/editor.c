@@ -21,7 +21,7 @@ static int next_byte(G_GNUC_UNUSED FILE *stream) {
     while (editor.keys->len == 0 && !editor.abandoned) {
         editor.pump(editor.owner);
     }
-    if (editor.abandoned) {
+    if (editor.keys->len == 0) {
         return RL_ISSTATE(RL_STATE_READCMD) ? READERR : EOF;
     }
     const unsigned char byte = (unsigned char)editor.keys->str[0];
@@ -122,7 +122,9 @@ void editor_paste(const char *bytes, size_t length) {
 
 void editor_abandon(void) {
     editor.abandoned = true;
-    g_string_truncate(editor.keys, 0);
+    // These have a prompt of their own, which only Readline's abort key frees.
+    const bool nested = RL_ISSTATE(RL_STATE_ISEARCH | RL_STATE_NSEARCH | RL_STATE_NUMERICARG);
+    g_string_assign(editor.keys, nested ? "\a" : "");
 }
 
 bool editor_is_idle(void) {

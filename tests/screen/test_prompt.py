@@ -48,6 +48,14 @@ def test_ctrl_c_leaves_any_half_typed_command(running, keys):
     running.wait_for_steps()
     running.press("C-c")
     running.settle()
+    running.quit()
+
+
+def test_a_dropped_line_is_not_remembered(idle):
+    idle.settle()
+    idle.type("say dropped")
+    idle.press("C-c", "Up")
+    idle.wait_for_prompt("say mark 1.")
 
 
 def test_editing_keys_count_characters_not_bytes(idle):

@@ -156,4 +156,5 @@ class Terminal:
 
     def quit(self):
         self.press("C-c", "C-d")
-        assert (self.exit_status(), self.read(".errors")) == (0, "")
+        status, errors = self.exit_status(), self.read(".errors")
+        assert status == 0 and not errors, f"status {status}\n{errors}"
