@@ -177,7 +177,7 @@ bool dialect_decide(Dialect *dialect, Source *source, Span text, const TableOpti
                     GError **error) {
     dialect->notes = g_ptr_array_new_with_free_func(g_free);
     dialect->encoding = g_intern_string(options->encoding);
-    if (span_length(text) == 0 && !source->ended) {
+    if (span_length(text) == 0 && span_length(source_held(source)) > 0) {
         return fail_for_long_line(source, source->line, error);
     }
     g_autoptr(Sample) sample = separator_choose(text, options);

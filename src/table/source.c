@@ -171,6 +171,9 @@ static bool skip_lines(Source *source, GError **error) {
     }
     for (const char *at = lines.begin; source->lines_to_skip > 0 && at < lines.end;) {
         at = line_next(at, lines.end);
+        if (at - source_held(source).begin > TABLE_LONGEST_LINE) {
+            return fail_for_long_line(source, source->line, error);
+        }
         source_consume(source, at, 1);
         source->lines_to_skip--;
     }

@@ -4,6 +4,7 @@
 
 enum {
     SAMPLE_LINES = 100,
+    SAMPLE_BYTES = TABLE_LONGEST_LINE * 3 / 2, // which a full source is sure to hold
     LEAST_FIRST_ROWS = 100,
     MOST_FIRST_ROWS = 1000,
     FIRST_ROWS_A_COLUMN = 10,
@@ -53,9 +54,13 @@ static bool decide(TableStream *stream, GError **error) {
     const Span lines = source_lines(source);
     Span sample = {lines.begin, lines.begin};
     size_t count = 0;
-    for (; count < SAMPLE_LINES && sample.end < lines.end;
-         sample.end = line_next(sample.end, lines.end)) {
+    while (count < SAMPLE_LINES && sample.end < lines.end) {
+        const char *next = line_next(sample.end, lines.end);
+        if (next - sample.begin > SAMPLE_BYTES) {
+            break;
+        }
         count += line_kind(sample.end, ',', false) == LINE_FIELDS;
+        sample.end = next;
     }
     if (count < SAMPLE_LINES && !source->ended && !source_is_full(source)) {
         return true;

@@ -117,6 +117,8 @@ static void limits_are_kept(void) {
     expect_refusal("x,a\n1,b\n2,", "c", TABLE_LONGEST_LINE, "\n", "line 3 is longer than");
     expect_refusal("x,a\n1,b\n2,", "cccc", TABLE_LONGEST_LINE, "\n", "line 3 is longer than");
     expect_refusal("", "cccc", TABLE_LONGEST_LINE, "", "line 1 is longer than");
+    g_autoptr(GString) skipped = repeated("", "c", TABLE_LONGEST_LINE + 1, "\n1\n");
+    g_assert_null(table_of(skipped->str, -1, "skip=1", NULL));
     expect_refusal("", "c", TABLE_LONGEST_LINE + 1, "\n1\n", "line 1 is longer than");
 }
 

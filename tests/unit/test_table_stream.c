@@ -119,6 +119,16 @@ static void endless_line_is_skipped(void) {
     g_assert_cmpuint(table_stream_progress(tap.stream).skipped, ==, 1);
 }
 
+static void long_line_among_the_first_is_skipped(void) {
+    g_auto(Tap) tap = tap_open();
+    g_autofree char *noise = g_strnfill(2 * (size_t)TABLE_LONGEST_LINE - 20, ',');
+    send_text(&tap, "x y\n6 7\n8 9", 100);
+    send_text(&tap, noise, 50000);
+    send_text(&tap, "\n3 4\n", 1);
+    hang_up(&tap);
+    g_assert_cmpstr(tap.rows->str, ==, " 2:6,7 4:3,4");
+}
+
 static void expect_failure(const char *text, const char *reason) {
     g_auto(Tap) tap = tap_open();
     send_text(&tap, text, 100);
@@ -138,6 +148,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/stream/arrival-changes-nothing", arrival_changes_nothing);
     g_test_add_func("/stream/short-stream-ends-with-its-rows", short_stream_ends_with_its_rows);
     g_test_add_func("/stream/endless-line-is-skipped", endless_line_is_skipped);
+    g_test_add_func("/stream/long-line-among-the-first", long_line_among_the_first_is_skipped);
     g_test_add_func("/stream/no-sound-rows", streams_with_no_sound_rows_fail);
     return g_test_run();
 }
