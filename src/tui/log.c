@@ -129,11 +129,16 @@ static void add_line(Log *log, LogKind kind, const char *text, size_t length) {
 }
 
 void log_add(Log *log, LogKind kind, const char *text) {
+    int added = 0;
     do {
         const size_t length = strcspn(text, "\n");
         add_line(log, kind, text, length);
         text += length;
-    } while (*text++);
+    } while (*text++ && ++added < MOST_LINES - 1);
+    if (added == MOST_LINES - 1) {
+        static const char cut[] = "... the rest is too long for the screen";
+        add_line(log, LOG_NOTE, cut, strlen(cut));
+    }
     log->said |= kind == LOG_SAY;
 }
 

@@ -67,6 +67,7 @@ bool terminal_open(bool ascii, GError **error) {
     }
     terminal.screen = newterm(NULL, stdout, terminal.keyboard);
     if (terminal.screen && !tigetstr("cup")) {
+        endwin();
         terminal_close();
     }
     if (!terminal.screen) {
@@ -167,8 +168,8 @@ void terminal_reclaim(void) {
 void terminal_release(void) {
     if (terminal.held) {
         send_codes(MODES_OFF);
+        endwin();
     }
-    endwin();
     terminal.held = false;
 }
 

@@ -95,7 +95,7 @@ static void post_standing(Worker *worker, const Session *session, bool resting) 
 }
 
 static struct timespec from_now(double seconds) {
-    const gint64 then = g_get_real_time() + (gint64)(fmin(seconds, 1e6) * G_USEC_PER_SEC);
+    const gint64 then = g_get_monotonic_time() + (gint64)(fmin(seconds, 1e6) * G_USEC_PER_SEC);
     return (struct timespec){then / G_USEC_PER_SEC, then % G_USEC_PER_SEC * 1000};
 }
 
@@ -152,7 +152,11 @@ Worker *worker_start(const Opening *opening) {
     worker->job.on_progress = post_progress;
     worker->job.listener = worker;
     pthread_mutex_init(&worker->lock, NULL);
-    pthread_cond_init(&worker->changed, NULL);
+    pthread_condattr_t steady;
+    pthread_condattr_init(&steady);
+    pthread_condattr_setclock(&steady, CLOCK_MONOTONIC);
+    pthread_cond_init(&worker->changed, &steady);
+    pthread_condattr_destroy(&steady);
     const int failure = pthread_create(&worker->thread, NULL, work, worker);
     if (failure) {
         g_error("cannot start a thread: %s", g_strerror(failure));

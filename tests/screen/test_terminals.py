@@ -115,6 +115,18 @@ def test_ctrl_z_hands_the_terminal_back_until_fg(terminal):
     assert terminal.ask("mouse_any_flag") == "1"
 
 
+def test_a_suspended_ravine_can_be_killed(terminal):
+    terminal.open("PS1='shell$ ' ENV= exec sh -i")
+    terminal.wait_for(r"shell\$")
+    terminal.enter(f"sh -c 'echo $$ > .pid; exec \"$@\"' sh {terminal.command()} 2> .errors")
+    terminal.wait_for("ravine>")
+    terminal.press("C-z")
+    terminal.wait_for("Stopped")
+    terminal.signal(signal.SIGTERM)
+    terminal.signal(signal.SIGCONT)
+    terminal.until(lambda: not terminal.process_state())
+
+
 @pytest.mark.parametrize("name", ["TERM", "HUP", "QUIT", "ABRT", "SEGV"])
 def test_a_fatal_signal_leaves_the_terminal_sound(terminal, name):
     number = signal.Signals[f"SIG{name}"]
