@@ -66,6 +66,7 @@ struct ProblemCore {
 
     double *best_coefficients; // or NULL, and then `no_optimum` says why
     const char *no_optimum;
+    bool optimum_is_loose; // a formula's parameters can move together with no change in the fit
 };
 
 static inline bool problem_is_penalised(const Problem *problem) {

@@ -15,6 +15,8 @@
 // the median size of a normal residual.
 static const double DELTA_PER_MEDIAN = 1.345 / 0.6745;
 
+static const double LOOSE_BELOW = 1e-11;
+
 ScaleKind optimum_scale(const Problem *problem) {
     return problem->core->kind == PROBLEM_FORMULA ? SCALE_STANDARD : SCALE_WHITEN;
 }
@@ -185,6 +187,24 @@ static const char *check_it_exists(Problem *problem, const double *theta) {
                  "`set l2 0.01` gives one";
 }
 
+static void note_loose_parameters(Problem *problem, const double *theta, const Job *job) {
+    g_auto(Tangent) tangent = tangent_new(problem);
+    tangent_move(&tangent, theta, true);
+    g_auto(Matrix) factor = tangent_least_squares(&tangent, job);
+    g_auto(Matrix) columns = matrix_transposed(&factor);
+    for (size_t k = 0; k < problem->dimension; k++) {
+        const double *column = matrix_row(&columns, k);
+        if (fabs(column[k]) <= LOOSE_BELOW * vector_norm(column, k + 1)) {
+            problem->core->optimum_is_loose = true;
+            problem_note(problem, "the data cannot fix %s: at the optimum it %s", problem->names[k],
+                         vector_norm(column, k + 1) > 0
+                             ? "does only what the parameters before it do"
+                             : "has no effect");
+            return;
+        }
+    }
+}
+
 bool optimum_of_rows(Problem *problem, const Job *job, GError **error) {
     ProblemCore *core = problem->core;
     g_auto(Doubles) theta = doubles_new(problem->dimension);
@@ -208,6 +228,9 @@ bool optimum_of_rows(Problem *problem, const Job *job, GError **error) {
     } else {
         minimise(problem, theta, job);
         core->no_optimum = check_it_exists(problem, theta);
+    }
+    if (core->kind == PROBLEM_FORMULA && !problem_is_penalised(problem)) {
+        note_loose_parameters(problem, theta, job);
     }
     if (!core->no_optimum) {
         core->best_coefficients = doubles_new(problem->coefficient_count);

@@ -132,8 +132,9 @@ bool quality_optimum(const Problem *problem, double *coefficients, GError **erro
 bool quality_standard_errors(const Problem *problem, double *errors) {
     const ProblemCore *core = problem->core;
     const bool logistic = core->loss_code == LOSS_logistic;
-    if (problem->task.surface || !problem->optimum || problem_is_penalised(problem) ||
-        !(logistic || core->loss_code <= LOSS_mse) || problem->rows <= problem->dimension) {
+    if (problem->task.surface || !problem->optimum || core->optimum_is_loose ||
+        problem_is_penalised(problem) || !(logistic || core->loss_code <= LOSS_mse) ||
+        problem->rows <= problem->dimension) {
         return false;
     }
     // The factor carries the loss's own curvature, so twice the mean loss serves both squares.

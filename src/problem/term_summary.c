@@ -1,5 +1,6 @@
 #include "problem/term_summary.h"
 
+#include "base/number.h"
 #include "problem/dependence.h"
 #include "problem/term_scan.h"
 
@@ -71,9 +72,12 @@ static bool standardise(Problem *problem, const Moments *moments, size_t j, GErr
     TermSummary *summary = &problem->core->terms;
     const double spread = moments->deviation / sqrt(moments->count);
     const bool is_target = j == design->coefficient_count;
-    if (!isfinite(spread) || (is_target && hypot(moments->mean, spread) > 1e150)) {
-        return fail(error, "%s is too large to fit; divide it by a constant",
-                    is_target ? design->target_name : design->names[j]);
+    // The target's squares must be doubles too, down to those of a nearly exact fit.
+    const double reach = hypot(moments->mean, spread), limit = is_target ? 1e130 : 1e280;
+    if (!(reach < limit) || (reach > 0 && reach < 1 / limit && (is_target || !design->predict))) {
+        return fail(error, "%s is too %s to fit, at about %s; give it in other units",
+                    is_target ? design->target_name : design->names[j],
+                    reach < 1 ? "small" : "large", number_brief(reach, 2).text);
     }
     const bool centred = design->has_intercept && j > 0;
     const double size = centred ? spread : hypot(moments->mean, spread);

@@ -201,7 +201,8 @@ static void end_window(Run *run) {
     if (factor != 1) {
         run_adjust_rate(run, rounded(rate * factor, 3));
     }
-    begin_window(run, bounces ? 1.4 : 1.1);
+    // Noise takes longer to show at a lower rate; a bounce does not.
+    begin_window(run, !bounces ? 1.1 : run->plan.full ? 0.8 : 1.4);
 }
 
 void auto_rate_look(Run *run) {

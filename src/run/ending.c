@@ -95,7 +95,9 @@ static bool is_at_rest(Run *run, double loss) {
 
 bool ending_has_converged(Run *run, double loss) {
     const double first = run->progress.first_loss;
-    if (run->online || loss > first + 1e-13 * fabs(first) + 1e-25 * run->progress.baseline) {
+    const bool is_endless = !run->problem->optimum && run->problem->best == 0;
+    if (run->online || is_endless ||
+        loss > first + 1e-13 * fabs(first) + 1e-25 * run->progress.baseline) {
         return false;
     }
     return best_is_trusted(run, loss) ? excess_at(run, loss) <= run->plan.tolerance

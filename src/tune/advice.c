@@ -94,7 +94,7 @@ Advice advice_for(Run *run, const Job *job) {
     while (!diagnosis->examine(&evidence, &finding)) {
         diagnosis++;
     }
-    const double steps = evidence.outlook.steps_to_go;
+    const double steps = evidence.problem->optimum ? evidence.outlook.steps_to_go : NAN;
     if (steps > 0 && steps < 1e15) {
         const bool counted = evidence.outlook.arrives;
         const double shown =

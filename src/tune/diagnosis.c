@@ -82,6 +82,11 @@ static bool diverges(const Evidence *evidence, Finding *finding) {
     if (!has_diverged && (!will || status->state == RUN_CONVERGED)) {
         return false;
     }
+    if (has_diverged && status->step == 0) {
+        say(finding, "The loss is not finite at this start, so no step can be taken.");
+        finding->command = "start auto";
+        return true;
+    }
     // A decaying rate did its harm while it was highest.
     const double rate = run_change_at(evidence->run, run_change_count(evidence->run) - 1)->rate;
     say(finding, "%s: ", has_diverged ? "Diverged" : "Diverging");

@@ -104,7 +104,8 @@ static void note_doubts(Session *session, const Search *search, Winner winner) {
                      "every good setting fails at a rate a quarter higher; search lower rates");
     } else if (isnan(winner.score.steps)) {
         session_note(session, "give it more steps=, or try `apply; step 100; why`");
-    } else if (rates && rates->count > 2 && (place == 0 || place + 1 == rates->count)) {
+    } else if (winner.score.steps > 0 && rates && rates->count > 2 &&
+               (place == 0 || place + 1 == rates->count)) {
         session_note(session, "the best rate is at the end of those searched; widen lr=LO..HI");
     }
     session_confirm(session, "`apply` adopts it; the arrows and Enter pick another cell");

@@ -1,0 +1,44 @@
+"""Data and starts at the edges of what can be fitted."""
+
+import pytest
+
+X = [1, 2, 3, 4]
+Y = [3, 5, 7.2, 9]  # 1 + 2.02x, by the normal equations
+
+
+@pytest.mark.parametrize("x_unit, y_unit", [(1e-200, 1), (1e200, 1e100), (1e-12, 1e-100)])
+def test_units_do_not_matter(ravine, x_unit, y_unit):
+    table = ravine.table(x=[x * x_unit for x in X], y=[y * y_unit for y in Y])
+    for result in ravine.json("run; solve", table)[1:]:
+        expected = [y_unit, 2.02 * y_unit / x_unit]
+        assert list(result["params"].values()) == pytest.approx(expected, rel=1e-5, abs=0)
+
+
+@pytest.mark.parametrize("unit, word", [(1e-200, "small"), (1e200, "large")])
+def test_a_target_whose_squares_are_no_doubles_is_refused(ravine, unit, word):
+    outcome = ravine(ravine.table(x=X, y=[y * unit for y in Y]), "-e", "run")
+    assert outcome.status == 1 and f"y is too {word}" in outcome.err
+
+
+def test_parameters_that_the_data_cannot_tell_apart_are_named(ravine):
+    commands = "model y = a*b*x + c with a=1 b=1 c=0; solve"
+    outcome = ravine(ravine.table(x=X, y=Y), "--json", "-e", commands)
+    solved = outcome.objects[-1]
+    assert "cannot fix b" in outcome.err and not solved.get("stderr")
+    assert solved["params"]["a"] * solved["params"]["b"] == pytest.approx(2.02)
+
+
+def test_classes_that_separate_never_converge(ravine):
+    table = ravine.table(x=[-2, -1, 1, 2], y=[0, 0, 1, 1])
+    run = ravine.last("loss logistic; optimizer auto; run", table, status=4)
+    assert run["advice"]["diagnosis"] == "no optimum"
+
+
+def test_a_start_with_no_finite_loss_is_named(ravine):
+    run = ravine.last("start x=1e300; run", ravine.table(x=X, y=Y), status=3)
+    assert (run["step"], run["advice"]["command"]) == (0, "start auto")
+
+
+def test_an_exact_line_is_found_under_mae(ravine):
+    run = ravine.json("loss mae; run 20000", ravine.table(x=X, y=[3, 5, 7, 9]))[-1]
+    assert list(run["params"].values()) == pytest.approx([1, 2], abs=1e-12)
