@@ -52,4 +52,4 @@ dist-hook:
 
 .PHONY: print-tidy-flags
 print-tidy-flags: $(BUILT_SOURCES)
-	@echo -std=c11 -I. $(AM_CPPFLAGS) -DISA=baseline
+	@echo -std=c11 -I. $(AM_CPPFLAGS) -DISA=baseline -DSCREENS=__FILE__

@@ -31,12 +31,22 @@ typedef double real __attribute__((vector_size(LANES * 8), aligned(8), may_alias
 // What a comparison gives: all ones in a lane where it holds.
 typedef __typeof__((real){0} < (real){0}) mask;
 
+static inline size_t vectors_for(size_t count) {
+    return (count + LANES - 1) / LANES;
+}
+
 static inline real real_of(double value) {
     return value - (real){0};
 }
 
 static inline real real_select(mask condition, real yes, real no) {
     return (real)((condition & (mask)yes) | (~condition & (mask)no));
+}
+
+// The first `count` lanes, and zeros.
+static inline real real_first(real x, size_t count) {
+    static const double places[MOST_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
+    return real_select(*(const real *)places < (double)(int64_t)count, x, real_of(0));
 }
 
 static inline real real_abs(real x) {
@@ -73,37 +83,41 @@ static inline real real_floor(real x) {
     return x;
 }
 
-static inline double real_sum(real x) {
+// The sum in every lane.
+static inline real real_sum_in_all(real x) {
 #if LANES == 8
-    return ((x[0] + x[4]) + (x[2] + x[6])) + ((x[1] + x[5]) + (x[3] + x[7]));
+    x += _mm512_shuffle_f64x2(x, x, 0x4e);
+    x += _mm512_permutex_pd(x, 0x4e);
+    return x + _mm512_permute_pd(x, 0x55);
 #elif LANES == 4
-    const __m128d halves = _mm256_castpd256_pd128(x) + _mm256_extractf128_pd(x, 1);
-    return halves[0] + halves[1];
+    x += _mm256_permute2f128_pd(x, x, 1);
+    return x + _mm256_permute_pd(x, 5);
 #else
-    return x[0] + x[1];
+    return x + (real){x[1], x[0]};
 #endif
 }
 
-// The sum in every lane, sooner than by way of a double.
-static inline real real_sum_in_all(real x) {
-#if LANES == 4
-    const __m256d halves = x + _mm256_permute2f128_pd(x, x, 1);
-    return halves + _mm256_permute_pd(halves, 5);
-#else
-    return real_of(real_sum(x));
-#endif
+static inline double real_sum(real x) {
+    return real_sum_in_all(x)[0];
 }
 
 // Stores the sum of each of four vectors.
 static inline void real_four_sums(const real x[4], double *sums) {
-#if LANES == 4
-    const __m256d low = _mm256_unpacklo_pd(x[0], x[1]) + _mm256_unpackhi_pd(x[0], x[1]);
-    const __m256d high = _mm256_unpacklo_pd(x[2], x[3]) + _mm256_unpackhi_pd(x[2], x[3]);
-    *(real *)sums = _mm256_permute2f128_pd(low, high, 0x21) + _mm256_blend_pd(low, high, 0xc);
-#else
+#if LANES == 2
     for (int i = 0; i < 4; i++) {
         sums[i] = real_sum(x[i]);
     }
+#else
+    const real low = LANES_INTRINSIC(unpacklo)(x[0], x[1]) + LANES_INTRINSIC(unpackhi)(x[0], x[1]);
+    const real high = LANES_INTRINSIC(unpacklo)(x[2], x[3]) + LANES_INTRINSIC(unpackhi)(x[2], x[3]);
+#if LANES == 4
+    *(real *)sums = _mm256_permute2f128_pd(low, high, 0x21) + _mm256_blend_pd(low, high, 0xc);
+#else
+    const real pairs =
+        _mm512_shuffle_f64x2(low, high, 0x88) + _mm512_shuffle_f64x2(low, high, 0xdd);
+    _mm256_storeu_pd(sums, _mm512_castpd512_pd256(_mm512_shuffle_f64x2(pairs, pairs, 0x08) +
+                                                  _mm512_shuffle_f64x2(pairs, pairs, 0x0d)));
+#endif
 #endif
 }
 

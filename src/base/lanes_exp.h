@@ -3,7 +3,9 @@
 #pragma once
 
 static inline bool lanes_all(mask condition) {
-#if LANES == 4
+#if LANES == 8
+    return _mm512_movepi64_mask((__m512i)condition) == 0xff;
+#elif LANES == 4
     return _mm256_movemask_pd((real)condition) == 0xf;
 #else
     int64_t all = -1;

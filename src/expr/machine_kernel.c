@@ -139,7 +139,7 @@ KERNEL void perform(const Instruction *instruction, double *const *slots, size_t
 
 static void execute(const Instruction *instructions, size_t instruction_count, double *const *slots,
                     size_t count) {
-    const size_t vectors = (count + LANES - 1) / LANES;
+    const size_t vectors = vectors_for(count);
     for (size_t i = 0; i < instruction_count; i++) {
         perform(&instructions[i], slots, instructions[i].wide ? vectors : 1);
     }

@@ -27,7 +27,6 @@ typedef struct {
     const char *name, *summary;
     // optim/rules/RULE.h has RULE_step, and PROBE.h has PROBE_probe ("theta" is in factors.h).
     const char *rule, *probe;
-    bool corrects_bias;              // the argument of factors_advance
     const char *equations;           // see optimizer_list.h
     const char *published;           // its authors' defaults
     const char *settings;            // the keys that it reads besides the rate, space-separated
@@ -36,7 +35,8 @@ typedef struct {
     UsualBatch usual_batch;
     double usual_rate; // `lr auto` is this share of the rate that the problem suggests
     StepCost cost;
-    bool classic; // part of `race all`
+    bool corrects_bias; // the argument of factors_advance
+    bool classic;       // part of `race all`
 } Optimizer;
 
 // Ended by a row with no name.

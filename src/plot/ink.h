@@ -43,8 +43,8 @@ typedef struct {
     // for where the background is ours. -1 is the terminal's own text colour.
     gint16 plain, bright;
     gint16 basic; // of 8 colours
-    guint32 on_dark, on_light;
     bool bold, faint;
+    guint32 on_dark, on_light;
 } InkLook;
 
 extern const InkLook ink_looks[INK_COUNT];

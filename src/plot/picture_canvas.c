@@ -114,15 +114,15 @@ static void draw_dot(Canvas *canvas, Point at, Ink ink, bool large) {
 
 // Each is a polygon around the middle, whose every other corner may be drawn in.
 static const struct {
-    int corners;
     double turn, size, notch; // the turn is in shares of a full circle
+    int corners;
     bool open;
 } shapes[MARKER_COUNT] = {
-    [MARKER_DISC] = {32, 0, 0.95, 1, false},      [MARKER_SQUARE] = {4, 0.125, 1.2, 1, false},
-    [MARKER_TRIANGLE] = {3, 0.75, 1.3, 1, false}, [MARKER_DIAMOND] = {4, 0, 1.25, 1, false},
-    [MARKER_WEDGE] = {3, 0.25, 1.3, 1, false},    [MARKER_STAR] = {10, 0.75, 1.4, 0.48, false},
-    [MARKER_PLUS] = {8, 0, 1, 0, true},           [MARKER_POINTER] = {3, 0, 1.3, 1, false},
-    [MARKER_RING] = {32, 0, 0.8, 1, true},        [MARKER_CROSS] = {8, 0.125, 1.2, 0, true},
+    [MARKER_DISC] = {0, 0.95, 1, 32, false},      [MARKER_SQUARE] = {0.125, 1.2, 1, 4, false},
+    [MARKER_TRIANGLE] = {0.75, 1.3, 1, 3, false}, [MARKER_DIAMOND] = {0, 1.25, 1, 4, false},
+    [MARKER_WEDGE] = {0.25, 1.3, 1, 3, false},    [MARKER_STAR] = {0.75, 1.4, 0.48, 10, false},
+    [MARKER_PLUS] = {0, 1, 0, 8, true},           [MARKER_POINTER] = {0, 1.3, 1, 3, false},
+    [MARKER_RING] = {0, 0.8, 1, 32, true},        [MARKER_CROSS] = {0.125, 1.2, 0, 8, true},
 };
 
 static void draw_marker(Canvas *canvas, Point at, Marker marker, Ink ink) {

@@ -19,7 +19,7 @@ HeatMap *heat_map_new(size_t across_count, size_t up_count) {
     map->up_labels = g_new0(char *, up_count);
     map->steps = g_new0(double, (across_count * up_count));
     map->excess = g_new0(double, (across_count * up_count));
-    map->commands = g_new0(char *, (across_count * up_count));
+    map->trials = g_new0(size_t, (across_count * up_count));
     return map;
 }
 
@@ -32,7 +32,7 @@ static void clear_heat_map(void *data) {
     free_strings(map->up_labels, map->up_count);
     g_free(map->steps);
     g_free(map->excess);
-    free_strings(map->commands, map->across_count * map->up_count);
+    g_free(map->trials);
 }
 
 HeatMap *heat_map_ref(HeatMap *map) {

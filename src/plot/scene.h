@@ -15,8 +15,8 @@ typedef struct {
     // Each [up][across]. A cell not yet tried is NaN in both; one that missed the target has NaN
     // steps; one that diverged has an infinite excess too.
     double *steps, *excess;
-    char **commands; // what picking each cell does
-    size_t winner;   // a cell, or SIZE_MAX while there is none
+    size_t *trials; // the best in each cell, counted from 0; SIZE_MAX if there is none yet
+    size_t winner;  // a cell, or SIZE_MAX while there is none
 } HeatMap;
 
 // A table that can be scrolled and sorted, and whose rows open.

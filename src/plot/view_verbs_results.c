@@ -101,7 +101,9 @@ bool view_open(ViewRequest *request, GError **error) {
         if (!map) {
             return false;
         }
-        request->command = g_strdup(map->commands[heat_map_cursor(map, view)]);
+        const size_t trial = map->trials[heat_map_cursor(map, view)];
+        request->command =
+            trial == SIZE_MAX ? NULL : g_strdup_printf("apply %zu; view usual; run", trial + 1);
     }
     return request->command || fail(error, "there is nothing to open under the cursor");
 }

@@ -18,8 +18,9 @@ typedef struct {
 typedef struct {
     size_t count;
     Matrix terms; // linear: [row][dimension]; times theta, the prediction less the target's centre
-    Matrix columns;      // [column][row]: a formula's inputs, then the columns that the loss uses
-    double *target;      // less its centre
+    Matrix by_term; // its transpose, if a row's terms are too few to fill the lanes; else empty
+    Matrix columns; // [column][row]: a formula's inputs, then the columns that the loss uses
+    double *target; // less its centre
     Quadratic quadratic; // where the model is linear and the loss is a square; else empty
 } RowSet;
 

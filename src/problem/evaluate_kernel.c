@@ -35,11 +35,46 @@ KERNEL RowSpan terms_of(Batch block) {
     return (RowSpan){&block.set->terms, block.indices, block.first, block.count};
 }
 
+KERNEL bool goes_by_term(Batch block) {
+    return !block.indices && block.set->by_term.values;
+}
+
+KERNEL Matrix by_term_of(Batch block) {
+    const Matrix *all = &block.set->by_term;
+    return (Matrix){all->rows, block.count, all->stride, all->values + block.first};
+}
+
+KERNEL void predict_linear(Batch block, const double *theta, double *predictions) {
+    if (!goes_by_term(block)) {
+        span_times(terms_of(block), theta, predictions);
+        return;
+    }
+    const Matrix terms = by_term_of(block);
+    for (size_t i = 0; i < vectors_for(block.count); i++) {
+        ((real *)predictions)[i] = real_of(0);
+    }
+    span_add(span_of(&terms), theta, 0, predictions);
+}
+
+KERNEL void add_linear_gradient(Evaluator *evaluator, Batch block, double *gradient) {
+    if (!goes_by_term(block)) {
+        span_add(terms_of(block), evaluator->slopes, 0, gradient);
+        return;
+    }
+    const Matrix terms = by_term_of(block);
+    real *last = (real *)evaluator->slopes + (block.count - 1) / LANES;
+    *last = real_first(*last, (block.count - 1) % LANES + 1);
+    span_times(span_of(&terms), evaluator->slopes, evaluator->scratch);
+    for (size_t k = 0; k < terms.rows; k++) {
+        gradient[k] += evaluator->scratch[k];
+    }
+}
+
 KERNEL void predict_block(Evaluator *evaluator, const double *theta, Batch block,
                           bool derivatives) {
     const Problem *problem = evaluator->problem;
     if (problem->core->kind == PROBLEM_LINEAR) {
-        span_times(terms_of(block), theta, evaluator->predictions);
+        predict_linear(block, theta, evaluator->predictions);
         return;
     }
     const Design *design = problem->task.design;
@@ -77,25 +112,26 @@ static void bend(Evaluator *evaluator, Batch block, double *curvatures) {
     }
 }
 
+KERNEL real weighted(const double *values, const double *weights, size_t vector) {
+    real value = ((const real *)values)[vector];
+    if (weights) {
+        value *= ((const real *)weights)[vector];
+    }
+    return value;
+}
+
 // The sum of `count` values, each times its weight if there are any. Lanes past them may hold NaN.
 KERNEL double block_sum(const double *values, const double *weights, size_t count) {
-    real sums[2] = {0};
-    size_t i = 0;
-    for (; i + (size_t)2 * LANES <= count; i += (size_t)2 * LANES) {
-        UNROLLED for (size_t k = 0; k < 2; k++) {
-            const real value = ((const real *)(values + i))[k];
-            if (weights) {
-                sums[k] += value * ((const real *)(weights + i))[k];
-            } else {
-                sums[k] += value;
-            }
-        }
+
+    const size_t last = vectors_for(count) - 1;
+    real even = real_first(weighted(values, weights, last), count - last * LANES);
+    real odd = real_of(0);
+    for (size_t i = 0; i < last; i++) {
+        const real sum = odd + weighted(values, weights, i);
+        odd = even;
+        even = sum;
     }
-    double rest = 0;
-    for (; i < count; i++) {
-        rest += weights ? values[i] * weights[i] : values[i];
-    }
-    return real_sum(sums[0] + sums[1]) + rest;
+    return real_sum(even + odd);
 }
 
 static void add_formula_gradient(Evaluator *evaluator, size_t count, double *gradient) {
@@ -116,7 +152,7 @@ KERNEL double sum_blocks(Evaluator *evaluator, const double *theta, Batch batch,
         if (gradient && evaluator->model) {
             add_formula_gradient(evaluator, block.count, gradient);
         } else if (gradient) {
-            span_add(terms_of(block), evaluator->slopes, 0, gradient);
+            add_linear_gradient(evaluator, block, gradient);
         }
     }
     return total;

@@ -8,10 +8,9 @@
 // result = base + the matrix's rows times their weights, for a matrix `width` vectors wide.
 KERNEL void combine_rows(const Matrix *matrix, size_t width, const double *weights, real *result) {
     if (width <= 4) {
-        span_add_strip((RowSpan){.matrix = matrix, .count = matrix->rows}, weights, 0, width,
-                       result);
+        span_add_strip(span_of(matrix), weights, 0, width, result);
     } else {
-        span_add((RowSpan){.matrix = matrix, .count = matrix->rows}, weights, 0, (double *)result);
+        span_add(span_of(matrix), weights, 0, (double *)result);
     }
 }
 

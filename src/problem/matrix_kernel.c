@@ -3,11 +3,11 @@
 enum { ABSORBED_AT_ONCE = 64 };
 
 static void times(const Matrix *matrix, const double *vector, double *products) {
-    span_times((RowSpan){.matrix = matrix, .count = matrix->rows}, vector, products);
+    span_times(span_of(matrix), vector, products);
 }
 
 static void add_rows(const Matrix *matrix, const double *weights, double *sum) {
-    span_add((RowSpan){.matrix = matrix, .count = matrix->rows}, weights, 0, sum);
+    span_add(span_of(matrix), weights, 0, sum);
 }
 
 // One Householder reflection, which moves column k of the rows into row k of the triangle.

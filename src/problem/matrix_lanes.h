@@ -13,6 +13,10 @@ typedef struct {
     size_t first, count;
 } RowSpan;
 
+KERNEL RowSpan span_of(const Matrix *matrix) {
+    return (RowSpan){.matrix = matrix, .count = matrix->rows};
+}
+
 KERNEL const real *span_row(RowSpan span, size_t i) {
     const size_t place = span.first + i;
     return (const real *)matrix_row(span.matrix, span.indices ? span.indices[place] : place);
@@ -20,7 +24,7 @@ KERNEL const real *span_row(RowSpan span, size_t i) {
 
 // Four rows at a time share the loads of the vector and the adding across lanes.
 KERNEL void span_times(RowSpan span, const double *vector, double *products) {
-    const size_t width = span.matrix->stride / LANES;
+    const size_t width = vectors_for(span.matrix->columns);
     const real *factors = (const real *)vector;
     size_t i = 0;
     for (; i + 4 <= span.count; i += 4) {
@@ -70,7 +74,7 @@ KERNEL void span_add_strip(RowSpan span, const double *weights, size_t from, siz
 
 // sum += the rows times their weights, from vector `from` of each on.
 KERNEL void span_add(RowSpan span, const double *weights, size_t from, double *sum) {
-    const size_t width = span.matrix->stride / LANES;
+    const size_t width = vectors_for(span.matrix->columns);
     for (; from + 4 <= width; from += 4) {
         span_add_strip(span, weights, from, 4, (real *)sum);
     }

@@ -45,7 +45,11 @@ static RowSource source_of(const Problem *problem, bool held_out) {
 }
 
 static bool store_columns(Problem *problem, RowSet *set, size_t count, GError **error) {
-    if (!row_set_init(set, problem, count, error)) {
+    enum { FEW_TERMS = 12 };
+    const bool by_term = problem->core->kind == PROBLEM_LINEAR && problem->dimension <= FEW_TERMS &&
+                         problem->core->loss_code > LOSS_mse;
+    if (!row_set_init(set, problem, count, error) ||
+        (by_term && !row_set_keep_by_term(set, error))) {
         return false;
     }
     if (count > 0 && (problem->core->loss_code == LOSS_TYPED || problem->task.design->predict)) {

@@ -28,6 +28,11 @@ static size_t first_stored_input(const Design *design) {
     return design->predict ? 0 : design->input_count;
 }
 
+static bool lacks_memory(const RowSet *set, GError **error) {
+    return fail(error, "there is not enough memory for %zu rows of %zu terms", set->count,
+                set->terms.columns);
+}
+
 bool row_set_init(RowSet *set, const Problem *problem, size_t count, GError **error) {
     const Design *design = problem->task.design;
     const size_t columns = design->input_count + design->extra_count - first_stored_input(design);
@@ -35,13 +40,17 @@ bool row_set_init(RowSet *set, const Problem *problem, size_t count, GError **er
                     .terms = matrix_try_new(design->predict ? 0 : count, problem->dimension),
                     .columns = matrix_try_new(columns, count),
                     .target = doubles_try_new(count)};
-    return (set->terms.values && set->columns.values && set->target) ||
-           fail(error, "there is not enough memory for %zu rows of %zu terms", count,
-                problem->dimension);
+    return (set->terms.values && set->columns.values && set->target) || lacks_memory(set, error);
+}
+
+bool row_set_keep_by_term(RowSet *set, GError **error) {
+    set->by_term = matrix_try_new(set->terms.columns, set->count);
+    return set->by_term.values || lacks_memory(set, error);
 }
 
 void row_set_clear(RowSet *set) {
     matrix_clear(&set->terms);
+    matrix_clear(&set->by_term);
     matrix_clear(&set->columns);
     free(set->target);
     quadratic_clear(&set->quadratic);
@@ -87,6 +96,9 @@ static void store_block(G_GNUC_UNUSED size_t part, size_t position, Matrix *bloc
         if (core->mixing.values) {
             vector_zero(terms, problem->dimension);
             matrix_add_rows(&core->mixing, chosen, terms);
+        }
+        for (size_t k = 0; k < filling->set->by_term.rows; k++) {
+            matrix_row(&filling->set->by_term, k)[row] = terms[k];
         }
     }
 }

@@ -17,6 +17,8 @@ typedef struct {
 } RowSource;
 
 bool row_set_init(RowSet *set, const Problem *problem, size_t count, GError **error);
+// Makes room for `by_term`, which row_set_fill_terms then fills too.
+bool row_set_keep_by_term(RowSet *set, GError **error);
 void row_set_clear(RowSet *set);
 
 // Stores the target as it is, and the columns that a formula or a loss reads.

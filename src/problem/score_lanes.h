@@ -4,10 +4,6 @@
 #include "problem/evaluate.h"
 #include "problem/losses/all.h"
 
-static inline size_t vectors_for(size_t count) {
-    return (count + LANES - 1) / LANES;
-}
-
 // Points a typed loss at r, h and y. The caller supplies the columns that follow them.
 static inline void prepare_typed_inputs(Evaluator *evaluator, const double *targets, size_t count) {
     const real *h = (const real *)evaluator->predictions, *y = (const real *)targets;

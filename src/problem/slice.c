@@ -33,6 +33,7 @@ static void reduce(Slice *slice) {
     slice->reduced.dimension = AXES;
     core->penalised = project(&whole->penalised, &slice->axes, AXES);
     core->penalised_diagonal = NULL;
+    core->training.by_term = (Matrix){0};
     const Quadratic *quadratic = &whole->training.quadratic;
     core->training.terms =
         quadratic->target ? (Matrix){0} : project(&whole->training.terms, &slice->axes, AXES);

@@ -57,17 +57,18 @@ static bool is_wanted(const TermScan *scan, size_t row) {
 
 static void fill_block(const TermScan *scan, size_t first, DesignBlock rows,
                        const double *const *terms, Matrix *block) {
-    size_t wanted[PROGRAM_BLOCK];
-    block->rows = 0;
+    size_t wanted[PROGRAM_BLOCK], count = 0;
     for (size_t i = 0; i < rows.count; i++) {
-        wanted[block->rows] = i;
-        block->rows += is_wanted(scan, first + i);
+        if (is_wanted(scan, first + i)) {
+            wanted[count++] = i;
+        }
     }
+    block->rows = count;
     for (size_t j = 0; j < block->columns; j++) {
         const double *values = j + 1 < block->columns ? terms[j] : rows.target;
         const double centre = scan->frame ? scan->frame->centres[j] : 0;
         const double factor = scan->frame ? 1 / scan->frame->sizes[j] : 1;
-        for (size_t i = 0; i < block->rows; i++) {
+        for (size_t i = 0; i < count; i++) {
             matrix_row(block, i)[j] = (values[wanted[i]] - centre) * factor;
         }
     }

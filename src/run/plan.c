@@ -7,7 +7,7 @@
 #include <string.h>
 
 // The loss over all rows is taken once in this many times its own work.
-static const double WORK_BETWEEN_CHECKS = 10;
+static const double WORK_BETWEEN_CHECKS = 25;
 
 static const double LARGEST_STREAM_BATCH = 100000;
 

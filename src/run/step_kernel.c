@@ -199,16 +199,15 @@ KERNEL void descend_by_rows(Run *run, uint64_t stop, double low, double high, si
     stepper.plain = true;
     real *stored = stepper.parameters.theta, *probe = (real *)run_vector(run, VECTOR_PROBE);
     const bool is_held = __builtin_constant_p(width);
-    real held[3][2];
-    if (is_held) {
-        held[0][0] = stored[0];
-        held[0][width - 1] = stored[width - 1];
-        stepper.parameters.theta = held[0];
-        stepper.gradient = held[1];
-        probe = held[2];
-    }
+    real first = stored[0], last = stored[width - 1];
     bool within = true;
     do {
+        real held[2] = {first, last}, held_gradient[2] = {0}, held_probe[2] = {0};
+        if (is_held) {
+            stepper.parameters.theta = held;
+            stepper.gradient = held_gradient;
+            probe = held_probe;
+        }
         const Batch batch = next_batch(run, &plan, stepper.clock.step, width);
         rule_probe(plan.probes ? stepper.code : OPTIMIZER_gd, &stepper.factors, stepper.parameters,
                    probe);
@@ -216,8 +215,8 @@ KERNEL void descend_by_rows(Run *run, uint64_t stop, double low, double high, si
                                      probe, factor, stepper.gradient);
         take_step(&stepper, 1);
         if (is_held) {
-            stored[0] = held[0][0];
-            stored[width - 1] = held[0][width - 1];
+            stored[0] = first = held[0];
+            stored[width - 1] = last = held[width - 1];
         }
         if (stepper.clock.step == progress->next_check || !(loss < progress->ceiling)) {
             within = check_loss(run, stepper.clock.step, low, high);

@@ -53,12 +53,16 @@ void trial_describe(GString *text, json_t *trial) {
     }
 }
 
-void trial_offer(Session *session, const Search *search, size_t trial) {
+char *trial_words(const Search *search, size_t trial) {
     g_autoptr(json_t) object = trial_to_json(search, trial);
     GString *words = g_string_new("optimizer=");
     trial_describe(words, object);
+    return g_string_free(words, FALSE);
+}
+
+void trial_offer(Session *session, const Search *search, size_t trial) {
     g_free(session->offered);
-    session->offered = g_string_free(words, FALSE);
+    session->offered = trial_words(search, trial);
 }
 
 void offer_search_words(Typing *typing) {

@@ -21,6 +21,7 @@ void trial_to_sheet(const Search *search, size_t trial, Sheet *sheet);
 
 // The same keys of such an object as KEY=VALUE words.
 void trial_describe(GString *text, json_t *trial);
+char *trial_words(const Search *search, size_t trial);
 
 // Has `apply` adopt this trial.
 void trial_offer(Session *session, const Search *search, size_t trial);

@@ -45,13 +45,6 @@ static char *label_axis(const SearchAxis *axis, char **labels) {
     return g_strdup(axis ? setting_table[axis->key].name : "");
 }
 
-static char *adopting_command(const Search *search, size_t trial) {
-    g_autoptr(json_t) object = trial_to_json(search, trial);
-    GString *command = g_string_new("reset; optimizer ");
-    trial_describe(command, object);
-    return g_string_free(g_string_append(command, "; view usual; run"), FALSE);
-}
-
 HeatMap *heat_map_of(const Sweep *sweep, size_t winner) {
     const Search *search = sweep->search;
     const SearchAxis *across = most_telling_axis(search, NULL),
@@ -62,7 +55,7 @@ HeatMap *heat_map_of(const Sweep *sweep, size_t winner) {
     map->up_name = label_axis(up, map->up_labels);
     map->winner = SIZE_MAX;
     const size_t cells = map->across_count * map->up_count;
-    g_autofree size_t *shown = g_new(size_t, cells);
+    size_t *shown = map->trials;
     memset(shown, 0xff, cells * sizeof *shown);
     for (size_t trial = 0; trial < search->size; trial++) {
         const size_t cell = cell_along(up, trial) * map->across_count + cell_along(across, trial);
@@ -79,7 +72,6 @@ HeatMap *heat_map_of(const Sweep *sweep, size_t winner) {
         const bool tried = shown[cell] != SIZE_MAX;
         map->steps[cell] = tried ? sweep->scores[shown[cell]].steps : NAN;
         map->excess[cell] = tried ? sweep->scores[shown[cell]].excess : NAN;
-        map->commands[cell] = tried ? adopting_command(search, shown[cell]) : NULL;
     }
     return map;
 }

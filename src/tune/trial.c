@@ -31,7 +31,7 @@ uint64_t trial_check_every(const Search *search, const Problem *problem, const P
     if (evaluate_work(problem, 0) < SLIGHT_WORK) {
         return 1;
     }
-    return MAX(1, MIN(plan->check_every / 8, trial_steps(search, problem, plan) / 20));
+    return MAX(1, MIN(plan->check_every / 20, trial_steps(search, problem, plan) / 20));
 }
 
 Score trial_run(const Search *search, Problem *problem, const Settings *settings,

@@ -159,3 +159,13 @@ def test_bad_searches_are_refused_and_change_nothing(ravine, plane, words, messa
     outcome = ravine(plane, "--json", "-k", "-e", f"step 3\ntune {words}\napply\nstatus")
     assert outcome.status == 1 and message in outcome.err and "nothing to apply" in outcome.err
     assert outcome.objects[-1]["step"] == 3
+
+
+def test_apply_takes_a_trial_by_its_row_in_the_export(ravine, plane):
+    search = "tune gd lr=0.1,0.2,0.3 decay=0,0.5 steps=20"
+    trial = trials_of(ravine, search, plane)[1][3]
+    applied = ravine.last(f"{search}; apply 4; status", plane)
+    assert (applied["optimizer"], applied["lr"]) == ("gd", trial["lr"])
+    stepped = ravine.last(f"{search}; apply 4; step 20", plane)
+    assert stepped["excess"] == pytest.approx(trial["excess"])
+    assert "from 1 to 6" in ravine(plane, "-e", f"{search}; apply 7").err

@@ -94,7 +94,7 @@ def test_a_click_starts_from_there_and_the_wheel_zooms(idle):
 
 def test_arrows_and_enter_pick_a_cell_of_the_heat_map(idle):
     idle.enter("tune steps=200")
-    idle.settle()
+    idle.wait_for("Enter picks the winner")
     idle.press("Up", "Left", "Enter")
     idle.wait_for("> view open")
     idle.wait_for_steps(0)

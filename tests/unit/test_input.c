@@ -50,7 +50,7 @@ static void test_broken_inputs(void) {
     g_assert_cmpuint(input_parse("\xe9x", 2, false, &input), ==, 1);
     g_assert_cmpuint(input_parse("\0x", 2, false, &input), ==, 1);
     g_assert_cmpuint(input_parse("\033[200~cut", 9, true, &input), ==, 9);
-    g_assert_cmpmem(input.text, (int)input.text_length, "cut", 3);
+    g_assert_true(input.text_length == 3 && g_str_has_prefix(input.text, "cut"));
 }
 
 int main(int count, char **arguments) {

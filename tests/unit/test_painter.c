@@ -162,7 +162,7 @@ static Scene *scene_of_results(const View *view) {
     for (size_t i = 0; i < 6; i++) {
         map->steps[i] = i < 4 ? 100.0 + (double)i : NAN;
         map->excess[i] = i == 5 ? INFINITY : 0.5;
-        map->commands[i] = g_strdup_printf("cell %zu", i);
+        map->trials[i] = 10 * i;
     }
     for (size_t i = 0; i < 5; i++) {
         *(i < 3 ? &map->across_labels[i] : &map->up_labels[i - 3]) = g_strdup("0.1");
@@ -184,12 +184,13 @@ static Scene *scene_of_results(const View *view) {
 }
 
 // Presses the keys and then Enter, and returns the command that is opened.
-static char *opened_by(PanelKind panel, const ArrowKey *presses, const char *expected_text) {
+static char *opened_by(PanelKind panel, const ArrowKey *presses, size_t count,
+                       const char *expected_text) {
     g_autoptr(Stage) stage = stage_new("view usual");
     View view = view_default();
     view_feature(&view, panel);
     char *opened = NULL;
-    for (; !opened; presses++) {
+    for (size_t i = 0; i < count; i++, presses++) {
         g_autoptr(Scene) scene = scene_of_results(&view);
         g_autofree char *text = stage_draw_scene(stage, scene, 80, 18, FULL_COLOUR);
         g_assert_true(*presses != ARROW_ENTER || strstr(text, expected_text));
@@ -202,14 +203,15 @@ static char *opened_by(PanelKind panel, const ArrowKey *presses, const char *exp
 
 static void test_arrows_pick_a_cell(void) {
     const ArrowKey presses[] = {ARROW_RIGHT, ARROW_RIGHT, ARROW_UP, ARROW_ENTER};
-    g_autofree char *opened = opened_by(PANEL_TUNE, presses, "decay 0.1  diverges");
-    g_assert_cmpstr(opened, ==, "cell 5");
+    g_autofree char *opened =
+        opened_by(PANEL_TUNE, presses, G_N_ELEMENTS(presses), "decay 0.1  diverges");
+    g_assert_cmpstr(opened, ==, "apply 51; view usual; run");
 }
 
 static void test_arrows_sort_and_open_a_row(void) {
     // Left sorts by the last column, falling; 98 is second, and 14 * 7 = 98.
     const ArrowKey presses[] = {ARROW_LEFT, ARROW_DOWN, ARROW_ENTER};
-    g_autofree char *opened = opened_by(PANEL_SURVEY, presses, "unit14  98");
+    g_autofree char *opened = opened_by(PANEL_SURVEY, presses, G_N_ELEMENTS(presses), "unit14  98");
     g_assert_cmpstr(opened, ==, "row 14");
 }
 

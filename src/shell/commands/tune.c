@@ -163,20 +163,36 @@ static bool handle_tune(Session *session, const Call *call, GError **error) {
     return true;
 }
 
-static bool handle_apply(Session *session, G_GNUC_UNUSED const Call *call, GError **error) {
-    if (!session->offered) {
-        return fail(error, "there is nothing to apply; `tune` or `survey` finds a setting");
+static char *words_to_apply(const Session *session, const Call *call, GError **error) {
+    const Search *search = session->tuning ? session->tuning->search : NULL;
+    if (call->count ? !search : !session->offered) {
+        fail(error, "there is nothing to apply; `tune` or `survey` finds a setting");
+        return NULL;
     }
-    if (!command_execute(session, "reset", error)) {
+    if (call->count == 0) {
+        return g_strdup(session->offered);
+    }
+    guint64 number = 0;
+    if (!g_ascii_string_to_unsigned(call->words[0], 10, 1, search->size, &number, NULL)) {
+        fail(error, "'%s' is not a trial of the last `tune`; give a number from 1 to %zu",
+             call->words[0], search->size);
+        return NULL;
+    }
+    return trial_words(search, number - 1);
+}
+
+static bool handle_apply(Session *session, const Call *call, GError **error) {
+    g_autofree char *words = words_to_apply(session, call, error);
+    if (!words || !command_execute(session, "reset", error)) {
         return false;
     }
     racers_end_race(session);
-    g_auto(GStrv) assignments = g_strsplit(session->offered, " ", -1);
+    g_auto(GStrv) assignments = g_strsplit(words, " ", -1);
     if (!change_apply(session, assignments, error)) {
         return false;
     }
     view_unfeature(&session->view);
-    session_confirm(session, "%s", session->offered);
+    session_confirm(session, "%s", words);
     session_script(session)->then_run |=
         session_has_screen(session) && session_script(session)->typed &&
         script_is_spent(session_script(session)) && (session->surface || session->solo.design);
@@ -203,10 +219,12 @@ const Command command_tune = {
 
 const Command command_apply = {
     .name = "apply",
-    .usage = "",
+    .usage = "[TRIAL]",
     .summary = "Adopt the best settings found",
     .help =
         "Adopts the winner of the last `tune`, or the setting that serves most files of the last "
-        "`survey`, and returns to the start. `step` then gives the result that was reported.",
+        "`survey`, and returns to the start. `step` then gives the result that was reported. "
+        "TRIAL picks another of the last `tune`, by its row in `export tune`.",
+    .most = 1,
     .handle = handle_apply,
 };

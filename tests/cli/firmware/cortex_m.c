@@ -1,7 +1,7 @@
 // Starts newlib on QEMU's MPS2 boards, which have RAM at 0 and at 0x20000000.
 #include <stdint.h>
 
-void _start(void);
+void start_newlib(void) __asm__("_start");
 
 static void reset(void) {
 #ifdef __ARM_FP
@@ -9,7 +9,7 @@ static void reset(void) {
     *(volatile uint32_t *)0xe000ed88 |= UINT32_C(0xf) << 20;
     __asm__ volatile("dsb; isb");
 #endif
-    _start();
+    start_newlib();
 }
 
 __attribute__((section(".vectors"), used)) static const struct {

@@ -1,6 +1,6 @@
 // Uses an exported fit.c as firmware would, on the rows of rows.h.
 #define RAVINE_FIT_HEADER
-#include "fit.c"
+#include "fit.c" // NOLINT(bugprone-suspicious-include): the file is its own header
 #include "rows.h"
 
 #include <stdio.h>
