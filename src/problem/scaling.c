@@ -45,10 +45,14 @@ static void choose_frame(Problem *problem, ScaleKind scale, Frame *frame) {
     }
 }
 
+double scaling_ridge(const Problem *problem) {
+    return problem->core->terms.singular || problem->core->kind == PROBLEM_FORMULA ? RIDGE_ROOT : 0;
+}
+
 static Matrix whitening_factor(const Problem *problem) {
     const TermSummary *summary = &problem->core->terms;
     Matrix factor = matrix_corner(&summary->factor, problem->dimension, problem->dimension);
-    if (summary->singular || problem->core->kind == PROBLEM_FORMULA) {
+    if (scaling_ridge(problem) > 0) {
         g_auto(Matrix) identity = matrix_identity(problem->dimension);
         triangle_absorb_scaled(&factor, &identity, RIDGE_ROOT);
     }

@@ -7,6 +7,8 @@ void scaling_choose(Problem *problem, ScaleKind scale);
 
 // For a surface, theta is the coefficients.
 void scaling_identity(Problem *problem);
+// What whitening adds to the diagonal of the terms' factor.
+double scaling_ridge(const Problem *problem);
 void scaling_clear(Problem *problem);
 
 // Where the least squares lie, under an l2 that is given in the units of a mean of half squares.

@@ -72,7 +72,7 @@ def run(command, folder):
     return done.stdout
 
 
-def write_rows(folder, columns):
+def write_rows(folder, columns, measured=True):
     """Writes rows.h with the columns that fit.c lists, and text as the numbers that it gives."""
     listed = re.findall(r"^// +row\[\d+\]  (\w+)(.*)", (folder / "fit.c").read_text(), re.M)
     numbers = []
@@ -82,6 +82,7 @@ def write_rows(folder, columns):
     rows = ",\n".join(", ".join(f"{value}f" for value in row) for row in zip(*numbers))
     (folder / "rows.h").write_text(
         f"enum {{ ROWS = {len(numbers[0])}, STEPS = {STEPS} }};\n"
+        f"enum {{ MEASURED_ROWS = {'ROWS' if measured else 0} }};\n"
         f"static const float rows[] = {{\n{rows}}};\n"
     )
 
@@ -105,14 +106,14 @@ def on_cortex_m(board, *cpu):
     return build_and_run
 
 
-def assert_retraces(ravine, columns, setup, machine=on_this_machine):
+def assert_retraces(ravine, columns, setup, machine=on_this_machine, measured=False):
     ended = ravine.last(
         f"{setup}; step {STEPS}; export c fit.c; export predictions fit.csv; status",
         ravine.table(**columns),
     )
     with (ravine.folder / "fit.csv").open() as file:
         predicted = np.array([float(row["prediction"]) for row in csv.DictReader(file)])
-    write_rows(ravine.folder, columns)
+    write_rows(ravine.folder, columns, measured)
     lines = [np.array(line.split(), float) for line in machine(ravine.folder).splitlines()]
     stepped, fitted, (loss,), predictions = lines
     expected = list(ended["params"].values())
@@ -128,8 +129,35 @@ def test_each_optimizer(ravine, columns, optimizer):
 
 
 @pytest.mark.parametrize("setup", SETUPS)
-def test_models_losses_and_settings(ravine, columns, setup):
-    assert_retraces(ravine, columns, setup)
+@pytest.mark.parametrize("measured", [True, False])
+def test_models_losses_and_settings(ravine, columns, setup, measured):
+    assert_retraces(ravine, columns, setup, measured=measured)
+
+
+@pytest.mark.parametrize(
+    "setup",
+    [
+        "model 1 ~ a^2 + b^2 + a + b",
+        "model 1 ~ a^2 + b^2 + a + b; set scale whiten",
+        "model 1 ~ a^2 + b^2 + a + b; set scale range; set l2 0.01",
+        "model y = p*w^q + k*b with p=50 q=0.5 k=0",
+        "model y = p*w^q + k*b with p=50 q=0.5 k=0; set scale whiten",
+        "model kind ~ a + b; loss logistic",
+        LINEAR,
+        f"{LINEAR}; set scale whiten; start intercept=50 a=0.01 b=0 a^2=0 a*b=0",
+        f"{LINEAR}; loss huber delta=3; set scale range; set l2 0.1",
+        "model y ~ w; set scale none; set l2 0.1",
+    ],
+)
+def test_other_rows_descend_as_they_would_in_ravine(ravine, columns, setup):
+    setup += "; optimizer nesterov lr=0.02"
+    ravine.json(f"{setup}; export c fit.c", ravine.table(**columns))
+    other = {name: values[:40] for name, values in columns.items()}
+    other.update(a=other["a"] * 3 - 800, b=other["b"] / 2, y=other["y"] * 2, w=other["w"] * 1.5)
+    expected = ravine.last(f"{setup}; step {STEPS}", ravine.table(**other))["params"]
+    write_rows(ravine.folder, other)
+    stepped = np.array(on_this_machine(ravine.folder).splitlines()[0].split(), float)
+    assert stepped == pytest.approx(list(expected.values()), rel=2e-4)
 
 
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)
@@ -140,7 +168,8 @@ def test_on_a_cortex_m4_with_floating_point(ravine, columns, optimizer):
 
 @pytest.mark.parametrize("setup", SETUPS[2:7:2])
 def test_on_a_cortex_m3_without(ravine, columns, setup):
-    assert_retraces(ravine, columns, setup, on_cortex_m("mps2-an385", "-mcpu=cortex-m3"))
+    machine = on_cortex_m("mps2-an385", "-mcpu=cortex-m3")
+    assert_retraces(ravine, columns, setup, machine, measured=True)
 
 
 def test_it_needs_only_the_maths_library_and_holds_the_engines_own_rule(ravine, columns):

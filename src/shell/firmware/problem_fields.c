@@ -1,6 +1,7 @@
 #include "expr/c_text.h"
 #include "problem/core.h"
 #include "problem/design_plan.h"
+#include "problem/scaling.h"
 #include "shell/firmware/fields.h"
 
 #include <math.h>
@@ -136,10 +137,13 @@ static void scaling_fields(Form *form, const Problem *problem) {
     form_numbers(form, "centres", centres, dimension);
     form_whole_numbers(form, "coefficient_of", places, dimension);
     form_number(form, "target_centre", core->target_centre);
+    form_number(form, "target_size", core->target_size);
     form_number(form, "loss_unit", core->loss_unit);
     form_flag(form, "whitens", core->mixing.values != NULL);
     if (core->mixing.values) {
-        form_square(form, "mixing", core->mixing.values, dimension, core->mixing.stride);
+        g_auto(Matrix) factor = triangle_inverse(&core->mixing);
+        form_square(form, "factor", factor.values, dimension, factor.stride);
+        form_number(form, "ridge", scaling_ridge(problem));
     }
     form_flag(form, "penalised", problem_is_penalised(problem));
     if (problem_is_penalised(problem)) {
@@ -147,6 +151,17 @@ static void scaling_fields(Form *form, const Problem *problem) {
         form_number(form, "l1", problem->options.l1);
         form_number(form, "l2", problem->options.l2);
     }
+}
+
+// How the file scales rows of its own.
+static void measuring_fields(Form *form, const Problem *problem) {
+    const bool scales = problem->options.scale < SCALE_NONE;
+    form_flag(form, "measures", scales || problem_is_penalised(problem));
+    form_flag(form, "scales_terms", scales);
+    form_flag(form, "scales_target", scales && problem->core->loss_degree > 0);
+    form_flag(form, "ranges", problem->options.scale == SCALE_RANGE);
+    form_set(form, "loss_degree", "%d", problem->core->loss_degree);
+    form_set(form, "first_term", "%d", problem->task.design->has_intercept);
 }
 
 static void loss_fields(Form *form, const Problem *problem) {
@@ -167,5 +182,6 @@ static void loss_fields(Form *form, const Problem *problem) {
 void fields_of_problem(Form *form, const Problem *problem) {
     model_fields(form, problem);
     scaling_fields(form, problem);
+    measuring_fields(form, problem);
     loss_fields(form, problem);
 }

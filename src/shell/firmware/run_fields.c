@@ -1,11 +1,10 @@
-#include "base/isa.h"
 #include "expr/c_text.h"
+#include "problem/matrix.h"
 #include "run/online.h"
 #include "shell/firmware/fields.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 
 enum { MOST_TRIAL_STEPS = 1000000 };
 
@@ -33,13 +32,19 @@ static char *commands_of(const Run *run) {
 
 static void start_fields(Form *form, const Run *run) {
     const Problem *problem = run_problem(run);
-    double *theta = doubles_new(problem->dimension);
+    g_auto(Doubles) start = doubles_new(problem->coefficient_count);
+    g_auto(Doubles) theta = doubles_new(problem->dimension);
+    vector_copy(theta, problem->start, problem->dimension);
     if (run_start(run)) {
         problem_to_theta(problem, run_start(run), theta);
     }
-    form_numbers(form, "start", run_start(run) ? theta : problem->start, problem->dimension);
+    problem_to_coefficients(problem, theta, start);
+    for (size_t k = 0; k < problem->dimension; k++) {
+        start[k] = start[problem->coefficient_of[k]];
+    }
+    form_flag(form, "has_start", run_start(run) || vector_norm(theta, problem->dimension) > 0);
+    form_numbers(form, "start", start, problem->dimension);
     form_numbers(form, "fitted", run_theta(run), problem->dimension);
-    free(theta);
 }
 
 static void optimizer_fields(Form *form, const Settings *settings) {

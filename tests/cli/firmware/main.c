@@ -16,7 +16,7 @@ static void print_coefficients(const ravine_fit_state *state) {
 
 int main(void) {
     static ravine_fit_state state;
-    ravine_fit_init(&state);
+    ravine_fit_init(&state, rows, MEASURED_ROWS);
     for (int step = 0; step < STEPS; step++) {
         if (!ravine_fit_step(&state, rows, ROWS)) {
             return 1;
