@@ -46,7 +46,11 @@ typedef struct {
 } Options;
 
 static _Noreturn void print_and_exit(const char *text) {
-    exit(fputs(text, stdout) == EOF || fflush(stdout) != 0 ? EXIT_FAILURE : EXIT_SUCCESS);
+    if (fputs(text, stdout) == EOF || fflush(stdout) != 0) {
+        perror("ravine: cannot write the output");
+        exit(EXIT_FAILURE);
+    }
+    exit(EXIT_SUCCESS);
 }
 
 // With no complaint, getopt has made its own.

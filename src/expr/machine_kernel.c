@@ -34,6 +34,12 @@ static inline real softplus(real x) {
     return real_max(real_of(0), x) + real_log1p(real_exp(-real_abs(x)));
 }
 
+// cosh(x) is 1 + m^2 / (2m + 2) with m = e^|x| - 1. Past 20, its logarithm rises as |x| does.
+static inline real log_cosh(real x) {
+    const real near = real_min(real_of(20), real_abs(x)), m = LANES_MATH(expm1, u10)(near);
+    return real_log1p(m * m / (2 * m + 2)) + (real_abs(x) - near);
+}
+
 // What rounding took from product = a * b.
 static inline real product_error(real a, real b, real product) {
 #ifdef __FMA__
@@ -127,9 +133,10 @@ KERNEL void perform(const Instruction *instruction, double *const *slots, size_t
         COSTLY(OP_ATAN, LANES_MATH(atan, u10)(A))
         COSTLY(OP_SINH, LANES_MATH(sinh, u10)(A))
         COSTLY(OP_COSH, LANES_MATH(cosh, u10)(A))
-        COSTLY(OP_TANH, LANES_MATH(tanh, u10)(A))
+        COSTLY(OP_TANH, LANES_MATH(tanh, u35)(A))
         COSTLY(OP_SIGMOID, sigmoid(A))
         COSTLY(OP_SOFTPLUS, softplus(A))
+        COSTLY(OP_LOG_COSH, log_cosh(A))
     case OP_NUMBER:
     case OP_VARIABLE:
     case OP_COUNT:

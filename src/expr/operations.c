@@ -39,6 +39,8 @@ const Operation operations[OP_COUNT] = {
     [OP_COSH] = {"cosh", 1, "sinh(a)*da", "coshf(A)", SMOOTH},
     [OP_TANH] = {"tanh", 1, "(1 - f^2)*da", "tanhf(A)", SMOOTH},
     [OP_SIGMOID] = {"sigmoid", 1, "f*(1 - f)*da", "1.0f / (1.0f + expf(-A))", SMOOTH},
+    [OP_LOG_COSH] = {NULL, 1, "tanh(a)*da", "fabsf(A) + log1pf(expm1f(-2.0f * fabsf(A)) / 2.0f)",
+                     SMOOTH},
     [OP_SOFTPLUS] = {"softplus", 1, "sigmoid(a)*da", "fmaxf(A, 0.0f) + log1pf(expf(-fabsf(A)))",
                      SMOOTH},
 };

@@ -48,6 +48,7 @@ typedef enum {
     OP_TANH,
     OP_SIGMOID,
     OP_SOFTPLUS,
+    OP_LOG_COSH,
     OP_COUNT,
 } Op;
 

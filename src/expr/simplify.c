@@ -1,5 +1,5 @@
-// Builds nodes in their simplest form. No rule here reorders a rounding or hides a NaN, so `0*x`
-// and `x - x` stay as they are.
+// Builds nodes in their simplest form. No rule here loses accuracy or hides a NaN, so `0*x` and
+// `x - x` stay as they are.
 #include "expr/machine.h"
 #include "expr/node.h"
 
@@ -100,6 +100,16 @@ static const Expr *simpler_sum(ExprPool *pool, Op op, const Expr *a, const Expr 
     return NULL;
 }
 
+// Written as they are, log(1 + exp(x)) and log(cosh(x)) overflow from x = 710 on.
+static const Expr *simpler_logarithm(ExprPool *pool, const Expr *a) {
+    for (size_t i = 0; a->op == OP_ADD && i < 2; i++) {
+        if (node_is(a->arguments[i], 1) && a->arguments[1 - i]->op == OP_EXP) {
+            return unary(pool, OP_SOFTPLUS, a->arguments[1 - i]->arguments[0]);
+        }
+    }
+    return a->op == OP_COSH ? unary(pool, OP_LOG_COSH, a->arguments[0]) : NULL;
+}
+
 static const Expr *simpler(ExprPool *pool, Op op, const Expr *a, const Expr *b, const Expr *c) {
     switch (op) {
     case OP_NEGATE:
@@ -115,6 +125,8 @@ static const Expr *simpler(ExprPool *pool, Op op, const Expr *a, const Expr *b, 
         return is_power_of_two(b) ? binary(pool, OP_MULTIPLY, reciprocal(pool, b), a) : NULL;
     case OP_POWER:
         return simpler_power(pool, a, b);
+    case OP_LOG:
+        return simpler_logarithm(pool, a);
     case OP_IF:
         return a->op != OP_NUMBER || isnan(a->value) ? NULL : a->value != 0 ? b : c;
     default:

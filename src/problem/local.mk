@@ -35,4 +35,5 @@ libravine_a_SOURCES += \
 kernel_sources += \
 	src/problem/evaluate_kernel.c \
 	src/problem/matrix_kernel.c \
-	src/problem/pack_kernel.c
+	src/problem/pack_kernel.c \
+	src/problem/precision_kernel.c

@@ -1,6 +1,8 @@
 // Number formats narrower than a double.
 #pragma once
 
+#include "base/isa.h"
+
 #include <stddef.h>
 #include <stdint.h>
 
@@ -15,5 +17,10 @@ typedef struct {
 // f64 first; ended by a row with no name.
 extern const Precision precisions[];
 
-// Rounds to nearest, ties to even. Returns how many values overflowed.
+// Rounds values from doubles_new to nearest, ties to even. Returns how many overflowed.
 size_t precision_round(const Precision *precision, double *values, size_t count);
+
+typedef struct {
+    size_t (*round)(const Precision *precision, double *values, size_t count);
+} PrecisionKernel;
+ISA_DECLARE(PrecisionKernel, precision_kernel);

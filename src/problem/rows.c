@@ -145,11 +145,12 @@ void row_set_copy_rows(RowSet *to, const RowSet *from, size_t first, size_t coun
 
 static size_t round_in_units(const Precision *precision, double *values, size_t count,
                              double unit) {
-    size_t overflows = 0;
     for (size_t i = 0; i < count; i++) {
-        double seen = values[i] / unit;
-        overflows += precision_round(precision, &seen, 1);
-        values[i] = seen * unit;
+        values[i] /= unit;
+    }
+    const size_t overflows = precision_round(precision, values, count);
+    for (size_t i = 0; i < count; i++) {
+        values[i] *= unit;
     }
     return overflows;
 }
@@ -160,4 +161,15 @@ size_t row_set_round(RowSet *set, const Problem *problem, const Precision *preci
     return round_in_units(precision, set->terms.values, terms, unit) +
            round_in_units(precision, set->target, set->count, unit) +
            precision_round(precision, set->columns.values, set->columns.rows * set->columns.stride);
+}
+
+RowSet row_set_rounded(const Problem *problem, const Precision *precision, size_t *overflows) {
+    const RowSet *exact = &problem->core->training;
+    RowSet rounded;
+    if (!row_set_init(&rounded, problem, exact->count, NULL)) {
+        g_error("out of memory");
+    }
+    row_set_copy_rows(&rounded, exact, 0, exact->count);
+    *overflows = row_set_round(&rounded, problem, precision);
+    return rounded;
 }

@@ -33,3 +33,5 @@ void row_set_copy_rows(RowSet *to, const RowSet *from, size_t first, size_t coun
 
 // Rounds the data, as the optimizer sees it, to the format. Returns how many values overflowed.
 size_t row_set_round(RowSet *set, const Problem *problem, const Precision *precision);
+// A rounded copy of the training rows.
+RowSet row_set_rounded(const Problem *problem, const Precision *precision, size_t *overflows);

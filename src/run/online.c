@@ -14,11 +14,14 @@ struct Online {
     RowSet waiting;
     Problem *waiting_for; // the problem whose coordinates they are in
     uint64_t rows;
+    double reach; // see damp_far_rows
+    Problem *reach_for;
 };
 
 void online_free(Online *online) {
     row_set_clear(&online->waiting);
     g_clear_pointer(&online->waiting_for, problem_unref);
+    g_clear_pointer(&online->reach_for, problem_unref);
     g_free(online);
 }
 
@@ -38,6 +41,35 @@ uint64_t online_rows(const Run *run) {
     return run->online->rows;
 }
 
+static double longest_row(Batch batch) {
+    double longest = 0;
+    for (size_t i = 0; i < batch.count; i++) {
+        const double *terms = matrix_row(&batch.set->terms, batch.first + i);
+        longest = MAX(longest, vector_dot(terms, terms, batch.set->terms.columns));
+    }
+    return longest;
+}
+
+// `lr auto` suits the first rows. A row far beyond them is steeper by its squared length, and would
+// throw the run off, so its gradient is shortened by as much.
+static void damp_far_rows(Run *run, Batch batch) {
+    Online *online = run->online;
+    if (!isnan(settings_number(&run->settings, SETTING_LR)) ||
+        run->problem->core->kind != PROBLEM_LINEAR) {
+        return;
+    }
+    if (online->reach_for != run->problem) {
+        g_clear_pointer(&online->reach_for, problem_unref);
+        online->reach_for = problem_ref(run->problem);
+        online->reach = 2 * longest_row(batch_of_all(&run->problem->core->training));
+    }
+    const double length = longest_row(batch);
+    double *gradient = run_vector(run, VECTOR_GRADIENT);
+    for (size_t k = 0; length > online->reach && k < run->problem->dimension; k++) {
+        gradient[k] *= online->reach / length;
+    }
+}
+
 static void learn_batch(Run *run, Batch batch) {
     Progress *progress = &run->progress;
     const bool scored_apart = run->plan.probes || run->plan.code == OPTIMIZER_auto;
@@ -49,6 +81,7 @@ static void learn_batch(Run *run, Batch batch) {
     } else {
         const double probed = run->kernels->find_gradient(run, batch);
         loss = scored_apart ? loss : probed;
+        damp_far_rows(run, batch);
         run->kernels->update(run, batch.count);
     }
     const double count = (double)batch.count, rows = (double)(run->online->rows += batch.count);

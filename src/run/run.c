@@ -66,16 +66,6 @@ static void unequip(Run *run) {
     matrix_clear(&run->whitening);
 }
 
-static void round_rows(Run *run) {
-    const RowSet *exact = run->rows;
-    run->rows = run->rounded = g_new(RowSet, 1);
-    if (!row_set_init(run->rounded, run->problem, exact->count, NULL)) {
-        g_error("out of memory");
-    }
-    row_set_copy_rows(run->rounded, exact, 0, exact->count);
-    run->data_overflows = row_set_round(run->rounded, run->problem, run->plan.precision);
-}
-
 void run_equip(Run *run) {
     const Problem *problem = run->problem;
     unequip(run);
@@ -87,7 +77,8 @@ void run_equip(Run *run) {
     run->rows = &problem->core->training;
     run->data_overflows = 0;
     if (run->plan.precision && problem->task.design) {
-        round_rows(run);
+        run->rows = run->rounded = g_new(RowSet, 1);
+        *run->rounded = row_set_rounded(problem, run->plan.precision, &run->data_overflows);
     }
     if (run->plan.code == OPTIMIZER_auto) {
         run->whitening = curvature_whitening(problem, problem->start);

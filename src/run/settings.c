@@ -183,6 +183,18 @@ bool settings_set(Settings *settings, SettingKey key, const char *text, double c
     return true;
 }
 
+SettingMask settings_assign(Settings *settings, const char *words) {
+    SettingMask touched = 0;
+    g_auto(GStrv) parts = g_strsplit_set(words, " =", -1);
+    for (size_t i = 0; parts[i] && parts[i + 1]; i += 2) {
+        SettingKey key = SETTING_LR;
+        setting_find(parts[i], &key, NULL);
+        settings_set(settings, key, parts[i + 1], NAN, NULL);
+        touched |= SETTING_BIT(key);
+    }
+    return touched;
+}
+
 char *settings_text(const Settings *settings, SettingKey key) {
     const SettingValue *value = &settings->values[key];
     if (value->word >= 0) {

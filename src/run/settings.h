@@ -81,6 +81,9 @@ Settings settings_default(void);
 bool settings_set(Settings *settings, SettingKey key, const char *text, double current,
                   GError **error);
 
+// Applies KEY=VALUE words, space-separated, that are known to be valid. Returns their keys.
+SettingMask settings_assign(Settings *settings, const char *words);
+
 // Text that settings_set reads back to the same value.
 char *settings_text(const Settings *settings, SettingKey key);
 bool setting_values_equal(const SettingValue *a, const SettingValue *b);

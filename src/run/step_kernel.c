@@ -74,10 +74,11 @@ static void round_parameters(Run *run) {
     const Precision *precision = run->plan.precision;
     double *theta = run_vector(run, VECTOR_THETA);
     const double *earlier = run_vector(run, VECTOR_EARLIER);
+    double *exact = run->evaluator->point;
+    vector_copy(exact, theta, run->problem->dimension);
+    run->progress.overflows += precision_round(precision, theta, run->problem->dimension);
     for (size_t k = 0; k < run->problem->dimension; k++) {
-        const bool moved = theta[k] != earlier[k];
-        run->progress.overflows += precision_round(precision, &theta[k], 1);
-        run->progress.vanished_updates += moved && theta[k] == earlier[k];
+        run->progress.vanished_updates += exact[k] != earlier[k] && theta[k] == earlier[k];
     }
     run->progress.overflows += precision_round(precision, run_vector(run, VECTOR_MEMORY),
                                                MOST_MEMORY * run->vectors.stride);

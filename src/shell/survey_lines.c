@@ -10,6 +10,14 @@ static json_t *text_of(char *text) {
     return string;
 }
 
+static json_t *texts_to_json(const GPtrArray *texts) {
+    g_autofree const char **words = g_new0(const char *, texts->len + 1);
+    for (guint i = 0; i < texts->len; i++) {
+        words[i] = texts->pdata[i];
+    }
+    return result_from_words(words);
+}
+
 json_t *survey_terms_to_json(const Survey *survey) {
     const Search *search = survey->search;
     json_t *terms = json_object(), *settings = json_object(), *grid = json_array();
@@ -51,7 +59,7 @@ static json_t *trials_to_json(const Survey *survey, const SurveyFile *file) {
 
 json_t *survey_file_to_json(const Survey *survey, const SurveyFile *file, json_t *terms) {
     json_t *line = result_new("survey"), *moves = json_array();
-    g_autofree char *reason = survey_reason(survey, file);
+    g_autofree char *reason = survey_reason(survey, file, !terms);
     result_set_text(line, "file", file->path);
     result_set_text(line, "verdict", verdict_names[file->verdict]);
     result_set_text(line, "reason", reason);
@@ -69,6 +77,7 @@ json_t *survey_file_to_json(const Survey *survey, const SurveyFile *file, json_t
     json_object_set_new(line, "moves", moves);
     result_set_count(line, "rows", file->steps ? (double)file->rows : NAN);
     if (terms) {
+        json_object_set_new(line, "notes", texts_to_json(file->notes));
         result_set_count(line, "format", SURVEY_FORMAT);
         json_object_set(line, "search", terms);
         result_set_count(line, "trial", file->steps ? (double)file->best : NAN);
@@ -101,6 +110,9 @@ json_t *survey_summary_to_json(const Survey *survey) {
     json_object_set_new(summary, "cover", cover);
     result_set_count(summary, "trials", (double)survey->search->size);
     result_set_number(summary, "target", survey->search->target);
+    if (survey->unfinished->len > 0) {
+        json_object_set_new(summary, "unfinished", texts_to_json(survey->unfinished));
+    }
     json_object_set_new(line, "summary", summary);
     result_set_count(line, "format", SURVEY_FORMAT);
     return line;

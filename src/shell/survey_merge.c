@@ -6,8 +6,10 @@ static const char DAMAGED[] = "this is not a whole survey result; survey that sh
 
 typedef struct {
     Survey *survey;
-    json_t *terms;       // of the first line, which all must share
-    GHashTable *by_path; // SurveyFile
+    json_t *terms;         // of the first line, which all must share
+    GHashTable *by_path;   // SurveyFile
+    GPtrArray *unfinished; // paths, which another shard may have
+    bool is_closed;        // by a summary, which a survey writes last
 } Merge;
 
 static bool read_value(Settings *settings, const char *name, const json_t *text, SettingKey *key,
@@ -90,7 +92,9 @@ static bool read_trials(const Survey *survey, const json_t *line, SurveyFile *fi
         !(best >= 0 && best < (double)count && rows >= 0 && rows < 1e18)) {
         return fail(error, DAMAGED);
     }
-    survey_file_make_room(file, count);
+    if (!survey_file_make_room(file, count, error)) {
+        return false;
+    }
     for (size_t trial = 0; trial < count; trial++) {
         const json_t *steps = json_array_get(trials, trial);
         const bool reached = json_is_integer(steps) && json_integer_value(steps) >= 0;
@@ -105,6 +109,15 @@ static bool read_trials(const Survey *survey, const json_t *line, SurveyFile *fi
     return true;
 }
 
+static void read_texts(const json_t *array, GPtrArray *texts) {
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        const char *text = json_string_value(json_array_get(array, i));
+        if (text) {
+            g_ptr_array_add(texts, g_strdup(text));
+        }
+    }
+}
+
 static bool read_line(Merge *merge, const char *text, GError **error) {
     g_autoptr(json_t) line = json_loads(text, 0, NULL);
     if (!json_is_object(line)) {
@@ -112,8 +125,13 @@ static bool read_line(Merge *merge, const char *text, GError **error) {
                            "`ravine --json -e 'survey ...'`");
     }
     const char *path = result_text(line, "file");
-    if (g_strcmp0(result_text(line, "command"), "survey") != 0 ||
-        json_object_get(line, "summary")) {
+    if (g_strcmp0(result_text(line, "command"), "survey") != 0) {
+        return true;
+    }
+    const json_t *summary = json_object_get(line, "summary");
+    merge->is_closed = summary != NULL;
+    if (summary) {
+        read_texts(json_object_get(summary, "unfinished"), merge->unfinished);
         return true;
     }
     if (result_number(line, "format") > SURVEY_FORMAT) {
@@ -141,6 +159,8 @@ static bool read_line(Merge *merge, const char *text, GError **error) {
     g_free(file->fault);
     file->fault = g_strdup(result_text(line, "reason"));
     file->finished = true;
+    g_ptr_array_set_size(file->notes, 0);
+    read_texts(json_object_get(line, "notes"), file->notes);
     return json_is_null(json_object_get(line, "trials")) ||
            read_trials(merge->survey, line, file, error);
 }
@@ -153,10 +173,15 @@ static bool read_shard(Merge *merge, const char *path, const Job *job, GError **
         return false;
     }
     g_autoptr(GString) text = g_string_new(NULL);
+    merge->is_closed = false;
     for (size_t number = 1; job_continues(job, error); number++) {
         const GIOStatus status = g_io_channel_read_line_string(channel, text, NULL, error);
         if (status == G_IO_STATUS_EOF) {
-            return true;
+            return merge->is_closed ||
+                   fail(
+                       error,
+                       "%s does not end in a survey's summary, so it is empty or cut short; survey that shard again",
+                       path);
         }
         if (status != G_IO_STATUS_NORMAL ||
             (*g_strstrip(text->str) && !read_line(merge, text->str, error))) {
@@ -174,7 +199,8 @@ static int compare_paths(const void *a, const void *b) {
 
 Survey *survey_merge(const GPtrArray *paths, const Job *job, GError **error) {
     g_autoptr(GHashTable) by_path = g_hash_table_new(g_str_hash, g_str_equal);
-    Merge merge = {.by_path = by_path};
+    g_autoptr(GPtrArray) unfinished = g_ptr_array_new_with_free_func(g_free);
+    Merge merge = {.by_path = by_path, .unfinished = unfinished};
     bool whole = true;
     for (guint i = 0; whole && i < paths->len; i++) {
         whole = read_shard(&merge, paths->pdata[i], job, error);
@@ -185,5 +211,11 @@ Survey *survey_merge(const GPtrArray *paths, const Job *job, GError **error) {
         return NULL;
     }
     g_ptr_array_sort(survey->files, compare_paths);
+    for (guint i = 0; i < unfinished->len; i++) {
+        if (!g_hash_table_contains(by_path, unfinished->pdata[i])) {
+            g_hash_table_add(by_path, unfinished->pdata[i]);
+            g_ptr_array_add(survey->unfinished, g_strdup(unfinished->pdata[i]));
+        }
+    }
     return g_steal_pointer(&survey);
 }

@@ -123,7 +123,7 @@ static void fill_row(const Survey *survey, const SurveyFile *file, char **cells,
     }
     cells[COLUMN_FILE] = g_strdup(file->path);
     cells[COLUMN_VERDICT] = g_strdup(verdict_names[file->verdict]);
-    cells[COLUMN_REASON] = survey_reason(survey, file);
+    cells[COLUMN_REASON] = survey_reason(survey, file, true);
 }
 
 Listing *listing_of(const Survey *survey) {

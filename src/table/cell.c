@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { LONGEST_MARKER = 13, LONGEST_QUOTED = 40 };
+enum { LONGEST_MARKER = 13, LONGEST_QUOTED = 40, LONGEST_HEXADECIMAL = 10 };
 
 static const char *const missing_markers[] = {
     "NA",      "N/A",     "NaN",    "?",      "<NA>",    "\\N",     "#N/A",    "#NA",
@@ -38,8 +38,26 @@ static bool is_missing_number(Span text) {
            (span_is_among(text, missing_numbers) || span_is_among(unsigned_text, not_finite));
 }
 
+// As a converter's readings are often logged: 0x1F.
+static bool read_hexadecimal(Span text, double *value) {
+    const size_t length = span_length(text);
+    if (length < 3 || length > LONGEST_HEXADECIMAL ||
+        g_ascii_strncasecmp(text.begin, "0x", 2) != 0) {
+        return false;
+    }
+    *value = 0;
+    for (const char *at = text.begin + 2; at < text.end; at++) {
+        if (!g_ascii_isxdigit(*at)) {
+            return false;
+        }
+        *value = 16 * *value + g_ascii_xdigit_value(*at);
+    }
+    return true;
+}
+
 static bool read_styled(Span text, const CellStyle *style, double *value) {
-    if (!style->unit[0] && decimal_scan(text.begin, style->decimal, value) == text.end) {
+    if (!style->unit[0] && (decimal_scan(text.begin, style->decimal, value) == text.end ||
+                            read_hexadecimal(text, value))) {
         return true;
     }
     Numeral numeral;
@@ -63,7 +81,7 @@ CellKind cell_read(Span text, const CellStyle *style, double *value) {
 
 CellKind cell_guess(Span text) {
     double value;
-    if (decimal_scan(text.begin, '.', &value) == text.end) {
+    if (decimal_scan(text.begin, '.', &value) == text.end || read_hexadecimal(text, &value)) {
         return CELL_NUMBER;
     }
     if (is_missing_number(text)) {

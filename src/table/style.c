@@ -73,6 +73,12 @@ static void add_notes(Dialect *dialect, const Evidence *columns, const Evidence 
     for (size_t j = 0; j < dialect->width; j++) {
         const CellStyle *style = &dialect->styles[j];
         has_commas |= style->decimal == ',' && columns[j].votes[COMMA] > 0;
+        if (dialect->separator == ' ' && style->decimal == '.' && columns[j].grouped[POINT]) {
+            dialect_note(
+                dialect,
+                "column %s has commas between thousands; if they part values, give sep=comma",
+                dialect->names[j]);
+        }
         if (style->unit[0]) {
             dialect_note(dialect, "column %s is in %s", dialect->names[j], style->unit);
         }

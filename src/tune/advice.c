@@ -38,6 +38,10 @@ static Evidence gather(Run *run, const Job *job) {
     } else if (state != RUN_CONVERGED && !run_is_online(run)) {
         evidence.outlook = outlook_of(run, NULL, false, job);
     }
+    // A long stall says more than the pace over the next few steps.
+    if (state == RUN_STALLED && !evidence.outlook.arrives) {
+        evidence.outlook.steps_to_go = NAN;
+    }
     return evidence;
 }
 
@@ -75,11 +79,9 @@ static char *command_for(const Evidence *evidence, const Finding *finding) {
     }
     const char *change = choose_change(evidence, finding);
     if (!change) {
-        const bool is_stuck = !evidence->problem->convex && evidence->problem->optimum &&
-                              !isfinite(evidence->outlook.steps_to_go);
-        return g_strdup(is_stuck                                  ? "start best"
-                        : isfinite(evidence->outlook.steps_to_go) ? "run"
-                                                                  : NULL);
+        const bool moves = isfinite(evidence->outlook.steps_to_go);
+        const bool is_stuck = !evidence->problem->convex && evidence->problem->optimum && !moves;
+        return g_strdup(is_stuck ? "start best" : moves ? "run" : NULL);
     }
     const char *switched = g_str_has_prefix(change, "optimizer=") ? strchr(change, '=') + 1 : NULL;
     return g_strconcat(finding->again ? "reset; " : "", switched ? "optimizer " : "set ",

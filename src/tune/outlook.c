@@ -22,14 +22,7 @@ uint64_t outlook_horizon(const Run *run) {
 static Run *changed_twin(const Run *run, const char *change, bool again, const Job *job) {
     Problem *known = run_problem(run);
     Settings settings = *run_settings(run);
-    SettingMask touched = 0;
-    g_auto(GStrv) words = g_strsplit_set(change ? change : "", " =", -1);
-    for (size_t i = 0; words[i] && words[i + 1]; i += 2) {
-        SettingKey key = SETTING_LR;
-        setting_find(words[i], &key, NULL);
-        settings_set(&settings, key, words[i + 1], NAN, NULL);
-        touched |= SETTING_BIT(key);
-    }
+    const SettingMask touched = settings_assign(&settings, change ? change : "");
     g_autoptr(Problem) problem = settings_problem(&settings, &known->task, known, job, NULL);
     if (!problem || again) {
         return problem ? run_new_unrecorded(problem, &settings, run_start(run)) : NULL;

@@ -1,9 +1,11 @@
 #include "tune/pack.h"
 
+#include "problem/rows.h"
+
 #include <math.h>
 
 bool pack_can_run(const Settings *settings) {
-    return settings_optimizer(settings)->rule && settings_precision(settings) == &precisions[0] &&
+    return settings_optimizer(settings)->rule &&
            settings->values[SETTING_SCHEDULE].word != SCHEDULE_plateau &&
            !isnan(settings_number(settings, SETTING_LR));
 }
@@ -45,6 +47,7 @@ void pack_run(const Search *search, size_t first, size_t count, const Problem *p
     if (start) {
         problem_to_theta(problem, start, theta);
     }
+    precision_round(settings_precision(&settings), theta, problem->dimension);
     const double first_loss = evaluate_training(evaluator, theta, NULL);
     const double baseline = problem_baseline(problem, first_loss);
     Pack pack = {.problem = problem,
@@ -63,10 +66,17 @@ void pack_run(const Search *search, size_t first, size_t count, const Problem *p
     pack.check_every = trial_check_every(search, problem, &pack.plan);
     pack.ceiling = plan_ceiling(&pack.plan, problem, first_loss);
     fill_lanes(&pack, search, first, count, theta);
+    RowSet rounded = {0};
+    pack.rows = &problem->core->training;
+    if (pack.plan.precision && problem->task.design) {
+        rounded = row_set_rounded(problem, pack.plan.precision, &(size_t){0});
+        pack.rows = &rounded;
+    }
     const unsigned float_mode = isa_flush_denormals();
     ISA_PICK(pack_kernels)->descend(&pack);
     isa_restore_float_mode(float_mode);
     sampler_clear(&pack.sampler);
+    row_set_clear(&rounded);
     for (size_t lane = 0; lane < count; lane++) {
         scores[lane] = score_of(&pack, lane, baseline);
     }

@@ -18,6 +18,7 @@ typedef struct {
     Plan plan;
     Schedule schedule;
     Evaluator *evaluator;
+    const RowSet *rows; // that gradients are taken over
     Sampler sampler;
     uint64_t steps, check_every;
     double target_loss, ceiling;

@@ -2,8 +2,7 @@
 
 #include "base/number.h"
 #include "base/parallel.h"
-#include "run/plan.h"
-#include "tune/advice.h"
+#include "tune/miss.h"
 #include "tune/sweep.h"
 #include "tune/usual_axes.h"
 
@@ -15,6 +14,7 @@ static void survey_file_free(void *data) {
     SurveyFile *file = data;
     g_free(file->path);
     g_free(file->fault);
+    g_ptr_array_unref(file->notes);
     g_free(file->steps);
     g_free(file);
 }
@@ -26,6 +26,7 @@ Survey *survey_new(Search *search, const char *model, const char *loss, char *co
                        .loss = g_strdup(loss),
                        .load_options = g_strdupv((char **)load_options),
                        .files = g_ptr_array_new_with_free_func(survey_file_free),
+                       .unfinished = g_ptr_array_new_with_free_func(g_free),
                        .cover = g_array_new(FALSE, FALSE, sizeof(Coverage))};
     return survey;
 }
@@ -36,17 +37,18 @@ void survey_free(Survey *survey) {
     g_free(survey->loss);
     g_strfreev(survey->load_options);
     g_ptr_array_unref(survey->files);
+    g_ptr_array_unref(survey->unfinished);
     g_array_unref(survey->cover);
     g_free(survey);
 }
 
-bool survey_complete_search(Search *search, GError **error) {
+bool survey_complete_search(Search *search, const Loss *loss, GError **error) {
     const SearchAxis *rates = search_axis(search, SETTING_LR);
     if (rates && axis_find(rates, &(SettingValue){.word = 0}) != SIZE_MAX) {
         return fail(error, "a survey judges numeric rates; leave out lr=auto, and it picks the "
                            "rate that serves most files");
     }
-    search_add_usual_axes(search, rate_span_for_any_data(search));
+    search_add_usual_axes(search, rate_span_for_any_data(search, loss));
     for (int key = 0; key < SETTING_COUNT; key++) {
         search_include_base(search, (SettingKey)key);
     }
@@ -56,16 +58,24 @@ bool survey_complete_search(Search *search, GError **error) {
 SurveyFile *survey_add_file(Survey *survey, const char *path) {
     SurveyFile *file = g_new0(SurveyFile, 1);
     file->path = g_strdup(path);
+    file->notes = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(survey->files, file);
     return file;
 }
 
-void survey_file_make_room(SurveyFile *file, size_t trials) {
-    file->steps = g_new(double, 2 * trials);
+bool survey_file_make_room(SurveyFile *file, size_t trials, GError **error) {
+    file->steps = g_try_new(double, 2 * trials);
+    if (!file->steps) {
+        return fail(
+            error,
+            "there is not enough memory for %s trials of so many files; search fewer, or survey in shards",
+            number_count(trials).text);
+    }
     file->excess = file->steps + trials;
     for (size_t i = 0; i < 2 * trials; i++) {
         file->steps[i] = NAN;
     }
+    return true;
 }
 
 // A lane and a run differ by rounding. Gradient steps that settle in a smooth bowl forget it.
@@ -86,26 +96,8 @@ static Score promised_score(const Sweep *sweep, size_t trial, const Job *job) {
     return may_be_chaotic(sweep, trial) ? sweep_rerun(sweep, trial, 1, job) : own;
 }
 
-static char *explain_miss(const Sweep *sweep, SurveyFile *file, const Job *job) {
-    const Search *search = sweep->search;
-    Problem *problem = sweep_problem(sweep, file->closest);
-    const Settings settings = search_settings(search, file->closest);
-    const Plan plan = plan_of(problem, &settings);
-    const uint64_t steps = trial_steps(search, problem, &plan);
-    g_autoptr(Run) run = run_new(problem, &settings, NULL);
-    run_advance(run, steps, UNTIL_DIVERGED, job);
-    const RunStatus status = run_status(run);
-    file->excess[file->closest] = status.state == RUN_DIVERGED ? INFINITY : status.excess;
-    g_auto(Advice) advice = advice_for(run, job);
-    const bool needs_time = !advice.command || g_str_equal(advice.command, "run");
-    return g_strdup_printf("no setting gets there in %s steps. %s Try: %s",
-                           number_count(steps).text, advice.explanation,
-                           needs_time ? "more steps, with steps=" : advice.command);
-}
-
 static void keep_scores(const Sweep *sweep, SurveyFile *file, const Job *job) {
     const size_t trials = sweep->search->size;
-    survey_file_make_room(file, trials);
     bool reached = false;
     for (size_t trial = 0; trial < trials; trial++) {
         const Score score = promised_score(sweep, trial, job);
@@ -115,7 +107,14 @@ static void keep_scores(const Sweep *sweep, SurveyFile *file, const Job *job) {
         reached |= isfinite(score.steps);
     }
     file->rows = sweep_problem(sweep, 0)->rows;
-    file->fault = reached ? NULL : explain_miss(sweep, file, job);
+    file->fault =
+        reached ? NULL : miss_explain(sweep, file->closest, &file->excess[file->closest], job);
+}
+
+static void keep_notes(SurveyFile *file, const GPtrArray *notes) {
+    for (guint i = 0; i < notes->len; i++) {
+        g_ptr_array_add(file->notes, g_strdup(notes->pdata[i]));
+    }
 }
 
 typedef struct {
@@ -138,6 +137,8 @@ static bool sweep_file(const Pass *pass, SurveyFile *file, GError **error) {
         return false;
     }
     keep_scores(sweep, file, job);
+    keep_notes(file, design->notes);
+    keep_notes(file, sweep_problem(sweep, 0)->notes);
     return true;
 }
 
@@ -150,6 +151,7 @@ static void survey_one(size_t index, void *data) {
     }
     if (!sweep_file(pass, file, &error)) {
         file->fault = g_strdup(error->message);
+        g_clear_pointer(&file->steps, g_free);
     }
     file->finished = !job_cancelled(pass->job);
     job_progress(pass->job, "surveying", (double)++pass->done / pass->survey->files->len);
@@ -158,12 +160,20 @@ static void survey_one(size_t index, void *data) {
     }
 }
 
-void survey_run(Survey *survey, const SurveyWork *work, const Job *job) {
+bool survey_run(Survey *survey, const SurveyWork *work, const Job *job, GError **error) {
+    for (guint i = 0; i < survey->files->len; i++) {
+        if (!survey_file_make_room(survey->files->pdata[i], survey->search->size, error)) {
+            return false;
+        }
+    }
     Pass pass = {survey, work, job, 0};
     parallel_for(survey->files->len, survey_one, &pass);
     for (guint i = survey->files->len; i-- > 0;) {
-        if (!((const SurveyFile *)survey->files->pdata[i])->finished) {
+        const SurveyFile *file = survey->files->pdata[i];
+        if (!file->finished) {
+            g_ptr_array_add(survey->unfinished, g_strdup(file->path));
             g_ptr_array_remove_index(survey->files, i);
         }
     }
+    return true;
 }

@@ -18,7 +18,8 @@ typedef struct {
     char *path;
     atomic_bool finished;
     size_t rows;
-    char *fault; // why it could not be surveyed, or why no trial reached the target; else NULL
+    char *fault;      // why it could not be surveyed, or why no trial reached the target; else NULL
+    GPtrArray *notes; // on its rows and terms, as a single fit would give them
     // For each trial: the step from which it stays on target, NaN if it misses, infinite if it
     // diverges. NULL after an error.
     double *steps;
@@ -41,7 +42,8 @@ typedef struct {
     Search *search;
     char *model, *loss; // as typed; the model is NULL for each file's default
     char **load_options;
-    GPtrArray *files; // SurveyFile
+    GPtrArray *files;      // SurveyFile
+    GPtrArray *unfinished; // the paths that an interrupted survey did not get to
 
     // From survey_judge.
     size_t current; // the trial that is judged
@@ -55,11 +57,11 @@ void survey_free(Survey *survey);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Survey, survey_free)
 
 // Adds the usual axes, and the base's own values so that the current setting is a trial.
-bool survey_complete_search(Search *search, GError **error);
+bool survey_complete_search(Search *search, const Loss *loss, GError **error);
 
 SurveyFile *survey_add_file(Survey *survey, const char *path);
 // Gives it room for its trials' results, all NaN.
-void survey_file_make_room(SurveyFile *file, size_t trials);
+bool survey_file_make_room(SurveyFile *file, size_t trials, GError **error);
 
 typedef struct {
     const Model *model; // or NULL
@@ -69,5 +71,5 @@ typedef struct {
     void *data;
 } SurveyWork;
 
-// Surveys every file. If the job is cancelled, those that are not finished are dropped.
-void survey_run(Survey *survey, const SurveyWork *work, const Job *job);
+// Surveys every file. If the job is cancelled, those that are not finished move to `unfinished`.
+bool survey_run(Survey *survey, const SurveyWork *work, const Job *job, GError **error);

@@ -1,5 +1,6 @@
 #include "tune/sweep.h"
 
+#include "base/number.h"
 #include "base/parallel.h"
 #include "tune/pack.h"
 
@@ -118,9 +119,13 @@ static void score_pack(size_t index, void *data) {
 
 bool sweep_run(Sweep *sweep, const Job *job, GError **error) {
     const Search *search = sweep->search;
-    sweep->scores = g_new0(Score, search->size);
-    sweep->own_seed = g_new0(Score, search->size);
-    sweep->tried = g_new0(atomic_bool, search->size);
+    sweep->scores = g_try_new0(Score, search->size);
+    sweep->own_seed = g_try_new0(Score, search->size);
+    sweep->tried = g_try_new0(atomic_bool, search->size);
+    if (!sweep->scores || !sweep->own_seed || !sweep->tried) {
+        return fail(error, "there is not enough memory for %s trials; search fewer",
+                    number_count(search->size).text);
+    }
     Work work = {sweep, job, (search->group_size + pack_size() - 1) / pack_size(), 0};
     parallel_for(group_count(search) * work.packs_in_group, score_pack, &work);
     return job_continues(job, error);

@@ -50,13 +50,32 @@ static bool sweep_away_diverged(Pack *pack) {
     return any;
 }
 
+KERNEL void update(Pack *pack, const Plan *plan, StepFactors *factors, Clock clock) {
+    const size_t count = pack->problem->dimension * PACK;
+    for (size_t v = 0; plan->clip > 0 && v < PACK_VECTORS; v++) {
+        clip(pack, (real *)pack->gradient + v);
+    }
+    if (plan->precision) {
+        precision_round(plan->precision, pack->gradient, count);
+    }
+    for (size_t v = 0; v < PACK_VECTORS; v++) {
+        factors[v].rate = schedule_rate(&pack->schedule, lanes_of(pack, SETTING_LR, v),
+                                        lanes_of(pack, SETTING_DECAY, v), clock);
+        rule_step(plan->code, &factors[v], parameters_of(pack, v), (real *)pack->gradient + v);
+    }
+    if (plan->precision) {
+        precision_round(plan->precision, pack->theta, count);
+        precision_round(plan->precision, pack->memory, MOST_MEMORY * count);
+    }
+}
+
 static void descend(Pack *pack) {
     const Plan plan = pack->plan;
-    const RowSet *rows = &pack->problem->core->training;
-    const Batch all = batch_of_all(rows);
+    const RowSet *rows = pack->rows;
+    const Batch all = batch_of_all(&pack->problem->core->training);
     const __typeof__(pack->evaluator->kernels->evaluate_pack) evaluate =
         pack->evaluator->kernels->evaluate_pack;
-    const bool gradient_gives_loss = plan.full && !plan.probes;
+    const bool gradient_gives_loss = plan.full && !plan.probes && !plan.precision;
     StepFactors factors[PACK_VECTORS];
     for (size_t v = 0; v < PACK_VECTORS; v++) {
 #define LANE_FACTOR(field, key) .field = lanes_of(pack, key, v),
@@ -83,17 +102,11 @@ static void descend(Pack *pack) {
                 rule_probe(plan.code, &factors[v], parameters_of(pack, v), (real *)pack->probe + v);
             }
             evaluate(pack->evaluator, plan.probes ? pack->probe : pack->theta,
-                     plan.full ? all : sampler_take(&pack->sampler, &place, rows, count), losses,
-                     pack->gradient);
+                     plan.full ? batch_of_all(rows)
+                               : sampler_take(&pack->sampler, &place, rows, count),
+                     losses, pack->gradient);
         }
-        for (size_t v = 0; v < PACK_VECTORS; v++) {
-            factors[v].rate = schedule_rate(&pack->schedule, lanes_of(pack, SETTING_LR, v),
-                                            lanes_of(pack, SETTING_DECAY, v), clock);
-            if (plan.clip > 0) {
-                clip(pack, (real *)pack->gradient + v);
-            }
-            rule_step(plan.code, &factors[v], parameters_of(pack, v), (real *)pack->gradient + v);
-        }
+        update(pack, &plan, factors, clock);
         clock.rows_seen += count;
     }
 }

@@ -14,7 +14,7 @@ Sweep *tune_prepare(Search *search, const Task *task, Problem *known, const doub
     if (!sweep) {
         return NULL;
     }
-    RateSpan span = {INFINITY, 0};
+    RateSpan span = {.low = INFINITY};
     for (size_t trial = 0; trial < search->size && !search_axis(search, SETTING_LR);
          trial += search->group_size) {
         const Settings settings = search_settings(search, trial);
@@ -25,23 +25,34 @@ Sweep *tune_prepare(Search *search, const Task *task, Problem *known, const doub
 }
 
 // Of two that reach the target together, the earlier has the lower rate or decay.
-static int compare_trials(const void *a, const void *b, void *data) {
-    const Score *scores = data;
-    const Score *first = &scores[*(const size_t *)a], *second = &scores[*(const size_t *)b];
-    return first->epochs == second->epochs ? 0 : score_compare(first, second);
+static bool is_ahead(const Score *later, const Score *earlier) {
+    return later->epochs != earlier->epochs && score_compare(later, earlier) < 0;
+}
+
+// Lists the best trials that do not diverge, in order, and returns how many there are.
+static size_t list_candidates(const Score *scores, size_t first, size_t count,
+                              size_t best[MOST_CANDIDATES + 1]) {
+    size_t listed = 0;
+    for (size_t trial = first; trial < first + count; trial++) {
+        if (!isfinite(scores[trial].excess)) {
+            continue;
+        }
+        size_t place = listed;
+        for (; place > 0 && is_ahead(&scores[trial], &scores[best[place - 1]]); place--) {
+            best[place] = best[place - 1];
+        }
+        best[place] = trial;
+        listed = MIN(listed + 1, (size_t)MOST_CANDIDATES);
+    }
+    return listed;
 }
 
 Winner tune_winner(const Sweep *sweep, size_t first, size_t count, const Job *job) {
-    g_autoptr(GArray) order = g_array_sized_new(FALSE, FALSE, sizeof(size_t), (guint)count);
-    for (size_t trial = first; trial < first + count; trial++) {
-        if (isfinite(sweep->scores[trial].excess)) {
-            g_array_append_val(order, trial);
-        }
-    }
-    g_array_sort_with_data(order, compare_trials, sweep->scores);
+    size_t candidates[MOST_CANDIDATES + 1];
+    const size_t listed = list_candidates(sweep->scores, first, count, candidates);
     Winner fallback = {SIZE_MAX, {NAN, NAN, INFINITY}, SIZE_MAX};
-    for (guint i = 0; i < MIN(order->len, MOST_CANDIDATES) && !job_cancelled(job); i++) {
-        const size_t trial = g_array_index(order, size_t, i);
+    for (size_t i = 0; i < listed && !job_cancelled(job); i++) {
+        const size_t trial = candidates[i];
         const Score score = sweep_rerun(sweep, trial, 1, job);
         // A lane agrees with a run only to rounding, which a chaotic setting blows up.
         if (isinf(score.excess) || (isnan(score.steps) && !isnan(sweep->scores[trial].steps))) {

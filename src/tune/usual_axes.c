@@ -39,18 +39,20 @@ static bool has_word(const Search *search, SettingKey key, int word) {
                 : search->base.values[key].word == word;
 }
 
-RateSpan rate_span_for_any_data(const Search *search) {
+RateSpan rate_span_for_any_data(const Search *search, const Loss *loss) {
+    RateSpan span = {has_word(search, SETTING_REDUCE, REDUCE_SUM) ? 1e-9 : 1e-4, 15, false};
     if (has_word(search, SETTING_SCALE, SCALE_NONE) || search_axis(search, SETTING_SCALE) ||
         search->base.values[SETTING_SCALE].word < 0) {
-        return (RateSpan){1e-18, 1e4};
+        span = (RateSpan){1e-18, 1e4, false};
     }
-    return (RateSpan){has_word(search, SETTING_REDUCE, REDUCE_SUM) ? 1e-9 : 1e-4, 15};
+    // No scaling takes out a typed loss's own factors, as in (r/y)^2.
+    return loss->kind ? span : (RateSpan){fmin(span.low, 1e-9), 1e9, true};
 }
 
 static void add_rates(Search *search, RateSpan span) {
     const int first = (int)lround(PER_DECADE * log10(fmax(span.low, 1e-290)));
     const int last = (int)lround(PER_DECADE * log10(fmin(span.high, 1e290)));
-    const int skip = (last - first) / MOST_RATES + 1;
+    const int skip = MAX((last - first) / MOST_RATES + 1, span.coarse ? 2 : 1);
     SettingValue *values = g_new(SettingValue, MOST_RATES + 1);
     size_t count = 0;
     for (int place = first; place <= last; place += skip) {

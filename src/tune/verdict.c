@@ -174,7 +174,7 @@ static void say_moves(const Survey *survey, const SurveyFile *file, GString *tex
                            isinf(file->steps[survey->current]) ? "diverges" : "misses the target");
 }
 
-char *survey_reason(const Survey *survey, const SurveyFile *file) {
+char *survey_reason(const Survey *survey, const SurveyFile *file, bool with_notes) {
     GString *text = g_string_new(file->fault);
     if (file->verdict == VERDICT_CHANGE) {
         say_moves(survey, file, text);
@@ -183,6 +183,9 @@ char *survey_reason(const Survey *survey, const SurveyFile *file) {
             text, "on target from step %s%s", number_count((uint64_t)file->steps[file->best]).text,
             is_on_edge(survey->search, file, file->best) ? ", but the next higher rate diverges"
                                                          : "");
+    }
+    for (guint i = 0; with_notes && i < file->notes->len; i++) {
+        g_string_append_printf(text, "; note: %s", (const char *)file->notes->pdata[i]);
     }
     return g_string_free(text, FALSE);
 }

@@ -10,4 +10,4 @@ void survey_judge(Survey *survey);
 bool survey_picked_rate(const Survey *survey);
 
 // One line on a judged file: what must move and to where, or what stands in the way.
-char *survey_reason(const Survey *survey, const SurveyFile *file);
+char *survey_reason(const Survey *survey, const SurveyFile *file, bool with_notes);

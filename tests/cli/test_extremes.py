@@ -1,5 +1,7 @@
 """Data and starts at the edges of what can be fitted."""
 
+import math
+
 import pytest
 
 X = [1, 2, 3, 4]
@@ -42,3 +44,27 @@ def test_a_start_with_no_finite_loss_is_named(ravine):
 def test_an_exact_line_is_found_under_mae(ravine):
     run = ravine.json("loss mae; run 20000", ravine.table(x=X, y=[3, 5, 7, 9]))[-1]
     assert list(run["params"].values()) == pytest.approx([1, 2], abs=1e-12)
+
+
+@pytest.mark.parametrize("cost", ["log(cosh(r))", "log(1 + exp(2*r)) - r - log(2)"])
+def test_a_smooth_absolute_loss_survives_residuals_in_the_thousands(ravine, cost):
+    table = ravine.table(y=[1000, 5000, 9000])
+    solved = ravine.last(f"model y ~ 1; loss = {cost}; solve", table)
+    assert solved["loss"] == pytest.approx((8000 - 2 * math.log(2)) / 3, rel=1e-12)
+
+
+def test_hexadecimal_readings_are_numbers(ravine):
+    table = ravine.table(x=["0x10", "0x1F", "0X20"], y=[33, 63, 65])
+    assert list(ravine.last("solve", table)["params"].values()) == pytest.approx([1, 2])
+
+
+def test_commas_that_may_part_values_are_pointed_out(ravine):
+    lines = (f"12:00:0{i} -> 10{i},207,897\n" for i in range(5))
+    (ravine.folder / "log.txt").write_text("".join(lines))
+    assert "sep=comma" in ravine("log.txt", "-e", "data").err
+
+
+def test_a_faulty_column_has_no_statistics(ravine):
+    table = ravine.table(x=[1, 2, 3, 4], y=[2, 4, 7, "ERR"])
+    column = ravine.last("data", table)["columns"][1]
+    assert column["mean"] is None and "ERR" in column["fault"]

@@ -109,3 +109,10 @@ def test_an_interrupt_reports_what_a_silent_source_taught(ravine):
         assert any("garbled" in line for line in process.stderr)
         process.send_signal(signal.SIGINT)
         assert json.loads(process.stdout.read())["skipped"] == 1
+
+
+@pytest.mark.parametrize("optimizer", ["momentum", "gd", "nesterov"])
+def test_an_input_that_drifts_far_from_the_first_rows_is_followed(ravine, optimizer):
+    lines = ["x,y\n", *(f"{1000 + i},{3 * (1000 + i) + 500}\n" for i in range(20000))]
+    params = stream(ravine, lines, f"optimizer {optimizer}")[0]["params"]
+    assert params["intercept"] + 21000 * params["x"] == pytest.approx(63500, rel=1e-3)

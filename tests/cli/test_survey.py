@@ -59,6 +59,8 @@ def replay(ravine, setup, file, setting):
         "optimizer rmsprop lr=0.1",
         "optimizer adam lr=2; loss huber",
         "optimizer momentum lr=0.1 batch=30",
+        "optimizer gd lr=0.3 precision=f16",
+        "optimizer gd; loss = 1e-6*r^2",
     ],
 )
 def test_every_recommendation_gives_the_promised_result(ravine, files, setup):
@@ -159,10 +161,14 @@ def test_shards_that_do_not_belong_together_are_refused(ravine, files):
     )
     whole = (ravine.folder / "a.jsonl").read_text()
     (ravine.folder / "cut.jsonl").write_text(whole[:500])
+    (ravine.folder / "open.jsonl").write_text(whole.splitlines()[0])
+    (ravine.folder / "empty.jsonl").touch()
     (ravine.folder / "new.jsonl").write_text(whole.replace('"format": 1', '"format": 2'))
     for names, message in [
         ("a.jsonl b.jsonl", "b.jsonl:1: set1.csv was surveyed with another"),
         ("cut.jsonl", "cut.jsonl:1: this is not a whole line"),
+        ("a.jsonl empty.jsonl", "empty.jsonl does not end in a survey's summary"),
+        ("open.jsonl", "empty or cut short"),
         ("new.jsonl", "newer ravine"),
         ("set0.csv", "not a whole line of JSON"),
     ]:
@@ -190,3 +196,27 @@ def test_an_interrupt_keeps_what_is_finished(ravine, files):
     lines = [json.loads(line) for line in out.splitlines()]
     assert [line.get("file") for line in lines] == ["set0.csv", "set1.csv", None]
     assert "stopped after 2 of 4" in err and process.returncode != 0
+    assert sorted(lines[-1]["summary"]["unfinished"])[-1] == "slow.csv"
+    (ravine.folder / "part.jsonl").write_text(out)
+    merged = ravine.last("survey merge part.jsonl", status=1)
+    assert merged["summary"]["unfinished"] == lines[-1]["summary"]["unfinished"]
+
+
+@pytest.mark.parametrize("loss", ["1e6*r^2", "1e-6*r^2"])
+def test_a_factor_in_a_typed_loss_changes_no_verdict(ravine, files, loss):
+    lines = ravine.json(f"loss = {loss}; survey set0.csv set1.csv")[:-1]
+    assert [line["verdict"] for line in lines] == ["keep", "keep"]
+
+
+def test_the_remedy_for_an_unreachable_file_works_from_the_start(ravine, files):
+    for setup in "optimizer gd", "optimizer gd; loss = r^4", "optimizer sgd":
+        reason = ravine.json(f"{setup}; survey set5.csv")[0]["reason"]
+        remedy = reason.partition("Try: ")[2].partition(",")[0]
+        assert ravine.last(f"{setup}; {remedy}; step 1000", "set5.csv")["excess"] <= 1e-3
+
+
+def test_doubts_about_a_file_are_noted_and_survive_a_merge(ravine):
+    ravine.table("dead.csv", a=[1, 2, 3, "NA", 5], b=[7] * 5, y=[2, 4, 7, 8, 9])
+    assert "b is constant" in ravine("-e", "survey dead.csv; export survey one.jsonl").out
+    notes = " ".join(ravine.json("survey merge one.jsonl")[0]["notes"])
+    assert "1 of 5 rows" in notes and "b is constant" in notes

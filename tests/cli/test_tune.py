@@ -63,6 +63,7 @@ def test_every_rule_is_the_same_in_lanes(ravine, plane, optimizer):
     "setup, search",
     [
         ("loss huber", "batch=full,1,5,3..9"),
+        ("clip 2", "gd nesterov precision=f32,f16,q8.8 batch=full,5"),
         ("loss quantile tau=0.3", "gd nesterov"),
         ("loss = (1 + a)*r^2", "batch=full,7"),
         ("model y ~ a; l2 0.3; l1 0.1", "scale=standard,range,whiten,none"),

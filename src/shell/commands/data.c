@@ -6,7 +6,8 @@
 
 static json_t *summarise(const Column *column, size_t rows) {
     double low = NAN, high = NAN, mean = 0;
-    for (size_t row = 0; row < rows && !column->levels; row++) {
+    // The numbers of a faulty column are only some of them.
+    for (size_t row = 0; row < rows && !column->levels && !column->fault; row++) {
         const double value = column->values[row];
         low = fmin(low, value);
         high = fmax(high, value);

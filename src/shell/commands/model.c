@@ -56,7 +56,7 @@ static bool handle(Session *session, const Call *call, GError **error) {
     }
     task_replace(session, session->table, model, design, NULL);
     if (design) {
-        session_confirm(session, "model %s", design->text);
+        session_note(session, "model %s", design->text);
         session_note_once(session, design->notes);
     }
     return true;

@@ -96,6 +96,12 @@ static void conclude(Session *session, Survey *survey) {
     if (survey->cover->len > 0) {
         trial_offer(session, survey->search, g_array_index(survey->cover, Coverage, 0).trial);
     }
+    if (survey->unfinished->len > 0) {
+        session_note(session, "stopped after %u of %u files; %s is among those left",
+                     survey->files->len, survey->files->len + survey->unfinished->len,
+                     (const char *)survey->unfinished->pdata[survey->unfinished->len - 1]);
+        session->failed = true;
+    }
     if (survey->counts[VERDICT_ERROR] > 0) {
         session_note(session, "%zu of the files could not be surveyed",
                      survey->counts[VERDICT_ERROR]);
@@ -149,24 +155,21 @@ static bool survey_files(Session *session, const Request *request, GError **erro
     g_auto(TableOptions) reading = {0};
     if (!task_table_options(&reading, request->load_options, error) ||
         !search_read_words(search, request->search_words, error) ||
-        !survey_complete_search(search, error)) {
+        !survey_complete_search(search, choices.loss, error)) {
         return false;
     }
-    Survey *survey =
+    g_autoptr(Survey) survey =
         survey_new(g_steal_pointer(&search), choices.model ? model_text(choices.model) : NULL,
                    choices.loss->text, request->load_options);
     for (guint i = 0; i < request->paths->len; i++) {
         survey_add_file(survey, request->paths->pdata[i]);
     }
     Watcher watcher = {session, 0};
-    survey_run(survey,
-               &(SurveyWork){choices.model, choices.loss, &reading, show_progress, &watcher},
-               session_job(session));
-    if (survey->files->len < request->paths->len) {
-        session_note(session, "stopped after %u of %u files", survey->files->len,
-                     request->paths->len);
+    const SurveyWork work = {choices.model, choices.loss, &reading, show_progress, &watcher};
+    if (!survey_run(survey, &work, session_job(session), error)) {
+        return false;
     }
-    conclude(session, survey);
+    conclude(session, g_steal_pointer(&survey));
     return true;
 }
 

@@ -33,7 +33,7 @@ static bool write_survey(Session *session, Output *output, GError **error) {
     g_autoptr(Sheet) sheet = sheet_new(output);
     for (guint i = 0; i < survey->files->len; i++) {
         const SurveyFile *file = survey->files->pdata[i];
-        g_autofree char *reason = survey_reason(survey, file);
+        g_autofree char *reason = survey_reason(survey, file, true);
         sheet_text(sheet, "file", file->path);
         sheet_text(sheet, "verdict", verdict_names[file->verdict]);
         trial_to_sheet(survey->search, file->steps ? file->best : SIZE_MAX, sheet);
