@@ -23,6 +23,7 @@ class Screen:
 
     def __init__(self, folder, *arguments):
         env = {**os.environ, "TERM": "xterm-256color", "LC_ALL": "C.UTF-8", "HOME": str(folder)}
+        env["COLORTERM"] = "truecolor"
         env.pop("XDG_STATE_HOME", None)
         env.pop("NO_COLOR", None)
         self.pid, self.terminal = pty.fork()

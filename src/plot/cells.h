@@ -7,6 +7,7 @@
 // What the terminal can show.
 typedef struct {
     int colours; // 256, 16, 8 or 0
+    bool direct; // with 256, any other colour too
     bool ascii;
     bool no_braille; // the font has blocks and lines but no braille, as on the Linux console
 } CellStyle;
@@ -15,7 +16,7 @@ enum { CELL_DEFAULT_COLOUR = -1 };
 
 typedef struct {
     gunichar glyph;                // 0 in the cell that a wide glyph runs into
-    gint16 foreground, background; // below CellStyle.colours, or CELL_DEFAULT_COLOUR
+    gint16 foreground, background; // below CellStyle.colours, a shade, or CELL_DEFAULT_COLOUR
     bool bold, dim, reverse;
 } Cell;
 

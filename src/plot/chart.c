@@ -91,9 +91,12 @@ static Ticks ticks_of(Axis axis, double most) {
     return axis.log ? log_ticks(axis.span, most) : even_ticks(axis.span, most, axis.whole ? 1 : 0);
 }
 
-static NumberText tick_text(double value, int digits) {
+static NumberText tick_text(const Ticks *ticks, size_t index) {
+    const double value = ticks->values[index];
+    const double largest = MAX(fabs(ticks->values[0]), fabs(ticks->values[ticks->count - 1]));
+    const int digits = ticks->digits;
     NumberText text = number_brief(value, digits);
-    if (fabs(value) >= 1e4 && fabs(value) < 1e9 && digits <= 4) {
+    if (fabs(value) >= 1e4 && largest < 1e9 && digits <= 4) {
         const bool millions = fabs(value) >= 1e6;
         text = number_brief(value / (millions ? 1e6 : 1e3), digits);
         g_strlcat(text.text, millions ? "M" : "k", sizeof text.text);
@@ -114,7 +117,7 @@ static void draw_upright_ticks(const Chart *chart) {
     for (size_t i = 0; i < ticks.count; i++) {
         const double y = chart_point(chart, 0, ticks.values[i]).y;
         if (y >= plot.y && y < plot.y + plot.height && floor(y) != last_row) {
-            const NumberText text = tick_text(ticks.values[i], ticks.digits);
+            const NumberText text = tick_text(&ticks, i);
             const bool wide = canvas_text_width(chart->canvas, text.text, INK_FAINT) > GUTTER;
             canvas_text(chart->canvas, (Point){plot.x - (wide ? 0 : 0.6), y}, ALIGN_RIGHT,
                         GUTTER + 2, INK_FAINT, text.text);
@@ -131,8 +134,7 @@ static void draw_level_ticks(const Chart *chart) {
     double free_from = -INFINITY;
     for (size_t i = 0; i < ticks.count; i++) {
         const double x = chart_point(chart, ticks.values[i], 1).x;
-        g_autofree char *text =
-            g_strdup_printf(" %s ", tick_text(ticks.values[i], ticks.digits).text);
+        g_autofree char *text = g_strdup_printf(" %s ", tick_text(&ticks, i).text);
         const double width = canvas_text_width(chart->canvas, text, INK_FAINT);
         const double left = MIN(x - width / 2, plot.x + plot.width - width);
         if (left >= free_from) {
@@ -160,9 +162,12 @@ static double axis_share(Axis axis, double value) {
 }
 
 Point chart_point(const Chart *chart, double x, double y) {
+    // The middle of a chart is often both a minimum and the edge of a cell. Nudged off the edge,
+    // all that is nearly there falls in one cell.
+    const double nudge = 0.02;
     const Rect plot = chart->plot;
-    return (Point){plot.x + plot.width * axis_share(chart->x, x),
-                   plot.y + plot.height * (1 - axis_share(chart->y, y))};
+    return (Point){plot.x + plot.width * axis_share(chart->x, x) + nudge,
+                   plot.y + plot.height * (1 - axis_share(chart->y, y)) + nudge};
 }
 
 Point chart_values(const Chart *chart, Point at) {

@@ -6,7 +6,7 @@ static const double MARGIN = 0.16;
 // A solid needs all of it.
 static const double BEYOND = 0.45;
 // Equal scales give way when the paths' extents in raw units differ by more than this.
-static const double MOST_SLENDER = 15;
+static const double MOST_SLENDER = 10;
 
 static void include_point(Box *box, Point point) {
     span_include(&box->x, point.x);

@@ -37,7 +37,7 @@ static Cell textured(CellStyle style, Pixel pixel) {
         gint16 foreground, background;
     } textures[BAND_COUNT] = {
         {U' ', ' ', BLUE, BLACK}, {U' ', ' ', BLUE, BLACK}, {U'░', '.', BLUE, BLACK},
-        {U'▒', ':', BLUE, BLACK}, {U'▓', '=', BLUE, BLACK}, {U' ', ' ', BLUE, BLUE},
+        {U'▒', ':', BLACK, BLUE}, {U'░', '.', BLACK, BLUE}, {U' ', ' ', BLUE, BLUE},
         {U' ', ' ', BLUE, BLUE},  {U'░', '.', CYAN, BLUE},  {U'▒', ':', CYAN, BLUE},
         {U'▓', '=', CYAN, BLUE},
     };
@@ -53,9 +53,12 @@ static Cell textured(CellStyle style, Pixel pixel) {
                   .background = textures[band].background};
 }
 
-static gint16 colour_of_pixel(Pixel pixel) {
+static gint16 colour_of_pixel(CellStyle style, Pixel pixel) {
     if (isnan(pixel.level)) {
         return OWN;
+    }
+    if (style.direct) {
+        return shade_of_pixel(pixel);
     }
     const int band = band_of_level(pixel.level);
     const int light = (pixel.light > 0.4F) + (pixel.light > 0.72F) + (pixel.light > 0.93F);
@@ -68,9 +71,9 @@ Cell glyph_of_pixels(CellStyle style, Pixel upper, Pixel lower) {
     if (style.colours < 256) {
         return textured(style, whole);
     }
-    const gint16 above = colour_of_pixel(upper), below = colour_of_pixel(lower);
+    const gint16 above = colour_of_pixel(style, upper), below = colour_of_pixel(style, lower);
     if (above == below || style.ascii) {
-        return (Cell){.glyph = ' ', .foreground = OWN, .background = colour_of_pixel(whole)};
+        return (Cell){.glyph = ' ', .foreground = OWN, .background = colour_of_pixel(style, whole)};
     }
     // In many fonts the upper half block stops short of the cell's top, and leaves a hairline.
     return below == OWN ? (Cell){.glyph = U'▀', .foreground = above, .background = OWN}

@@ -1,5 +1,7 @@
 #include "plot/ink.h"
 
+#include <stdlib.h>
+
 enum { OWN = -1, RED = 1, GREEN, YELLOW, BLUE, MAGENTA, CYAN };
 
 // The runs' hues are after Okabe and Ito's set for colour-blind readers.
@@ -28,16 +30,53 @@ const InkLook ink_looks[INK_COUNT] = {
 };
 
 // Both grow lighter towards the top, and are dark where paths run, so that bright inks stand out.
-const gint16 band_colours[BAND_COUNT] = {53, 17, 18, 19, 25, 24, 23, 29, 30, 36};
+const gint16 band_colours[BAND_COUNT] = {232, 17, 18, 19, 25, 24, 30, 29, 35, 71};
 const gint16 lit_colours[LIGHT_COUNT][BAND_COUNT] = {
-    {17, 17, 17, 18, 18, 19, 24, 23, 23, 29},
-    {17, 18, 18, 19, 25, 24, 24, 30, 30, 30},
-    {18, 19, 20, 26, 26, 31, 31, 37, 37, 37},
-    {19, 20, 26, 27, 32, 32, 38, 38, 44, 44},
+    {17, 17, 17, 18, 18, 18, 23, 23, 23, 29},
+    {17, 18, 18, 19, 24, 24, 24, 29, 29, 29},
+    {18, 18, 19, 19, 25, 25, 30, 30, 35, 35},
+    {19, 19, 20, 26, 26, 31, 37, 36, 71, 71},
 };
 const guint32 band_rgb[BAND_COUNT] = {0x22063a, 0x341052, 0x3c2265, 0x393570, 0x314674,
-                                      0x295776, 0x22866d, 0x369463, 0x226775, 0x1d7672};
+                                      0x295776, 0x226775, 0x1d7672, 0x22866d, 0x369463};
 
 // For light paper, where the inks are dark.
 const guint32 pale_band_rgb[BAND_COUNT] = {0xfffde8, 0xf8fad6, 0xeaf5c8, 0xd8eec4, 0xc4e6c8,
-                                           0xb0ddcf, 0x92badf, 0x94acdc, 0xa0d3d6, 0x96c7dc};
+                                           0xb0ddcf, 0xa0d3d6, 0x96c7dc, 0x92badf, 0x94acdc};
+
+float light_gain(float light, bool light_paper) {
+    return light < 0     ? 1
+           : light_paper ? 0.74F + 0.28F * light * light
+                         : 0.5F + 1.05F * light * light;
+}
+
+// After xterm's 256 come the flat bands, and then the bands under each degree of light.
+enum { FIRST_SHADE = 256, SHADE_LIGHTS = 12 };
+
+gint16 shade_of_pixel(Pixel pixel) {
+    const int light =
+        pixel.light < 0 ? 0 : 1 + (int)(MIN(pixel.light, 1) * (SHADE_LIGHTS - 1) + 0.5F);
+    return (gint16)(FIRST_SHADE + light * BAND_COUNT + band_of_level(pixel.level));
+}
+
+static guint32 rgb_of_shade(int shade) {
+    const div_t place = div(shade, BAND_COUNT);
+    const float gain = light_gain((float)(place.quot - 1) / (SHADE_LIGHTS - 1), false);
+    guint32 rgb = 0;
+    for (int shift = 16; shift >= 0; shift -= 8) {
+        rgb = rgb << 8 | (guint32)MIN((float)(band_rgb[place.rem] >> shift & 0xff) * gain, 255);
+    }
+    return rgb;
+}
+
+guint32 rgb_of_colour(gint16 colour) {
+    static const guint32 cube[] = {0, 0x5f, 0x87, 0xaf, 0xd7, 0xff};
+    enum { FIRST_IN_CUBE = 16, FIRST_GREY = 232 };
+    if (colour >= FIRST_SHADE) {
+        return rgb_of_shade(colour - FIRST_SHADE);
+    }
+    const int place = colour - FIRST_IN_CUBE;
+    return colour >= FIRST_GREY
+               ? 0x010101 * (guint32)(8 + 10 * (colour - FIRST_GREY))
+               : cube[place / 36] << 16 | cube[place / 6 % 6] << 8 | cube[place % 6];
+}

@@ -72,3 +72,11 @@ static inline int band_of_level(double level) {
 extern const gint16 band_colours[BAND_COUNT];             // of 256
 extern const gint16 lit_colours[LIGHT_COUNT][BAND_COUNT]; // on a solid, from shadow to full light
 extern const guint32 band_rgb[BAND_COUNT], pale_band_rgb[BAND_COUNT];
+
+// How much a pixel's light brightens its band's colour.
+float light_gain(float light, bool light_paper);
+
+// For a terminal with direct colour: a number past the 256 for a pixel, and what any number from
+// 16 up looks like.
+gint16 shade_of_pixel(Pixel pixel);
+guint32 rgb_of_colour(gint16 colour);

@@ -2,7 +2,7 @@
 
 #include "base/number.h"
 
-enum { LEAST_WIDTH = 16, LEAST_HEIGHT = 4 };
+enum { LEAST_WIDTH = 16, LEAST_HEIGHT = 4, ROOMY_WIDTH = 50 };
 
 const PanelType *const panel_types[PANEL_COUNT] = {
     [PANEL_SURFACE] = &surface_panel,
@@ -18,6 +18,13 @@ const PanelType *const panel_types[PANEL_COUNT] = {
     [PANEL_SURVEY] = &survey_panel,
 };
 
+// The map's note names its axes, and needs the room more.
+static const char *title_of(const Panel *panel) {
+    const PanelType *type = panel_types[panel->kind];
+    return panel->kind == PANEL_SURFACE && panel->frame.width < ROOMY_WIDTH ? type->name
+                                                                            : type->title;
+}
+
 bool panel_draw(Panel *panel) {
     const PanelType *type = panel_types[panel->kind];
     if (panel->frame.width < LEAST_WIDTH || panel->frame.height < LEAST_HEIGHT) {
@@ -26,7 +33,7 @@ bool panel_draw(Panel *panel) {
     canvas_frame(panel->canvas, panel->frame);
     Writer title = writer_in(panel->canvas, rect_inset(panel->frame, 1, 0), 0);
     title.at.x++;
-    writer_put(&title, INK_STRONG, " %s ", type->title);
+    writer_put(&title, INK_STRONG, " %s ", title_of(panel));
     if (type->needs_run && !panel->scene->problem) {
         panel_message(panel, "Nothing to show yet: `load FILE` or `surface NAME`.");
         return false;
@@ -46,8 +53,7 @@ void panel_note(const Panel *panel, Ink ink, const char *format, ...) {
     g_autofree char *note = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     const Rect frame = panel->frame;
-    const double title =
-        canvas_text_width(panel->canvas, panel_types[panel->kind]->title, INK_STRONG);
+    const double title = canvas_text_width(panel->canvas, title_of(panel), INK_STRONG);
     const double room = frame.width - title - 7;
     for (char *last = g_strrstr(note, " · ");
          last && canvas_text_width(panel->canvas, note, ink) + 2 > room;

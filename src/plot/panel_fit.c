@@ -51,7 +51,9 @@ static void draw_curve(const Panel *panel, const Track *track) {
     design_predict_at(design_of(panel), coefficients, (const double *[]){at}, CURVE_POINTS,
                       predictions);
     const bool classes = design_has_classes(design_of(panel));
-    Pen pen = pen_new(panel->canvas, track_ink(track), STROKE_LINE);
+    // The second run's blue is the points' own.
+    const bool clashes = track_ink(track) == ink_of_run(1) && !panel->scene->race;
+    Pen pen = pen_new(panel->canvas, clashes ? INK_TEXT : track_ink(track), STROKE_LINE);
     for (int i = 0; i < CURVE_POINTS; i++) {
         pen_to(&pen, chart_point(chart, at[i],
                                  classes ? probability_of(predictions[i]) : predictions[i]));

@@ -120,7 +120,12 @@ static void write_note(const Panel *panel, Scale scale) {
         static const char *const names[] = {[LOSS_AXIS_LOG] = "log",
                                             [LOSS_AXIS_LINEAR] = "linear",
                                             [LOSS_AXIS_EXCESS] = "above best, log"};
-        panel_note(panel, INK_FAINT, "%s · %s →", names[scale.kind], timeline_unit(scene));
+        // A narrow panel drops the end, and only steps go without saying.
+        if (scene->view.by_passes) {
+            panel_note(panel, INK_FAINT, "%s → · %s", timeline_unit(scene), names[scale.kind]);
+        } else {
+            panel_note(panel, INK_FAINT, "%s · %s →", names[scale.kind], timeline_unit(scene));
+        }
     } else if (scene->race) {
         panel_note(panel, INK_TEXT, "at step %s", number_count((uint64_t)scene->view.cursor).text);
     } else {

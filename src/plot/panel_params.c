@@ -8,10 +8,16 @@ static Ink ink_of_parameter(size_t place) {
     return ink_of_run(place + 1);
 }
 
+// NULL where there is none, or where the run may be bound for another as good.
+static const double *goal_of(const Problem *problem) {
+    const Surface *surface = problem->task.surface;
+    return surface && surface->kind->minimum_count != 1 ? NULL : problem->optimum;
+}
+
 // Those that have furthest to go, or else have gone furthest. Returns how many.
 static size_t choose_parameters(const Problem *problem, const Track *track, size_t *chosen) {
     const double *goal =
-        problem->optimum ? problem->optimum : track_theta(track, track->whole_count - 1);
+        goal_of(problem) ? goal_of(problem) : track_theta(track, track->whole_count - 1);
     size_t count = 0;
     for (size_t i = 0; i < problem->dimension; i++) {
         size_t rank = 0;
@@ -35,13 +41,13 @@ static Span range_of(const Problem *problem, const Track *track, const size_t *c
             span_include(&span, track_theta(track, i)[chosen[k]]);
         }
     }
-    for (size_t k = 0; k < count && problem->optimum; k++) {
+    for (size_t k = 0; k < count && goal_of(problem); k++) {
         span_include(&span, problem->optimum[chosen[k]]);
     }
     return span_rounded(span_padded(span, 0.05));
 }
 
-// Each name stands at the right, on the free row nearest to where its line is bound.
+// Each name stands at the right, on the free row nearest to where its line ends.
 static void write_name(const Chart *chart, bool *taken, double y, Ink ink, const char *name) {
     const Rect plot = chart->plot;
     const int rows = MIN(plot.height, MOST_LABELLED_ROWS);
@@ -65,7 +71,7 @@ static void draw(Panel *panel) {
     const size_t count = choose_parameters(problem, track, chosen);
     const Chart *chart =
         timeline_begin(panel, (Axis){.span = range_of(problem, track, chosen, count)});
-    for (size_t k = 0; k < count && problem->optimum; k++) {
+    for (size_t k = 0; k < count && goal_of(problem); k++) {
         chart_level(chart, problem->optimum[chosen[k]], INK_GHOST);
     }
     for (size_t k = 0; k < count; k++) {
@@ -79,9 +85,8 @@ static void draw(Panel *panel) {
     }
     bool taken[MOST_LABELLED_ROWS] = {false};
     for (size_t k = 0; k < count; k++) {
-        const double goal = (problem->optimum ? problem->optimum : track_head(track))[chosen[k]];
-        write_name(chart, taken, chart_point(chart, 0, goal).y, ink_of_parameter(k),
-                   problem->names[problem->coefficient_of[chosen[k]]]);
+        write_name(chart, taken, chart_point(chart, 0, track_head(track)[chosen[k]]).y,
+                   ink_of_parameter(k), problem->names[problem->coefficient_of[chosen[k]]]);
     }
     g_autofree char *some = g_strdup_printf("%zu of %zu · ", count, problem->dimension);
     panel_note(panel, INK_FAINT, "%s%s%s%s%s →", scene->race ? track->label : "",

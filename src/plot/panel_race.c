@@ -52,7 +52,7 @@ static const struct {
 } columns[] = {
     {"loss", 10, loss_of},
     {"steps", 7, steps_of},
-    {"passes", 8, passes_of},
+    {"passes", 7, passes_of},
     {"lr", 8, rate_of},
     {"mul/div/root", 14, arithmetic_of},
     {"bytes", 7, bytes_of},
@@ -78,6 +78,11 @@ static bool is_ahead(const Scene *scene, const Track *a, const Track *b) {
     return by_loss && a->status.loss != b->status.loss ? a->status.loss < b->status.loss : a < b;
 }
 
+// The unit of time that is in view comes first.
+static size_t column_at(const Scene *scene, size_t place) {
+    return scene->view.by_passes && (place == 1 || place == 2) ? 3 - place : place;
+}
+
 static void write_row(const Panel *panel, int row, const Track *track, double name_width) {
     Writer writer = writer_in(panel->canvas, panel_inside(panel), row);
     double right = writer.at.x + name_width;
@@ -88,13 +93,15 @@ static void write_row(const Panel *panel, int row, const Track *track, double na
         writer_put(&writer, track_ink(track), "%s", track->label);
     }
     for (size_t i = 0; i < G_N_ELEMENTS(columns) && right + columns[i].width <= end; i++) {
+        const size_t shown = column_at(panel->scene, i);
         right += columns[i].width;
         const bool out = track && track->status.state == RUN_DIVERGED;
         canvas_text(panel->canvas, (Point){right, writer.at.y}, ALIGN_RIGHT, columns[i].width - 1,
                     out && i == 0    ? INK_BAD
                     : track && i < 3 ? INK_TEXT
                                      : INK_FAINT,
-                    track ? columns[i].figure(panel->scene, track).text : columns[i].heading);
+                    track ? columns[shown].figure(panel->scene, track).text
+                          : columns[shown].heading);
     }
 }
 
@@ -121,8 +128,10 @@ static void draw(Panel *panel) {
             write_row(panel, row, track, name_width);
         }
     }
-    panel_note(panel, INK_FAINT, "%ssteps to %g%%%s", headings ? "" : "loss, ", 100 * RUN_TARGET,
-               inside.width > 40 ? " above best" : "");
+    const char *usual = inside.width > 40 ? "0.1% above best" : "0.1%";
+    const char *exact = inside.width > 40 ? "a millionth" : "1e-6";
+    panel_note(panel, INK_FAINT, "%s%s to %s", headings ? "" : "loss, ", timeline_unit(scene),
+               scene->tracks[0].status.target == RUN_TARGET ? usual : exact);
 }
 
 const PanelType race_panel = {

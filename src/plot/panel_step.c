@@ -3,7 +3,7 @@
 #include "plot/panel.h"
 #include "plot/step_arrows.h"
 
-enum { LOWEST_DIAGRAM = 6, TALLEST_DIAGRAM = 16 };
+enum { LOWEST_DIAGRAM = 6, TALLEST_DIAGRAM = 16, LOWEST_WITH_KEY = 11 };
 
 static int write_lines(const Panel *panel, Rect area, int row, Ink ink, const char *text) {
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
@@ -23,7 +23,7 @@ static int write_coordinate(const Panel *panel, int row, size_t coordinate) {
                 number_brief(preview->gradient[coordinate], 3).text);
     writer_pair(&heading, "step", INK_NEXT_STEP, number_brief(preview->step[coordinate], 3).text);
     if (preview->carried[coordinate] != 0) {
-        writer_pair(&heading, "momentum", INK_CARRIED,
+        writer_pair(&heading, "by momentum", INK_CARRIED,
                     number_brief(preview->carried[coordinate], 3).text);
     }
     const Rect indented = {inside.x + 2, inside.y, inside.width - 2, inside.height};
@@ -42,6 +42,9 @@ static void draw(Panel *panel) {
     const Rect inside = panel_inside(panel);
     g_autofree char *rule = optimizer_equations(settings_optimizer(&track->settings));
     int row = write_lines(panel, inside, 0, track_ink(track), rule);
+    if (inside.height >= LOWEST_WITH_KEY) {
+        row = write_lines(panel, inside, row, INK_FAINT, "θ parameter, g gradient, a rate");
+    }
 
     // The parameters that are on the surface's axes come first.
     const Plane *plane = &panel->memory->flat.plane;

@@ -148,7 +148,7 @@ static void draw(Panel *panel) {
     panel_note(panel, INK_FAINT, "%d of %d · %s", cursor + 1, all, listing->title);
     if (!canvas_is_picture(panel->canvas)) {
         Writer footer = writer_in(panel->canvas, inside, inside.height);
-        writer_put(&footer, INK_FAINT, " ↑ ↓ move · ← → sort · Enter opens ");
+        writer_put(&footer, INK_FAINT, " Up, Down move · Left, Right sort · Enter opens ");
     }
 }
 

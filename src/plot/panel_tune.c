@@ -2,7 +2,7 @@
 #include "base/number.h"
 #include "plot/panel.h"
 
-enum { WIDEST_CELL = 9, TALLEST_CELL = 3, WIDEST_LABEL = 12 };
+enum { WIDEST_CELL = 9, TALLEST_CELL = 6, WIDEST_LABEL = 12 };
 
 // Cells that reached the target take the levels above this, and those that missed it lie well
 // below.
@@ -53,11 +53,7 @@ static Point middle_of(Rect area) {
     return (Point){area.x + area.width / 2.0, area.y + area.height / 2.0 - 0.01};
 }
 
-// The winner is dark, so that its bright star stands out.
 static double level_of(const HeatMap *map, size_t cell, Span steps) {
-    if (cell == map->winner) {
-        return 0;
-    }
     if (isnan(map->steps[cell])) {
         return map->excess[cell] < 100 * RUN_TARGET ? NEAR_MISS : FAR_MISS;
     }
@@ -93,7 +89,7 @@ static void draw_labels(const Panel *panel, const HeatMap *map, const Window *wi
         if (left >= MAX(free_from, inside.x) && left + width <= inside.x + inside.width + 1) {
             canvas_text(panel->canvas, (Point){left, window->area.y + window->area.height + 0.5},
                         ALIGN_LEFT, width, INK_FAINT, label);
-            free_from = left + width + 1;
+            free_from = left + width + 2;
         }
     }
     for (int i = 0; i < window->count[1]; i++) {
@@ -159,7 +155,7 @@ static void draw(Panel *panel) {
     canvas_text(panel->canvas, (Point){chosen.x + inset, y}, ALIGN_RIGHT, 1, INK_STRONG, "[");
     canvas_text(panel->canvas, (Point){chosen.x + chosen.width - inset, y}, ALIGN_LEFT, 1,
                 INK_STRONG, "]");
-    canvas_text(panel->canvas, middle_of(winner), ALIGN_CENTRE, 2 * winner.width, INK_ACCENT, "★");
+    canvas_text(panel->canvas, middle_of(winner), ALIGN_CENTRE, 2 * winner.width, INK_STRONG, "★");
     write_reading(panel, map, cursor);
     const bool upright = map->up_name && *map->up_name;
     panel_note(panel, INK_FAINT, "%s →%s%s%s · %s", map->across_name, upright ? "  " : "",

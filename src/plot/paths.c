@@ -1,7 +1,7 @@
 #include "plot/paths.h"
 
 // After this many samples astray, a diverging path would only scribble over the picture.
-enum { MOST_ASTRAY = 2 };
+enum { MOST_ASTRAY = 2, MOST_DOTTED = 30 };
 
 // How far apart strokes must be to be told apart, in cell widths.
 static const double BRAILLE_GAP = 3, FINE_GAP = 0.1;
@@ -34,6 +34,17 @@ static bool is_retraced(Zigzag *zigzag, Point next, double gap) {
     return retraced;
 }
 
+// Steps along one straight line would not be told apart.
+static void dot_long_steps(const PathStyle *style, const Plane *plane, const Track *track) {
+    for (size_t i = 1; i + 1 < track->count && i < MOST_DOTTED && !sample_is_astray(track, i);
+         i++) {
+        const Point at = place_sample(style, plane, track, i);
+        if (distance(at, place_sample(style, plane, track, i - 1)) > BRAILLE_GAP) {
+            canvas_dot(style->canvas, at, track_ink_at(track, track->samples[i].step), 1);
+        }
+    }
+}
+
 static void draw_path(const PathStyle *style, const Plane *plane, const Track *track) {
     const bool ghost = track->mark_count == 0, fine = canvas_is_picture(style->canvas);
     Pen pen = pen_new(style->canvas, track_ink_at(track, 0), ghost ? STROKE_THIN : STROKE_PATH);
@@ -61,6 +72,9 @@ static void draw_path(const PathStyle *style, const Plane *plane, const Track *t
         before = at;
     }
     pen_finish(&pen);
+    if (!ghost && !style->join) {
+        dot_long_steps(style, plane, track);
+    }
 }
 
 void paths_draw(const PathStyle *style, const Plane *plane, const Scene *scene) {

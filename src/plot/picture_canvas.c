@@ -151,10 +151,7 @@ static guint32 colour_of_pixel(Pixel pixel, float slope, bool light_paper) {
     const float past = (place - (float)upper) / MAX(slope * BAND_COUNT, 1e-6F) + 0.5F;
     const float share = CLAMP(past, 0, 1);
     const guint32 *bands = light_paper ? pale_band_rgb : band_rgb;
-    const float glow = pixel.light * pixel.light;
-    const float gain = pixel.light < 0 ? 1
-                       : light_paper   ? 0.74F + 0.28F * glow
-                                       : 0.5F + 1.05F * glow;
+    const float gain = light_gain(pixel.light, light_paper);
     guint32 colour = 0xff;
     for (int shift = 16; shift >= 0; shift -= 8) {
         const float low = (float)(bands[lower] >> shift & 0xff),

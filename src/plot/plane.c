@@ -201,10 +201,10 @@ char *plane_description(const Plane *plane) {
                                direction_name(plane, plane->up));
     }
     if (problem->dimension == 1) {
-        return g_strdup_printf("%s →%s", across, scaled ? " · scaled" : "");
+        return g_strdup_printf("%s%s →", scaled ? "scaled " : "", across);
     }
-    return g_strdup_printf("%s →  %s ↑%s", across, direction_name(plane, plane->up),
-                           scaled ? " · scaled" : "");
+    return g_strdup_printf("%s%s →  %s ↑", scaled ? "scaled " : "", across,
+                           direction_name(plane, plane->up));
 }
 
 size_t plane_minima(const Plane *plane, Point minima[MOST_MINIMA]) {

@@ -81,10 +81,13 @@ static void write_figures(Writer writer, const Scene *scene, const Track *track)
     }
     // Above a best of zero, the loss says more than a ratio does.
     if (isfinite(status->best) && status->best != 0) {
-        const bool percent = status->excess >= 1e-4 && status->excess < 10;
+        const bool percent = status->excess >= 1e-5 && status->excess < 1;
         g_autofree char *excess =
-            g_strconcat(number_brief(status->excess * (percent ? 100 : 1), percent ? 3 : 2).text,
-                        percent ? "%" : "", NULL);
+            g_strconcat(number_brief(status->excess * (percent ? 100 : 1), 2).text,
+                        percent               ? "%"
+                        : status->excess >= 1 ? "×"
+                                              : "",
+                        NULL);
         write_figure(&writer, "excess", INK_TEXT, excess, 7);
     }
     const Problem *problem = scene->problem;
@@ -108,7 +111,7 @@ static void write_divergence(Writer writer, const Track *track) {
     } else {
         writer_put(&writer, INK_TEXT, "the steps grew until the loss ran away. ");
     }
-    writer_put(&writer, INK_FAINT, "Lower lr, or `back good`.");
+    writer_put(&writer, INK_FAINT, "`!` goes back, `[` slows.");
 }
 
 static void write_legend(Canvas *canvas, Rect area, const Scene *scene) {

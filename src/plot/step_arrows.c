@@ -15,28 +15,37 @@ static Point on_canvas(const Chart *chart, const Plane *plane, const double *cha
                    -direction.y * chart->plot.height / span_size(chart->y.span)};
 }
 
-// The name goes beside the tip, and moves off `*taken_row`, where the name before it stands.
-static void draw_arrow(const Chart *chart, Point from, Point arrow, double scale, Ink ink,
-                       const char *name, double *taken_row) {
-    const double length = length_of(arrow) * scale;
-    if (!(length > 0.5 && isfinite(length))) {
-        return;
-    }
-    const Point tip = {from.x + arrow.x * scale, from.y + arrow.y * scale};
-    canvas_arrow(chart->canvas, from, tip, ink);
+typedef struct {
+    const char *name;
+    Ink ink;
+    Point way; // in cells
+} Arrow;
+
+static Point scaled(Point way, double scale) {
+    return (Point){way.x * scale, way.y * scale};
+}
+
+static bool is_visible(const Arrow *arrow) {
+    return length_of(arrow->way) > 0.5 && isfinite(length_of(arrow->way));
+}
+
+// Beside the tips, names would cover the arrows and each other, so they stand in the chart's top
+// corner that is further from the arrows.
+static void write_names(const Chart *chart, Point from, const Arrow *arrows, size_t count) {
     const Rect plot = chart->plot;
-    const double width =
-        ceil(canvas_text_width(chart->canvas, name, ink) + canvas_is_picture(chart->canvas));
-    const double beside = round(arrow.x < 0 ? tip.x - width - 1.5 : tip.x + 1.5);
-    Point label = {CLAMP(beside, plot.x, plot.x + plot.width - width), floor(tip.y) + 0.5};
-    const int away = arrow.y < 0 ? -1 : 1;
-    label.y += label.x == beside ? 0 : away;
-    label.y += label.y == *taken_row ? away : 0;
-    if (rect_holds(plot, tip) && rect_holds(plot, label)) {
-        canvas_swatch(chart->canvas, (Rect){(int)label.x, (int)label.y, (int)width, 1}, 0);
-        canvas_text(chart->canvas, (Point){label.x + width / 2, label.y}, ALIGN_CENTRE, width, ink,
-                    name);
-        *taken_row = label.y;
+    double width = 0;
+    for (size_t i = 0; i < count; i++) {
+        width =
+            MAX(width, ceil(canvas_text_width(chart->canvas, arrows[i].name, arrows[i].ink)) + 2);
+    }
+    const int left = from.x > plot.x + plot.width / 2.0 ? plot.x : plot.x + plot.width - (int)width;
+    int row = plot.y;
+    for (const Arrow *arrow = arrows; arrow < arrows + count && width < plot.width; arrow++) {
+        if (is_visible(arrow)) {
+            canvas_swatch(chart->canvas, (Rect){left, row, (int)width, 1}, 0);
+            canvas_text(chart->canvas, (Point){left + 1, row++ + 0.5}, ALIGN_LEFT, width,
+                        arrow->ink, arrow->name);
+        }
     }
 }
 
@@ -51,14 +60,20 @@ void step_arrows_draw(const Chart *chart, const Plane *plane, const Scene *scene
     const double longest = MAX(length_of(step), length_of(carried));
     const double scale = longest > 0 ? exp2(MAX(ceil(log2(least / longest)), 0)) : 1;
 
-    double taken_row = NAN;
-    // The gradient has other units than a step, so only its direction is shown.
-    draw_arrow(chart, from, gradient, 1.3 * least / length_of(gradient), INK_GRADIENT, "gradient",
-               &taken_row);
-    draw_arrow(chart, from, carried, scale, INK_CARRIED, "momentum", &taken_row);
     g_autofree char *name =
         scale > 1 ? g_strdup_printf("step ×%s", number_brief(scale, 3).text) : g_strdup("step");
-    draw_arrow(chart, from, step, scale, INK_NEXT_STEP, name, &taken_row);
+    // The gradient has other units than a step, so only its direction is shown.
+    const Arrow arrows[] = {
+        {"gradient", INK_GRADIENT, scaled(gradient, 1.3 * least / length_of(gradient))},
+        {"momentum", INK_CARRIED, scaled(carried, scale)},
+        {name, INK_NEXT_STEP, scaled(step, scale)}};
+    for (const Arrow *arrow = arrows; arrow < arrows + G_N_ELEMENTS(arrows); arrow++) {
+        if (is_visible(arrow)) {
+            canvas_arrow(chart->canvas, from, (Point){from.x + arrow->way.x, from.y + arrow->way.y},
+                         arrow->ink);
+        }
+    }
+    write_names(chart, from, arrows, G_N_ELEMENTS(arrows));
     canvas_marker(chart->canvas, from, marker_of_ink(track_ink(track)), track_ink(track));
 }
 

@@ -28,6 +28,13 @@ void ending_restart(Run *run) {
     ending_note_loss(run);
 }
 
+// Where the best is zero, excess is in units of 1e-12 baselines, and a thousandth of one is too
+// much to ask. The usual target is then a millionth of the baseline.
+double ending_target(const Run *run) {
+    const bool is_exact = fabs(run->problem->best) <= 1e-12 * run->progress.baseline;
+    return !isnan(run->target) ? run->target : is_exact ? 1e6 : RUN_TARGET;
+}
+
 static double excess_at(const Run *run, double loss) {
     return excess_of(loss, run->problem->best, run->progress.baseline);
 }
@@ -51,7 +58,7 @@ LossBand ending_quiet_band(const Run *run, RunUntil until) {
         return (LossBand){until == UNTIL_ENDED ? INFINITY : band.low, band.high};
     }
     // Each edge errs towards a needless look.
-    const double target = loss_at_excess(run->target, best, progress->baseline);
+    const double target = loss_at_excess(ending_target(run), best, progress->baseline);
     if (isnan(progress->target_step)) {
         band.low = nextafter(target, INFINITY);
     } else {
@@ -111,7 +118,7 @@ void ending_note_loss(Run *run) {
         progress->good_loss = progress->loss;
         progress->good_step = progress->step;
     }
-    if (!(excess_at(run, progress->loss) <= run->target)) {
+    if (!(excess_at(run, progress->loss) <= ending_target(run))) {
         progress->target_step = progress->target_epoch = NAN;
     } else if (isnan(progress->target_step)) {
         progress->target_step = (double)progress->step;

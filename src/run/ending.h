@@ -24,3 +24,6 @@ bool ending_has_stalled(Run *run);
 
 // The problem's best, or the run's own lowest where that is lower and there may be many minima.
 double ending_best(const Run *run, double loss);
+
+// The excess under which the run is on target.
+double ending_target(const Run *run);

@@ -65,7 +65,13 @@ static char *equations_of(Moment *moment) {
     for (size_t i = 0; lines[i]; i++) {
         g_autofree char *name = g_strndup(lines[i], strcspn(lines[i], " "));
         g_autofree char *primed = g_strconcat(name, "'", NULL);
-        g_string_append_printf(text, "%s%s → %s", i ? "\n" : "", lines[i],
+        g_autoptr(GString) line = g_string_new(lines[i]);
+        const NumberText before = number_brief(value_of(name, moment), 4);
+        g_autofree char *less = g_strdup_printf(" = %s − ", before.text);
+        g_autofree char *more = g_strdup_printf(" = %s + ", before.text);
+        g_string_replace(line, " −= ", less, 1);
+        g_string_replace(line, " += ", more, 1);
+        g_string_append_printf(text, "%s%s = %s", i ? "\n" : "", line->str,
                                number_brief(value_of(primed, moment), 4).text);
     }
     return g_string_free(text, FALSE);

@@ -17,7 +17,7 @@ Run *run_blank(Problem *problem, const Settings *settings, const double *start) 
     run->settings = *settings;
     run->kernels = ISA_PICK(step_kernels);
     run->steepest = NAN;
-    run->target = RUN_TARGET;
+    run->target = NAN;
     run->start = g_memdup2(start, problem->coefficient_count * sizeof *start);
     run->changes = g_array_new(FALSE, FALSE, sizeof(RunChange));
     return run;

@@ -49,6 +49,7 @@ typedef struct {
     RunState state; // never RUN_RUNNING, which only the caller knows
     uint64_t step;
     double epoch, rate, loss, best, excess, holdout_loss, tolerance; // NaN where there is none
+    double target;                // the excess that target_step counts to
     double stable_rate;           // the rate above which it diverges; NaN where theory gives none
     size_t batch_low, batch_high; // rows a step
     // Since when the excess has stayed at or under the target; NaN if it is above it.

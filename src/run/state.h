@@ -61,7 +61,7 @@ struct Run {
     Settings settings;
     Progress progress;
     Matrix vectors;
-    double target;
+    double target; // from run_aim, or NaN for the usual one
 
     // These follow from the three above: see run_equip.
     Plan plan;

@@ -48,6 +48,7 @@ static RunStatus status_at(Run *run, RunState state, double loss, double holdout
                        .excess = excess < 0 && state != RUN_DIVERGED ? 0 : excess,
                        .holdout_loss = holdout_loss,
                        .tolerance = run->plan.tolerance,
+                       .target = ending_target(run),
                        .stable_rate = stable_rate(run),
                        .batch_low = run->plan.batch_low,
                        .batch_high = run->plan.batch_high,

@@ -4,8 +4,11 @@
 
 #include <string.h>
 
-static int by_name(const void *a, const void *b) {
-    return strcmp(*(char *const *)a, *(char *const *)b);
+// A title begins with the lesson's number.
+static int by_title(const void *a, const void *b) {
+    g_autofree char *first = lesson_title(*(char *const *)a),
+                    *second = lesson_title(*(char *const *)b);
+    return strcmp(first, second);
 }
 
 char **lessons_list(void) {
@@ -17,7 +20,7 @@ char **lessons_list(void) {
             g_ptr_array_add(names, g_strndup(file, strlen(file) - strlen(".rv")));
         }
     }
-    g_ptr_array_sort(names, by_name);
+    g_ptr_array_sort(names, by_title);
     g_ptr_array_add(names, NULL);
     return (char **)g_ptr_array_free(names, FALSE);
 }

@@ -71,6 +71,9 @@ const char *result_text(const json_t *object, const char *key) {
 }
 
 void session_print(Session *session, Channel channel, const char *text) {
+    if (session_has_screen(session) && !session_is_watched(session) && channel != CHANNEL_ERROR) {
+        return;
+    }
     g_autofree char *safe = g_strchomp(text_printable(text));
     session->frontend.print(session->frontend.owner, channel, safe);
 }

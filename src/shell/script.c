@@ -45,6 +45,16 @@ void script_close(Script *script) {
     script->taken = script->line->len;
 }
 
+bool script_replay(Script *script) {
+    if (!script->file || fseek(script->file, 0, SEEK_SET) != 0) {
+        return false;
+    }
+    script->replay_to = script->line_number;
+    script->line_number = 0;
+    script->taken = script->line->len;
+    return true;
+}
+
 void script_end_activity(Script *script) {
     if (script->activity.kind) {
         script->activity.kind->free(script->activity.data);

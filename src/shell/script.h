@@ -22,6 +22,7 @@ typedef struct Script {
     bool typed;        // a line from the prompt or a key
     bool borrowed;     // the demo or a lesson, whose choices do not outlast it
     bool steered;      // it is borrowed, and someone has typed a line while it played
+    size_t replay_to;  // the line up to which a steered lesson is played again, unseen
     bool then_run;     // a typed change started the run again
     size_t racer;      // whom the command at work addresses, from 1; 0 for all
     Activity activity; // what the script waits for; it has no kind if there is nothing
@@ -37,6 +38,13 @@ char *script_next(Script *script, GError **error);
 
 // True for a typed line with no further command.
 bool script_is_spent(const Script *script);
+
+// Goes back to the first line. False if the script is not one that can be read again.
+bool script_replay(Script *script);
+
+static inline bool script_is_replaying(const Script *script) {
+    return script->replay_to > 0 && script->line_number <= script->replay_to;
+}
 
 // Skips all that is left.
 void script_close(Script *script);

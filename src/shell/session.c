@@ -124,6 +124,11 @@ static void begin_typed_line(Session *session) {
             script_end_activity(waiting);
             activity_pause(session);
             session->scene_is_stale = true;
+            // The next page counts on what the lesson did, not on what was tried meanwhile.
+            if (waiting->steered && script_replay(waiting)) {
+                waiting->steered = false;
+                task_lend(session);
+            }
         }
         return;
     }
@@ -206,7 +211,7 @@ double session_work(Session *session) {
         return INFINITY;
     }
     // Between a script's quick commands nothing is shown, so no problem is made only to be dropped.
-    if (session_has_screen(session) && session->scene_is_stale &&
+    if (session_is_watched(session) && session->scene_is_stale &&
         (due > 0 || activity_is_moving(session))) {
         prepare_for_screen(session);
         display_refresh(session);

@@ -66,6 +66,7 @@ static json_t *standing_of(Run *run, bool running) {
     json_object_set_new(object, "params", result_from_coefficients(problem, coefficients));
     json_object_set_new(object, "convex", json_boolean(problem->convex));
     result_set_number(object, "tol", status.tolerance);
+    result_set_number(object, "target", status.target);
     result_set_number(object, "stable_rate", status.stable_rate);
     result_set_count(object, "target_step", status.target_step);
     result_set_number(object, "target_epoch", status.target_epoch);
@@ -138,9 +139,10 @@ static void describe_race(GString *text, json_t *runs) {
     if (legend->len > 0) {
         layout_wrap(text, legend->str, 0);
     }
-    g_string_append_printf(
-        text, "target, passes: to an excess of %s; ops: multiplies/divides/roots a parameter\n",
-        number_brief(RUN_TARGET, 3).text);
+    const bool is_usual = result_number(json_array_get(runs, 0), "target") == RUN_TARGET;
+    g_string_append_printf(text,
+                           "target, passes: to %s; ops: multiplies/divides/roots a parameter\n",
+                           is_usual ? "an excess of 0.001" : "a millionfold fall");
 }
 
 static void describe_briefly(GString *text, json_t *result) {

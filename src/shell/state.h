@@ -83,6 +83,12 @@ static inline bool session_has_screen(const Session *session) {
     return session->frontend.show != NULL;
 }
 
+// Whether what happens is being watched as it happens.
+static inline bool session_is_watched(const Session *session) {
+    return session_has_screen(session) &&
+           !(session->scripts.head && script_is_replaying(session_script(session)));
+}
+
 // Plays a script, and takes it over. The one at work goes on afterwards.
 void session_play(Session *session, Script *script);
 

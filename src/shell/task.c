@@ -102,7 +102,9 @@ void task_lend(Session *session) {
         session->own->model = session->model ? model_ref(session->model) : NULL;
         session->own->loss = loss_ref(session->solo.loss);
     }
+    const bool braille = session->view.braille;
     session->view = view_default();
+    session->view.braille = braille;
     adopt_defaults(session);
 }
 

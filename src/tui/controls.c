@@ -107,7 +107,9 @@ static bool handle_idle_key(Screen *screen, const Input *input) {
             return true;
         }
     }
-    return !covered && submit_gesture(screen, arrow_command(screen, input), is_enter(input));
+    // With nothing to close, Esc would wait as Readline's Meta and swallow the next letter.
+    return (is_key(input, "\033") && !editor_is_vi()) ||
+           (!covered && submit_gesture(screen, arrow_command(screen, input), is_enter(input)));
 }
 
 static void handle_pointer(Screen *screen, const Input *input) {

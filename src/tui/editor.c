@@ -131,6 +131,10 @@ bool editor_is_idle(void) {
     return rl_end == 0 && RL_ISSTATE(RL_STATE_READCMD);
 }
 
+bool editor_is_vi(void) {
+    return rl_get_keymap() == vi_insertion_keymap || rl_get_keymap() == vi_movement_keymap;
+}
+
 EditorState editor_state(void) {
     return (EditorState){.prompt = rl_display_prompt ? rl_display_prompt : PROMPT,
                          .line = rl_line_buffer,

@@ -21,6 +21,7 @@ void editor_abandon(void);
 
 // True if the line is empty and Readline is not in the middle of anything.
 bool editor_is_idle(void);
+bool editor_is_vi(void);
 
 // What to draw. The prompt changes during a search.
 typedef struct {

@@ -1,5 +1,7 @@
 #include "tui/terminal.h"
 
+#include "plot/ink.h"
+
 #include <curses.h>
 #include <errno.h>
 #include <signal.h>
@@ -13,6 +15,8 @@
 // A terminal that knows these shows a frame all at once.
 #define FRAME_BEGIN "\033[?2026h"
 #define FRAME_END "\033[?2026l"
+
+enum { DIRECT_COLOURS = 1 << 24 };
 
 static struct {
     FILE *keyboard;
@@ -39,8 +43,18 @@ static int usable_colours(void) {
         use_default_colors() == ERR || COLORS < 8) {
         return 0;
     }
-    // Past the first eight, a direct-colour terminal's numbers are not a palette.
-    return COLORS == 256 ? 256 : COLORS >= 16 && COLORS < 256 ? 16 : 8;
+    return COLORS == 256 || COLORS == DIRECT_COLOURS ? 256 : COLORS >= 16 && COLORS < 256 ? 16 : 8;
+}
+
+// Terminals announce direct colour in COLORTERM and keep the usual TERM, whose entry lacks it.
+static SCREEN *open_screen(void) {
+    const char *name = g_getenv("TERM"), *colours = g_getenv("COLORTERM");
+    const char *direct = g_strcmp0(name, "xterm-256color") == 0  ? "xterm-direct"
+                         : g_strcmp0(name, "tmux-256color") == 0 ? "tmux-direct"
+                                                                 : NULL;
+    const bool announced = g_strcmp0(colours, "truecolor") == 0 || g_strcmp0(colours, "24bit") == 0;
+    SCREEN *screen = direct && announced ? newterm(direct, stdout, terminal.keyboard) : NULL;
+    return screen ? screen : newterm(NULL, stdout, terminal.keyboard);
 }
 
 // Ctrl-C arrives as a key, in order with what was typed before it; Ctrl-S is Readline's.
@@ -65,7 +79,7 @@ bool terminal_open(bool ascii, GError **error) {
         return fail(error, "cannot read the keyboard: %s; give commands with -e instead",
                     g_strerror(errno));
     }
-    terminal.screen = newterm(NULL, stdout, terminal.keyboard);
+    terminal.screen = open_screen();
     if (terminal.screen && !tigetstr("cup")) {
         endwin();
         terminal_close();
@@ -76,6 +90,7 @@ bool terminal_open(bool ascii, GError **error) {
     terminal.style = (CellStyle){.colours = usable_colours(),
                                  .ascii = ascii || !g_get_charset(NULL),
                                  .no_braille = g_str_has_prefix(termname(), "linux")};
+    terminal.style.direct = terminal.style.colours == 256 && COLORS == DIRECT_COLOURS;
     // CAN ends any sequence that a frame was in the middle of.
     g_snprintf(terminal.farewell, sizeof terminal.farewell,
                "\030" FRAME_END MODES_OFF "%s%s%s%s\r\n", capability("sgr0"), capability("op"),
@@ -111,6 +126,11 @@ static bool same_colours(const Cell *a, const Cell *b) {
     return a->foreground == b->foreground && a->background == b->background;
 }
 
+static int terminal_colour(gint16 colour) {
+    return terminal.style.direct && colour != CELL_DEFAULT_COLOUR ? (int)rgb_of_colour(colour)
+                                                                  : colour;
+}
+
 // Pairs are recycled by ncurses when the terminal has too few.
 static int colour_pair(const Cell *cell) {
     const bool plain =
@@ -118,7 +138,8 @@ static int colour_pair(const Cell *cell) {
     if (plain || terminal.style.colours == 0) {
         return 0;
     }
-    const int pair = alloc_pair(cell->foreground, cell->background);
+    const int pair =
+        alloc_pair(terminal_colour(cell->foreground), terminal_colour(cell->background));
     return MAX(pair, 0);
 }
 

@@ -32,6 +32,16 @@ def test_examples_run_in_order(ravine, page):
         assert done.returncode == 0, f"{text}\n{done.stderr}"
 
 
+def test_the_tutorial_works_as_one_session(ravine):
+    (ravine.folder / "data").symlink_to(ravine.data)
+    script = "".join(text for _, text in blocks_of(SOURCE / "doc/tutorial.md"))
+    outcome = ravine("--json", stdin=script)
+    assert outcome.status == 0, outcome.err
+    ended = [line for line in outcome.objects if line["command"] == "run"]
+    assert all(run["state"] == "converged" for line in ended for run in line.get("runs", [line]))
+    assert [line["summary"]["keep"] for line in outcome.objects if "summary" in line][0] > 0
+
+
 def test_links_lead_to_files():
     links = [
         (page, link)

@@ -72,3 +72,9 @@ def test_race_tuned_replaces_a_poor_rate(ravine, plane):
     runs = ravine.last("lr 1e-7; race tuned; step 1000", plane)["runs"]
     assert len(runs) >= 5 and len({run["lr"] for run in runs}) > 1
     assert all(run["target_step"] for run in runs if run["epoch"] == 1000)
+
+
+def test_where_the_best_is_zero_the_target_is_a_millionth_of_the_first_loss(ravine):
+    # Each step takes x to half, and so the loss to a quarter; 4^10 is just over a million.
+    run = ravine.last("surface = x^2 + y^2; start x=1 y=1; optimizer gd lr=0.25; step 30")
+    assert run["target_step"] == 10

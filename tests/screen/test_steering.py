@@ -149,3 +149,20 @@ def test_the_plain_prompt_completes_runs_and_survives_ctrl_c(terminal):
 def test_a_dumb_terminal_gets_the_plain_prompt(terminal):
     terminal.start("dose.csv", env={"TERM": "dumb"}, redirect="")
     assert "converged" in terminal.text() and terminal.ask("alternate_on") == "0"
+
+
+def test_a_lesson_goes_on_from_its_own_state_after_an_experiment(terminal):
+    terminal.start("-i", "-e", "lesson rate")
+    terminal.wait_for("Press Enter to go on")
+    terminal.enter("set lr=0.5 speed=1000; step 7")
+    terminal.until(lambda: terminal.step == 7)
+    terminal.press("Enter")
+    terminal.wait_for("covers only 2%")
+    terminal.until(lambda: terminal.step == 40)
+    terminal.wait_for(r"lr 0\.02 ")
+
+
+def test_a_lone_escape_swallows_nothing(idle):
+    idle.press("Escape", "C-l")
+    idle.type("view")
+    idle.wait_for_prompt("view")

@@ -162,3 +162,10 @@ def test_ctrl_c_and_ctrl_d_get_past_a_silent_pipe(idle):
     idle.press("C-d")
     assert idle.exit_status() == 0
     idle.assert_sound()
+
+
+@pytest.mark.parametrize("colorterm, form", [("truecolor", "48;2;"), ("", "48;5;")])
+def test_direct_colour_is_used_where_it_is_announced(terminal, colorterm, form):
+    terminal.start("dose.csv", env={"COLORTERM": colorterm})
+    terminal.wait_for("converged")
+    assert set(re.findall(r"48;[25];", terminal.text(colours=True))) == {form}

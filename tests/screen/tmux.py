@@ -56,7 +56,7 @@ class Terminal:
         self.tmux("new-session", "-d", "-x", size[0], "-y", size[1], script)
 
     def command(self, *arguments, env=None):
-        settings = {"TERM": "xterm-256color", **(env or {})}
+        settings = {"TERM": "xterm-256color", "COLORTERM": "", **(env or {})}
         words = ["env", *(f"{key}={value}" for key, value in settings.items()), self.program]
         return shlex.join([*words, *map(str, arguments)])
 

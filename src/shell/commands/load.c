@@ -51,6 +51,22 @@ static void compare_checksum(Session *session, const char *expected) {
     }
 }
 
+// What was set for other data is easily forgotten.
+static void note_kept_settings(Session *session) {
+    const Settings usual = settings_default(), *settings = &session->solo.settings;
+    const SettingMask kept = settings_difference(settings, &usual);
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (SettingKey key = SETTING_LR; key < SETTING_SPEED; key++) {
+        if (kept & SETTING_BIT(key)) {
+            g_autofree char *value = settings_text(settings, key);
+            g_string_append_printf(text, " %s=%s", setting_table[key].name, value);
+        }
+    }
+    if (text->len > 0) {
+        session_confirm(session, "still set:%s (`forget` clears them)", text->str);
+    }
+}
+
 static bool handle(Session *session, const Call *call, GError **error) {
     const char *checksum = NULL;
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
@@ -81,6 +97,9 @@ static bool handle(Session *session, const Call *call, GError **error) {
     session->load_options = g_steal_pointer(&options);
     report(session);
     compare_checksum(session, checksum);
+    if (script_is_spent(session_script(session))) {
+        note_kept_settings(session);
+    }
     if (misfit) {
         session_note(session, "%s: %s",
                      session->model ? "the model does not fit this file" : "no model yet",

@@ -29,7 +29,9 @@ static bool enter(Session *session, Field *field, const char *optimizer, GError 
 
 static bool enter_classics(Session *session, Field *field, GError **error) {
     for (const Optimizer *optimizer = optimizers; optimizer->name; optimizer++) {
-        if (optimizer->classic && !enter(session, field, optimizer->name, error)) {
+        // A surface has no rows to draw batches from.
+        const bool is_twin = session->surface && optimizer->usual_batch != BATCH_FULL;
+        if (optimizer->classic && !is_twin && !enter(session, field, optimizer->name, error)) {
             return false;
         }
     }
@@ -147,13 +149,15 @@ const Command command_race = {
     .name = "race",
     .usage = "[tuned] NAME [KEY=VALUE...], ... | all | tuned | off",
     .summary = "Compare optimizers",
-    .help = "Sets up as many as 8 runs from one start, as in `race gd scale=none, gd, adam "
-            "lr=0.1`. Each takes the present settings and then its own, `loss=` among them. `all` "
-            "is the classic optimizers, and `tuned` first gives each its best rate.\n"
-            "If they differ in `scale`, the start is the first one's. "
-            "`run`, `step` and `back` move them together, each stops at its own end, and a change "
-            "goes to all. The standings show the steps and the passes over the data from which "
-            "the excess has stayed under 0.001, the arithmetic of a step, and the bytes of memory.",
+    .help =
+        "Sets up as many as 8 runs from one start, as in `race gd scale=none, gd, adam "
+        "lr=0.1`. Each takes the present settings and then its own, `loss=` among them. `all` "
+        "is the classic optimizers, and `tuned` first gives each its best rate.\n"
+        "If they differ in `scale`, the start is the first one's. "
+        "`run`, `step` and `back` move them together, each stops at its own end, and a change "
+        "goes to all. The standings show the steps and the passes over the data from which "
+        "the excess has stayed under 0.001 (where the best is zero, the loss under a millionth of "
+        "its first), the arithmetic of a step, and the bytes of memory.",
     .takes_text = true,
     .handle = handle_race,
     .complete = complete,

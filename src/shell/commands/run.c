@@ -63,6 +63,12 @@ static ExitStatus ending_of(Racers racers, const Movement *movement) {
     return ending;
 }
 
+static bool took_one_leap(const Racer *racer) {
+    const RunStatus status = run_glance(racer->run);
+    return status.state == RUN_CONVERGED && status.step == 1 && racer->design &&
+           racer->problem->options.scale < SCALE_NONE;
+}
+
 static void finish(Session *session, const Movement *movement) {
     const Racers racers = racers_addressed(session);
     for (size_t i = 0; i < racers.count && movement->until == UNTIL_ENDED; i++) {
@@ -76,6 +82,11 @@ static void finish(Session *session, const Movement *movement) {
         session->ending != STATUS_FINE) {
         standing_report(session, movement->command, false);
     }
+    if (session_has_screen(session) && racers.count == 1 && took_one_leap(racers.at)) {
+        session_note(
+            session,
+            "Scaled, this cost is a round bowl, and one step is enough. To watch a longer way down, press `[` or type `scale none`.");
+    }
 }
 
 static double work(Session *session, void *data, GError **error) {
@@ -87,7 +98,7 @@ static double work(Session *session, void *data, GError **error) {
     if (racers_furthest_step(racers_addressed(session)) == 0) {
         movement->left = movement->total;
     }
-    const bool paced = session_has_screen(session);
+    const bool paced = session_is_watched(session);
     const double began = seconds_now();
     const uint64_t due = paced ? pace_take(&session->pace, began) : movement->left;
     const bool goes_on = advance_for(session, movement, MIN(due, movement->left),

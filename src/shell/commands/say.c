@@ -28,7 +28,7 @@ static bool handle_wait(Session *session, const Call *call, GError **error) {
         (!number_parse(call->words[0], &seconds) || seconds < 0 || seconds > 1e6)) {
         return fail(error, "'%s' is not a number of seconds from 0 to 1e6", call->words[0]);
     }
-    if (session_has_screen(session)) {
+    if (session_is_watched(session)) {
         const double end = seconds_now() + seconds;
         activity_begin(session, &WAITING, g_memdup2(&end, sizeof end));
     }

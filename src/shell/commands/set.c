@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+enum { LONGEST_ECHOED = 8 };
+
 static void describe(GString *text, json_t *result) {
     json_t *shown = json_object_get(result, "shown");
     g_autoptr(Grid) grid = grid_new("llll");
@@ -55,6 +57,11 @@ static char **assignments_of(char *const *words) {
 }
 
 static void confirm(Session *session, char *const *assignments) {
+    // Of a long list, as from a survey's row, only what is not the default is news.
+    const Settings usual = settings_default(), now = change_settings(session);
+    const SettingMask news = g_strv_length((char **)assignments) > LONGEST_ECHOED
+                                 ? settings_difference(&usual, &now)
+                                 : ~(SettingMask)0;
     g_autoptr(GString) text = g_string_new(NULL);
     for (; *assignments; assignments++) {
         const char *typed = NULL;
@@ -62,6 +69,9 @@ static void confirm(Session *session, char *const *assignments) {
         SettingKey key = 0;
         // Each racer makes its own of a relative value.
         const bool is_one = racers_addressed(session).count == 1 && setting_find(name, &key, NULL);
+        if (is_one && !(news & SETTING_BIT(key))) {
+            continue;
+        }
         g_autofree char *value = is_one ? change_describe(session, key) : g_strdup(typed);
         g_string_append_printf(text, "%s%s %s", text->len ? ", " : "", name, value);
     }

@@ -50,7 +50,7 @@ static void describe_lessons(GString *text, json_t *result) {
         grid_add(grid, json_string_value(title));
     }
     grid_write(grid, text);
-    g_string_append(text, "`lesson NAME` plays one.");
+    g_string_append(text, "`lesson NAME` plays one; begin with `lesson rate`.");
 }
 
 static bool handle_lesson(Session *session, const Call *call, GError **error) {
