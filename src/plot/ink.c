@@ -30,12 +30,12 @@ const InkLook ink_looks[INK_COUNT] = {
 };
 
 // Both grow lighter towards the top, and are dark where paths run, so that bright inks stand out.
-const gint16 band_colours[BAND_COUNT] = {232, 17, 18, 19, 25, 24, 30, 29, 35, 71};
+const gint16 band_colours[BAND_COUNT] = {232, 17, 18, 19, 20, 25, 24, 30, 29, 35};
 const gint16 lit_colours[LIGHT_COUNT][BAND_COUNT] = {
-    {17, 17, 17, 18, 18, 18, 23, 23, 23, 29},
-    {17, 18, 18, 19, 24, 24, 24, 29, 29, 29},
-    {18, 18, 19, 19, 25, 25, 30, 30, 35, 35},
-    {19, 19, 20, 26, 26, 31, 37, 36, 71, 71},
+    {17, 17, 17, 18, 18, 18, 24, 23, 23, 23},
+    {17, 18, 18, 19, 19, 24, 24, 30, 29, 29},
+    {18, 18, 19, 19, 20, 25, 25, 30, 30, 35},
+    {19, 19, 20, 20, 26, 26, 31, 37, 36, 36},
 };
 const guint32 band_rgb[BAND_COUNT] = {0x22063a, 0x341052, 0x3c2265, 0x393570, 0x314674,
                                       0x295776, 0x226775, 0x1d7672, 0x22866d, 0x369463};
