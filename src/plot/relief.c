@@ -39,7 +39,7 @@ static double interpolate(const Stencil *stencil, const double *values, ptrdiff_
 static void resample(Relief *relief, Soundings soundings) {
     const int side = soundings.side;
     g_autofree Stencil *across = g_new(Stencil, (size_t)relief->width);
-    g_autofree double *line = g_new0(double, (size_t)side);
+    g_autofree double *line = g_new(double, (size_t)side);
     for (int x = 0; x < relief->width; x++) {
         across[x] = stencil_at(x, relief->width, side);
     }
@@ -80,7 +80,7 @@ static double rank_losses(Relief *relief, size_t count) {
 Relief relief_new(Soundings soundings, int width, int height) {
     const size_t count = (size_t)width * (size_t)height;
     Relief relief = {.width = width, .height = height};
-    relief.losses = g_new(double, count);
+    relief.losses = g_new0(double, count);
     relief.pixels = g_new(Pixel, count);
     resample(&relief, soundings);
     const double edge = rank_losses(&relief, count);

@@ -27,7 +27,7 @@ int main(void) {
     ravine_fit_init_fitted(&state);
     print_coefficients(&state);
     printf("%.9g\n", (double)ravine_fit_loss(&state, rows, ROWS));
-    for (int i = 0; i < ROWS; i++) {
+    for (size_t i = 0; i < ROWS; i++) {
         printf("%.9g ", (double)ravine_fit_predict(&state, rows + i * RAVINE_FIT_COLUMNS));
     }
     printf("\n");
