@@ -8,7 +8,6 @@
 
 #include <fcntl.h>
 #include <getopt.h>
-#include <gsl/gsl_errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -168,7 +167,6 @@ static int open_front_end(Options *options) {
 
 int main(int count, char **arguments) {
     guard_output();
-    gsl_set_error_handler_off();
     g_autoptr(GString) commands = g_string_new(NULL);
     Options options = {.commands = commands};
     read_arguments(&options, count, arguments);

@@ -60,3 +60,15 @@ char *text_printable(const char *text) {
     }
     return g_string_free(safe, FALSE);
 }
+
+int letter_columns(gunichar letter) {
+    return letter < 0x80 ? 1 : g_unichar_iszerowidth(letter) ? 0 : g_unichar_iswide(letter) ? 2 : 1;
+}
+
+int text_columns(const char *text) {
+    int width = 0;
+    for (; *text; text = g_utf8_next_char(text)) {
+        width += letter_columns(g_utf8_get_char(text));
+    }
+    return width;
+}

@@ -139,8 +139,7 @@ static char *excerpt(const char *text, glong place) {
     int width = (int)strlen(lead);
     const char *at = shown;
     for (glong i = first; i < place; i++, at = g_utf8_next_char(at)) {
-        const gunichar letter = g_utf8_get_char(at);
-        width += g_unichar_iszerowidth(letter) ? 0 : g_unichar_iswide(letter) ? 2 : 1;
+        width += letter_columns(g_utf8_get_char(at));
     }
     return g_strdup_printf("  %s%s%s\n  %*s^", lead, shown, last < length ? "..." : "", width, "");
 }

@@ -1,8 +1,9 @@
 #include "plot/cell_canvas.h"
 
+#include "base/text.h"
 #include "plot/glyphs.h"
 
-enum { BAR_COLOUR = 236, BASIC_WHITE = 7, BRIGHTER = 8 };
+enum { BASIC_WHITE = 7, BRIGHTER = 8 };
 
 typedef struct {
     guint8 dots;
@@ -55,27 +56,19 @@ static void put(CellCanvas *cells, int column, int row, gunichar glyph, Ink ink)
     cells->dots[index].dots = 0;
 }
 
-static int glyph_width(gunichar glyph) {
-    return glyph < 0x80 ? 1 : g_unichar_iszerowidth(glyph) ? 0 : g_unichar_iswide(glyph) ? 2 : 1;
-}
-
 static char *spell(Canvas *canvas, const char *text) {
     return cells_of(canvas)->grid->style.ascii ? glyphs_to_ascii(text) : g_strdup(text);
 }
 
 static double measure(G_GNUC_UNUSED Canvas *canvas, const char *text, G_GNUC_UNUSED Ink ink) {
-    int width = 0;
-    for (const char *at = text; *at; at = g_utf8_next_char(at)) {
-        width += glyph_width(g_utf8_get_char(at));
-    }
-    return width;
+    return text_columns(text);
 }
 
 static void draw_text(Canvas *canvas, Point left, const char *text, Ink ink) {
     int column = (int)floor(left.x + 0.5);
     for (const char *at = text; *at; at = g_utf8_next_char(at)) {
         const gunichar glyph = g_utf8_get_char(at);
-        const int width = glyph_width(glyph);
+        const int width = letter_columns(glyph);
         for (int i = 0; i < width && column >= 0 && column + width <= canvas->whole.width; i++) {
             put(cells_of(canvas), column + i, (int)left.y, i == 0 ? glyph : 0, ink);
         }

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 
 enum { RUN_INK_COUNT = 8, BAND_COUNT = 10, LIGHT_COUNT = 4 };
+enum { BAR_COLOUR = 236 }; // of 256
 
 typedef enum {
     INK_TEXT,

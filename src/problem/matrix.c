@@ -30,6 +30,12 @@ Matrix matrix_identity(size_t size) {
     return identity;
 }
 
+Matrix matrix_copy(const Matrix *matrix) {
+    Matrix copy = matrix_new(matrix->rows, matrix->columns);
+    vector_copy(copy.values, matrix->values, matrix->rows * matrix->stride);
+    return copy;
+}
+
 Matrix matrix_corner(const Matrix *matrix, size_t rows, size_t columns) {
     Matrix corner = matrix_new(rows, columns);
     for (size_t i = 0; i < MIN(rows, matrix->rows); i++) {

@@ -20,6 +20,8 @@ static inline double *matrix_row(const Matrix *matrix, size_t row) {
 Matrix matrix_new(size_t rows, size_t columns);
 Matrix matrix_try_new(size_t rows, size_t columns);
 Matrix matrix_identity(size_t size);
+// With whatever the padding holds.
+Matrix matrix_copy(const Matrix *matrix);
 // A copy of the top left corner, filled out with zeros if it is larger than the original.
 Matrix matrix_corner(const Matrix *matrix, size_t rows, size_t columns);
 Matrix matrix_transposed(const Matrix *matrix);

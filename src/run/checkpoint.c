@@ -47,9 +47,8 @@ void checkpoint_take(Run *run, bool after_change) {
         return;
     }
     Checkpoint *checkpoint = g_new(Checkpoint, 1);
-    *checkpoint = (Checkpoint){run->progress,
-                               matrix_corner(&run->vectors, run->vectors.rows, run->vectors.stride),
-                               run->changes->len, after_change};
+    *checkpoint =
+        (Checkpoint){run->progress, matrix_copy(&run->vectors), run->changes->len, after_change};
     g_ptr_array_add(run->checkpoints, checkpoint);
     if (run->progress.step / run->checkpoint_spacing > MOST_REGULAR) {
         thin(run);
@@ -67,8 +66,7 @@ static Run *restore(const Run *run, const Checkpoint *checkpoint) {
     restored->settings.values[SETTING_SPEED] = run->settings.values[SETTING_SPEED];
     restored->progress = checkpoint->progress;
     matrix_clear(&restored->vectors);
-    restored->vectors =
-        matrix_corner(&checkpoint->vectors, checkpoint->vectors.rows, checkpoint->vectors.stride);
+    restored->vectors = matrix_copy(&checkpoint->vectors);
     run_equip(restored);
     restored->history = history_copy(run->history);
     history_forget_after(restored->history, checkpoint->progress.step);

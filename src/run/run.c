@@ -39,7 +39,7 @@ Run *run_new_unrecorded(Problem *problem, const Settings *settings, const double
 Run *run_twin(const Run *run) {
     Run *twin = run_blank(run->problem, &run->settings, run->start);
     twin->progress = run->progress;
-    twin->vectors = matrix_corner(&run->vectors, run->vectors.rows, run->vectors.stride);
+    twin->vectors = matrix_copy(&run->vectors);
     g_array_append_vals(twin->changes, run->changes->data, run->changes->len);
     for (size_t i = 0; i < twin->changes->len; i++) {
         problem_ref(run_change_at(twin, i)->problem);

@@ -51,12 +51,7 @@ void grid_add_count(Grid *grid, double count) {
 }
 
 static size_t width_of(const char *text) {
-    size_t width = 0;
-    for (; *text; text = g_utf8_next_char(text)) {
-        const gunichar letter = g_utf8_get_char(text);
-        width += g_unichar_iszerowidth(letter) ? 0 : g_unichar_iswide(letter) ? 2 : 1;
-    }
-    return width;
+    return (size_t)text_columns(text);
 }
 
 static void pad(GString *text, size_t count) {

@@ -1,5 +1,7 @@
 #include "tui/footer.h"
 
+#include "base/text.h"
+
 #include "shell/keys.h"
 
 enum { PROGRESS_WIDTH = 20, GAP = 3 };

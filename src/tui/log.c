@@ -1,5 +1,7 @@
 #include "tui/log.h"
 
+#include "base/text.h"
+
 #include "tui/pen.h"
 
 enum { MOST_LINES = 5000, LONGEST_LINE = 8000, MARGINS = 2, SAY_INDENT = 2, WIDEST_PROSE = 110 };

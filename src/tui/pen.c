@@ -3,8 +3,6 @@
 #include "base/text.h"
 #include "plot/glyphs.h"
 
-enum { BAR_COLOUR = 236 };
-
 // The panels' own inks, which read on light and on dark.
 static Cell look(Tone tone, int colours) {
     static const Ink inks[] = {
@@ -61,18 +59,6 @@ void pen_repeat(Pen *pen, Tone tone, gunichar glyph, char ascii, int end) {
     while (pen->column < end) {
         pen_letter(pen, tone, pen->grid->style.ascii ? (gunichar)ascii : glyph);
     }
-}
-
-int letter_columns(gunichar letter) {
-    return letter < 0x80 ? 1 : g_unichar_iszerowidth(letter) ? 0 : g_unichar_iswide(letter) ? 2 : 1;
-}
-
-int text_columns(const char *text) {
-    int width = 0;
-    for (; *text; text = g_utf8_next_char(text)) {
-        width += letter_columns(g_utf8_get_char(text));
-    }
-    return width;
 }
 
 // A cell holds one character, so accents are composed with their letters.

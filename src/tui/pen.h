@@ -20,8 +20,5 @@ void pen_text(Pen *pen, Tone tone, const char *text);
 // One of two glyphs, as the grid's style allows, up to the column `end`.
 void pen_repeat(Pen *pen, Tone tone, gunichar glyph, char ascii, int end);
 
-int letter_columns(gunichar letter);
-int text_columns(const char *text);
-
 // A copy of any text that a terminal of this style can show.
 char *text_for_style(const char *text, CellStyle style);

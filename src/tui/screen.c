@@ -48,10 +48,10 @@ static bool handle_typed(Loop *loop) {
         const char *bytes = loop->typed->str + loop->handled;
         const size_t length = loop->typed->len - loop->handled;
         Input input;
-        const size_t taken = input_parse(bytes, length, window_clock() >= loop->overdue_at, &input);
+        const size_t taken = input_parse(bytes, length, seconds_now() >= loop->overdue_at, &input);
         if (taken == 0) {
             loop->overdue_at =
-                fmin(loop->overdue_at, window_clock() + input_patience(bytes, length));
+                fmin(loop->overdue_at, seconds_now() + input_patience(bytes, length));
             return false;
         }
         loop->handled += taken;
@@ -104,7 +104,7 @@ static void pump(void *owner) {
     loop->over |= window->standing.quit;
     if (!loop->over) {
         const double next_frame = window_update(window);
-        await_events(loop, fmin(next_frame, loop->overdue_at - window_clock()));
+        await_events(loop, fmin(next_frame, loop->overdue_at - seconds_now()));
         handle_signals(loop);
     }
     if (loop->over) {

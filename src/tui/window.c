@@ -13,10 +13,6 @@ static const double frame_seconds = 1.0 / 62;
 // Words that have been up this long have been seen, and the next may take their place.
 static const double reading_seconds = 0.5;
 
-double window_clock(void) {
-    return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
-}
-
 void window_open(Window *window) {
     *window = (Window){.painter = painter_new(), .log = log_new()};
     window_resize(window);
@@ -59,7 +55,7 @@ static void receive_message(Window *window, const Message *message) {
                                     [CHANNEL_NOTE] = LOG_NOTE,
                                     [CHANNEL_ERROR] = LOG_ERROR,
                                     [CHANNEL_SAY] = LOG_SAY};
-    const double now = window_clock();
+    const double now = seconds_now();
     if (begins_page(window, message->channel, now)) {
         log_turn_page(window->log);
     }
@@ -163,7 +159,7 @@ double window_update(Window *window) {
         window->stale = false;
         return INFINITY;
     }
-    const double now = window_clock();
+    const double now = seconds_now();
     fit_panels(window, now);
     if (window->panels_stale && now >= window->frame_due) {
         paint_panels(window, now);
@@ -172,7 +168,7 @@ double window_update(Window *window) {
         show(window);
         window->stale = false;
     }
-    return window->panels_stale ? fmax(window->frame_due - window_clock(), 0) : INFINITY;
+    return window->panels_stale ? fmax(window->frame_due - seconds_now(), 0) : INFINITY;
 }
 
 bool window_is_covered(const Window *window) {

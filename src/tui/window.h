@@ -2,6 +2,7 @@
 #pragma once
 
 #include "plot/painter.h"
+#include "shell/activity.h"
 #include "tui/log.h"
 #include "tui/worker.h"
 
@@ -38,5 +39,3 @@ double window_update(Window *window);
 
 // True if the log hides some of the panels.
 bool window_is_covered(const Window *window);
-
-double window_clock(void);

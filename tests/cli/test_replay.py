@@ -64,7 +64,8 @@ def random_command(pick):
 @pytest.mark.parametrize("seed", range(60))
 def test_random_commands_replay_to_identical_numbers(ravine, plane, seed):
     pick = random.Random(seed).choice
-    commands = [random_command(pick) for _ in range(40)]
+    commands = ["model y ~ poly(a,5) + poly(b,4)"] * (seed % 2)
+    commands += [random_command(pick) for _ in range(40)]
     script = "\n".join([*commands, "save saved.rv", "export trace first.csv", "status"])
     original = ravine("--json", "-k", plane, "-e", script).objects[-1]
     replay = ravine("--json", "saved.rv", "-e", "export trace second.csv")
@@ -129,3 +130,13 @@ def test_a_script_of_format_1_replays_for_ever(ravine):
     assert losses == pytest.approx(
         [0.22738099431190748, 0.1936427416641869, 0.1641829789285121], rel=1e-9
     )
+
+
+@pytest.mark.parametrize("optimizer", ["adam", "amsgrad", "momentum", "auto"])
+@pytest.mark.parametrize("degree", [2, 4, 8, 10])
+def test_back_keeps_the_memory_of_parameters_that_span_several_vectors(
+    ravine, plane, optimizer, degree
+):
+    begin = f"model y ~ poly(a,{degree}); loss huber; optimizer {optimizer}; step 3; seed 2"
+    rewound = ravine.last(f"{begin}; step 9; back 6", plane)
+    assert numbers(rewound) == numbers(ravine.last(f"{begin}; step 3", plane))

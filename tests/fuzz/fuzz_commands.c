@@ -3,7 +3,6 @@
 #include "shell/session.h"
 
 #include <glib/gstdio.h>
-#include <gsl/gsl_errno.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -34,7 +33,6 @@ static void make_scratch(void) {
     scratch = g_dir_make_tmp("ravine-fuzz-XXXXXX", NULL);
     g_assert_true(scratch && freopen("/dev/null", "r", stdin) && atexit(remove_scratch) == 0);
     g_setenv("RAVINE_DATA", scratch, TRUE);
-    gsl_set_error_handler_off();
 }
 
 // A slash may only halve something at the end of a line, and no escape may spell one.
