@@ -11,6 +11,8 @@ import pytest
 
 SOURCE = Path(__file__).resolve().parent.parent
 
+os.environ["LSAN_OPTIONS"] = f"suppressions='{SOURCE}/tests/leaks.supp':print_suppressions=0"
+
 # A background job or nohup ignores these, and would hand that on to the tests that send them.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 for number in signal.SIGHUP, signal.SIGQUIT, signal.SIGTSTP:

@@ -1,6 +1,6 @@
 # Each folder's local.mk adds its own unit tests to check_PROGRAMS.
 TESTS = $(check_PROGRAMS)
-EXTRA_DIST += tests/conftest.py tests/pytest.ini tests/cli tests/screen
+EXTRA_DIST += tests/conftest.py tests/leaks.supp tests/pytest.ini tests/cli tests/screen
 
 check-local: src/ravine
 	RAVINE=$(abs_builddir)/src/ravine $(PYTHON) -B -m pytest -n auto $(srcdir)/tests $(PYTEST_FLAGS)
