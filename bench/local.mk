@@ -1,4 +1,17 @@
-EXTRA_DIST += bench
+# By name: as a folder, `bench` would be the target below, and `make dist` would run it.
+EXTRA_DIST += \
+	bench/bench_load.py \
+	bench/bench_run.py \
+	bench/bench_screen.py \
+	bench/bench_sizes.py \
+	bench/bench_survey.py \
+	bench/bench_tune.py \
+	bench/ensmallen_peer.cpp \
+	bench/harness.py \
+	bench/main.py \
+	bench/optax_peer.py \
+	bench/optuna_peer.py \
+	bench/synthetic.py
 
 # PEERS is a Python that has the peers installed; BENCH names the benchmarks to run.
 PEERS = $(PYTHON)

@@ -138,6 +138,26 @@ static void find_least_squares(Problem *problem, double *theta, const Job *job) 
     problem_to_theta(problem, coefficients, theta);
 }
 
+// A sum of squares is the same over the few rows of its factor as over all the data.
+static double minimise_over_factor(const Problem *problem, double *theta, const Job *job) {
+    const double weight = problem_row_weight(problem, problem->rows);
+    Problem few = *problem;
+    ProblemCore core = *problem->core;
+    few.core = &core;
+    few.rows = problem->dimension + 1;
+    few.options = (ProblemOptions){.l1 = few.options.l1 / weight, .l2 = few.options.l2 / weight};
+    const Quadratic *quadratic = &core.training.quadratic;
+    g_auto(Matrix) terms = matrix_corner(&quadratic->matrix, few.rows, few.dimension);
+    g_auto(Doubles) target = doubles_new(few.rows);
+    const double root = sqrt((double)few.rows);
+    matrix_scale(&terms, root);
+    vector_add(target, root, quadratic->target, few.dimension);
+    target[few.dimension] = root * sqrt(quadratic->floor / quadratic->weight);
+    core.training =
+        (RowSet){.count = few.rows, .terms = terms, .target = target, .quadratic = *quadratic};
+    return weight * newton_minimise(&few, theta, job);
+}
+
 // From the least squares, and from the start too unless there is only one minimum.
 static void minimise(Problem *problem, double *theta, const Job *job) {
     const ProblemCore *core = problem->core;
@@ -225,6 +245,8 @@ bool optimum_of_rows(Problem *problem, const Job *job, GError **error) {
         problem->task.design->constant_target ? fabs(first_loss) : find_baseline(problem);
     if (problem->quadratic) {
         problem->best = evaluate_training(evaluator, theta, NULL);
+    } else if (core->training.quadratic.target) {
+        problem->best = minimise_over_factor(problem, theta, job);
     } else {
         minimise(problem, theta, job);
         core->no_optimum = check_it_exists(problem, theta);

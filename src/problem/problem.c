@@ -106,7 +106,7 @@ static bool build_from_rows(Problem *problem, const Job *job, GError **error) {
         return false;
     }
     loss_shape_find(problem);
-    return rescale(problem, optimum_scale(problem), !problem->quadratic, job, error) &&
+    return rescale(problem, optimum_scale(problem), core->loss_code > LOSS_mse, job, error) &&
            optimum_of_rows(problem, job, error) &&
            rescale(problem, problem->options.scale, true, job, error) &&
            store_holdout_terms(problem, job, error) && optimum_choose_start(problem, error);
