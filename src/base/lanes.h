@@ -43,6 +43,14 @@ static inline real real_select(mask condition, real yes, real no) {
     return (real)((condition & (mask)yes) | (~condition & (mask)no));
 }
 
+// Has the compiler load it once. GCC would rather load it again for each use.
+static inline real real_in_register(real x) {
+#ifdef __x86_64__
+    __asm__("" : "+v"(x));
+#endif
+    return x;
+}
+
 // The first `count` lanes, and zeros.
 static inline real real_first(real x, size_t count) {
     static const double places[MOST_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
@@ -86,8 +94,9 @@ static inline real real_floor(real x) {
 // The sum in every lane.
 static inline real real_sum_in_all(real x) {
 #if LANES == 8
-    x += _mm512_shuffle_f64x2(x, x, 0x4e);
-    x += _mm512_permutex_pd(x, 0x4e);
+    // Three shuffles side by side are sooner done than two in turn.
+    x = (x + _mm512_shuffle_f64x2(x, x, 0x4e)) +
+        (_mm512_shuffle_f64x2(x, x, 0xb1) + _mm512_shuffle_f64x2(x, x, 0x1b));
     return x + _mm512_permute_pd(x, 0x55);
 #elif LANES == 4
     x += _mm256_permute2f128_pd(x, x, 1);

@@ -64,7 +64,7 @@ double canvas_text(Canvas *canvas, Point at, Align align, double room, Ink ink, 
     if (cut) {
         width = canvas->backend->measure(canvas, cut, ink);
     }
-    at.x -= width * align / ALIGN_RIGHT;
+    at.x -= width * (int)align / (int)ALIGN_RIGHT;
     if (width > 0 && isfinite(at.x) && at.y >= 0 && at.y < canvas->whole.height) {
         break_frame(canvas, at, width);
         canvas->backend->text(canvas, at, cut ? cut : whole, ink);

@@ -20,8 +20,9 @@ KERNEL void add_products(Pair *sums, const double *first, const double *second, 
                          const Packed *packs, size_t from, size_t to) {
     for (size_t k = from; k < to; k++) {
         EACH_VECTOR(v) {
-            sums->first.lanes[v] += first[k * spacing] * packs[k].lanes[v];
-            sums->second.lanes[v] += second[k * spacing] * packs[k].lanes[v];
+            const real shared = real_in_register(packs[k].lanes[v]);
+            sums->first.lanes[v] += first[k * spacing] * shared;
+            sums->second.lanes[v] += second[k * spacing] * shared;
         }
     }
 }
@@ -199,13 +200,14 @@ static void evaluate_linear(Evaluator *evaluator, const Packed *theta, Batch bat
     const Quadratic *quadratic = &batch.set->quadratic;
     const double weight = problem_row_weight(problem, batch.count);
     const double unit = problem->core->loss_unit;
-    double floor = 0, factor = weight / (double)batch.count;
+    double floor = 0, factor;
     if (quadratic->target && batch_is_all(batch)) {
         floor = weight * quadratic->floor;
         factor = weight * quadratic->weight;
         sum_quadratic(quadratic, theta, 2 * factor / unit, (Packed *)evaluator->scratch, losses,
                       gradient);
     } else {
+        factor = weight / (double)batch.count;
         sum_rows(evaluator, theta, batch, factor / unit, losses, gradient);
     }
     EACH_VECTOR(v) {

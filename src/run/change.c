@@ -79,7 +79,7 @@ static void begin_warmup(Run *run) {
 
 // Keeps nothing but the point: `theta`, or failing that the coefficients.
 static void clear_memory(Run *run, const double *theta, const double *coefficients) {
-    g_auto(Matrix) old = run->vectors;
+    G_GNUC_UNUSED g_auto(Matrix) old = run->vectors;
     run->vectors = run_new_vectors(run);
     if (theta) {
         vector_copy(run_vector(run, VECTOR_THETA), theta, run->problem->dimension);

@@ -21,7 +21,7 @@
 // clang-format off
 const Setting setting_table[SETTING_COUNT] = {
     [SETTING_OPTIMIZER] = {"optimizer", "momentum", "the update rule",
-                           EACH_OPTIMIZER(OPTIMIZER_WORD) "auto"},
+                           .words = EACH_OPTIMIZER(OPTIMIZER_WORD) "auto"},
     [SETTING_LR] = {"lr", "auto",
                     "learning rate; auto derives one, and lowers it when a run only bounces",
                     "auto", ABOVE_ZERO},
@@ -30,9 +30,9 @@ const Setting setting_table[SETTING_COUNT] = {
                           "rate at time t: inverse lr/(1+decay·t), exp lr·e^(−decay·t), "
                           "sqrt lr/√(1+decay·t), step lr·(1−decay)^⌊t/every⌋, cosine to 0 over "
                           "period, plateau halved after patience steps with no new low",
-                          EACH_SCHEDULE(SCHEDULE_WORD) "plateau"},
+                          .words = EACH_SCHEDULE(SCHEDULE_WORD) "plateau"},
     [SETTING_DECAY_PER] = {"decay_per", "step", "whether t counts steps or whole epochs",
-                           "step epoch"},
+                           .words = "step epoch"},
     [SETTING_EVERY] = {"every", "100", "time between drops of the step schedule", NULL,
                        WHOLE_FROM(1)},
     [SETTING_PERIOD] = {"period", "1000", "time that the cosine schedule takes to reach 0", NULL,
@@ -60,7 +60,7 @@ const Setting setting_table[SETTING_COUNT] = {
                        "auto full", .range = "a whole number from 1 up, or MIN..MAX", .low = 1,
                        .high = 0x1p53, .whole = true, .logarithmic = true},
     [SETTING_SHUFFLE] = {"shuffle", "on", "whether each epoch takes the rows in a new order",
-                         "on off"},
+                         .words = "on off"},
     [SETTING_SEED] = {"seed", "1", "decides the shuffles, the batch sizes and the hold-out", NULL,
                       WHOLE_FROM(0)},
     [SETTING_SCALE] = {"scale", "standard",
@@ -69,7 +69,7 @@ const Setting setting_table[SETTING_COUNT] = {
                        "standard range whiten none", .range = "a number from 1e-30 to 1e30",
                        .low = 1e-30, .high = 1e30, .logarithmic = true},
     [SETTING_REDUCE] = {"reduce", "mean", "whether J is the mean or the sum of the rows' costs",
-                        "mean sum"},
+                        .words = "mean sum"},
     [SETTING_HOLDOUT] = {"holdout", "0", "share of the rows kept out of training, and scored beside it",
                          NULL, BELOW_ONE},
     [SETTING_L2] = {"l2", "0", "penalty ½·l2·Σw² on the coefficients of standardised terms", NULL,
@@ -82,7 +82,7 @@ const Setting setting_table[SETTING_COUNT] = {
                      "the excess at which a run has converged; auto is 1e-10, or 1e-4 for a noisy "
                      "or non-smooth run", "auto", ZERO_OR_MORE},
     [SETTING_PRECISION] = {"precision", "f64", "the format that stored values are rounded to",
-                           "f64 f32 f16 bf16 q16.16 q8.8"},
+                           .words = "f64 f32 f16 bf16 q16.16 q8.8"},
     [SETTING_SPEED] = {"speed", "auto", "steps a second on the screen; it never changes a number",
                        "auto", ABOVE_ZERO},
 };

@@ -53,7 +53,7 @@ static void post_text(void *owner, Channel channel, const char *text) {
 static void post_scene(void *owner, Scene *scene) {
     Worker *worker = owner;
     pthread_mutex_lock(&worker->lock);
-    g_autoptr(Scene) unseen = worker->mail.scene;
+    G_GNUC_UNUSED g_autoptr(Scene) unseen = worker->mail.scene;
     worker->mail.scene = scene;
     pthread_mutex_unlock(&worker->lock);
     wakeup_send();

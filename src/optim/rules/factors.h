@@ -18,8 +18,10 @@ static inline void factors_advance(StepFactors *k, int corrects_bias) {
     if (corrects_bias) {
         k->beta1_product *= k->beta1;
         k->beta2_product *= k->beta2;
-        k->m_correction = 1 / (1 - k->beta1_product);
-        k->v_correction = 1 / (1 - k->beta2_product);
+        // One division serves for both.
+        const real both = 1 / ((1 - k->beta1_product) * (1 - k->beta2_product));
+        k->m_correction = both * (1 - k->beta2_product);
+        k->v_correction = both * (1 - k->beta1_product);
     }
 }
 
