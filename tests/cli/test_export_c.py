@@ -21,6 +21,8 @@ OPTIMIZERS = (
     amsgrad nadam adamax adadelta radam adabelief lion""".split()
 )
 LINEAR = "model y ~ a + b + a^2 + a*b"
+# At the usual start the intercept's gradient is only rounding, which Adam's kin would magnify.
+OFF_CENTRE = f"{LINEAR}; start intercept=90"
 SETUPS = [
     "model 1 ~ a^2 + b^2 + a + b",
     "model y ~ 1",
@@ -125,7 +127,7 @@ def assert_retraces(ravine, columns, setup, machine=on_this_machine, measured=Fa
 
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)
 def test_each_optimizer(ravine, columns, optimizer):
-    assert_retraces(ravine, columns, f"{LINEAR}; optimizer {optimizer}")
+    assert_retraces(ravine, columns, f"{OFF_CENTRE}; optimizer {optimizer}")
 
 
 @pytest.mark.parametrize("setup", SETUPS)
@@ -163,7 +165,7 @@ def test_other_rows_descend_as_they_would_in_ravine(ravine, columns, setup):
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)
 def test_on_a_cortex_m4_with_floating_point(ravine, columns, optimizer):
     machine = on_cortex_m("mps2-an386", "-mcpu=cortex-m4", "-mfloat-abi=hard")
-    assert_retraces(ravine, columns, f"{LINEAR}; optimizer {optimizer}", machine)
+    assert_retraces(ravine, columns, f"{OFF_CENTRE}; optimizer {optimizer}", machine)
 
 
 @pytest.mark.parametrize("setup", SETUPS[2:7:2])
