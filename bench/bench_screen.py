@@ -138,7 +138,7 @@ def run(folder):
     first_frame(folder)
     frame_rate(folder, "an ordinary run", "optimizer gd lr=0.01; step 100000")
     frame_rate(folder, "an 8-way race in rotating 3D", "race all; view 3d; view spin on; step 9999")
-    output(folder, "a default run", DOSE)
+    output(folder, "a default run", DOSE.with_name("sensor.csv"))
     output(folder, "the demo")
     for rows in (100, 1_000_000):
         key_echo(folder, rows)
