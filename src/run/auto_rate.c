@@ -148,11 +148,17 @@ void auto_rate_halve(Run *run) {
         ++watch->looks < STREAM_HALVINGS ? run->progress.step + watch->spacing : UINT64_MAX;
 }
 
+// Taking the curvature costs about as many passes as there are parameters.
+static uint64_t first_spacing(const Run *run) {
+    const uint64_t affordable = follows_curvature(run) ? run->problem->dimension / 4 : 0;
+    return MAX(MAX(FIRST_SPACING, affordable), run->plan.check_every / 512);
+}
+
 void auto_rate_watch(Run *run, double derived) {
     Progress *progress = &run->progress;
     RateWatch *watch = &progress->watch;
     *watch = (RateWatch){.next_look = UINT64_MAX,
-                         .spacing = MAX(FIRST_SPACING, run->plan.check_every / 512),
+                         .spacing = first_spacing(run),
                          .last_mean = INFINITY,
                          .derived = isnan(derived) ? watch->derived : derived,
                          .alarm = INFINITY};
