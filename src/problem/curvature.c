@@ -7,6 +7,7 @@
 #include <math.h>
 
 enum { POINTS_AHEAD = 4 };
+static const double FORMULA_REACH = 2;
 
 static double largest_eigenvalue_of_square(const Matrix *factor) {
     g_auto(Matrix) transposed = matrix_transposed(factor);
@@ -119,6 +120,21 @@ static double steepest_at(const Problem *problem, const double *theta) {
     return largest_eigenvalue_of_square(&factor);
 }
 
+// A formula's optimum may lie far off along a valley, where nothing is as it is here.
+double curvature_way_ahead(const Problem *problem, const double *theta, double *way) {
+    double distance = 0, size = 1;
+    for (size_t k = 0; k < problem->dimension; k++) {
+        way[k] = problem->optimum ? problem->optimum[k] - theta[k] : 0;
+        distance = fmax(distance, fabs(way[k]));
+        size = fmax(size, fabs(theta[k]));
+    }
+    const double reach = problem->core->kind == PROBLEM_FORMULA ? FORMULA_REACH * size : INFINITY;
+    for (size_t k = 0; distance > reach && k < problem->dimension; k++) {
+        way[k] *= reach / distance;
+    }
+    return fmin(distance, reach);
+}
+
 double curvature_ahead(const Problem *problem, const double *theta) {
     double steepest = steepest_at(problem, theta);
     const bool kinked = !problem->task.surface && !problem->core->smooth_loss;
@@ -126,9 +142,11 @@ double curvature_ahead(const Problem *problem, const double *theta) {
         return steepest;
     }
     g_auto(Doubles) point = doubles_new(problem->dimension);
+    g_auto(Doubles) way = doubles_new(problem->dimension);
+    curvature_way_ahead(problem, theta, way);
     for (int i = 1; i <= POINTS_AHEAD; i++) {
         for (size_t k = 0; k < problem->dimension; k++) {
-            point[k] = theta[k] + (problem->optimum[k] - theta[k]) * i / POINTS_AHEAD;
+            point[k] = theta[k] + way[k] * i / POINTS_AHEAD;
         }
         const double ahead = steepest_at(problem, point);
         steepest = isfinite(ahead) && !(ahead < steepest) ? ahead : steepest;

@@ -22,3 +22,7 @@ Matrix curvature_factor(const Problem *problem, const double *theta);
 
 // R, with R'R about the Hessian, and never singular. Whitened coordinates are R theta.
 Matrix curvature_whitening(const Problem *problem, const double *theta);
+
+// Gives the move from theta towards the optimum, as far as is worth looking, and returns its
+// longest coordinate.
+double curvature_way_ahead(const Problem *problem, const double *theta, double *way);

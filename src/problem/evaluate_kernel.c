@@ -206,7 +206,8 @@ static double sum_rows_in_parts(Evaluator *evaluator, const double *theta, Batch
     return total;
 }
 
-static double add_penalty(Evaluator *evaluator, const double *theta, double *gradient) {
+static double add_penalty(Evaluator *evaluator, double share, const double *theta,
+                          double *gradient) {
     const Problem *problem = evaluator->problem;
     const real *diagonal = (const real *)problem->core->penalised_diagonal;
     real *values = (real *)evaluator->scratch;
@@ -220,7 +221,7 @@ static double add_penalty(Evaluator *evaluator, const double *theta, double *gra
         if (diagonal) {
             values[j] = diagonal[j] * ((const real *)theta)[j];
         }
-        total += penalty_of(problem, values[j], &values[j]);
+        total += penalty_of(problem, share, values[j], &values[j]);
         if (gradient && diagonal) {
             ((real *)gradient)[j] += diagonal[j] * values[j];
         }
@@ -263,8 +264,8 @@ static double evaluate(Evaluator *evaluator, const double *theta, Batch batch, d
             ((real *)gradient)[j] *= factor / (double)batch.count;
         }
     }
-    const bool penalised = batch_is_penalised(problem, batch);
-    return weight * mean + (penalised ? add_penalty(evaluator, theta, gradient) : 0);
+    const double share = penalty_share(problem, batch);
+    return weight * mean + (share > 0 ? add_penalty(evaluator, share, theta, gradient) : 0);
 }
 
 const EvaluateKernels ISA_NAME(evaluate_kernels) = {evaluate, ISA_NAME(evaluate_pack), predict,

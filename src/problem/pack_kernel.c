@@ -180,13 +180,13 @@ static void sum_rows(Evaluator *evaluator, const Packed *theta, Batch batch, dou
     }
 }
 
-static void add_penalty(const Problem *problem, const Packed *theta, Packed *losses,
+static void add_penalty(const Problem *problem, double share, const Packed *theta, Packed *losses,
                         Packed *gradient) {
     for (size_t j = 0; j < problem->dimension; j++) {
         const double size = problem->core->penalised_diagonal[j];
         for (size_t v = 0; v < PACK_VECTORS; v++) {
             real slope;
-            losses->lanes[v] += penalty_of(problem, size * theta[j].lanes[v], &slope);
+            losses->lanes[v] += penalty_of(problem, share, size * theta[j].lanes[v], &slope);
             if (gradient) {
                 gradient[j].lanes[v] += size * slope;
             }
@@ -213,8 +213,9 @@ static void evaluate_linear(Evaluator *evaluator, const Packed *theta, Batch bat
     EACH_VECTOR(v) {
         losses->lanes[v] = floor + factor * losses->lanes[v];
     }
-    if (batch_is_penalised(problem, batch)) {
-        add_penalty(problem, theta, losses, gradient);
+    const double share = penalty_share(problem, batch);
+    if (share > 0) {
+        add_penalty(problem, share, theta, losses, gradient);
     }
 }
 

@@ -48,17 +48,20 @@ KERNEL void score_values(Evaluator *evaluator, const double *targets, size_t cou
 }
 
 // The penalty on standardised coefficients, and its slope as the optimizer sees it.
-KERNEL real penalty_of(const Problem *problem, real coefficient, real *slope) {
+KERNEL real penalty_of(const Problem *problem, double share, real coefficient, real *slope) {
     const real zero = real_of(0);
-    const double l1 = problem->options.l1, l2 = problem->options.l2;
+    const double l1 = share * problem->options.l1, l2 = share * problem->options.l2;
     *slope = (l1 * mae_slope(coefficient, zero, zero) + l2 * coefficient) *
              (1 / problem->core->loss_unit);
     return l1 * mae_cost(coefficient, zero, zero) + l2 * squared_cost(coefficient, zero, zero);
 }
 
-// The rows held out are scored without the penalty.
-static inline bool batch_is_penalised(const Problem *problem, Batch batch) {
-    return problem_is_penalised(problem) && batch.set != &problem->core->holdout;
+// How much of the penalty goes with a batch: as much as of J, but none with the rows held out.
+static inline double penalty_share(const Problem *problem, Batch batch) {
+    if (!problem_is_penalised(problem) || batch.set == &problem->core->holdout) {
+        return 0;
+    }
+    return problem->options.sum ? (double)batch.count / (double)problem->rows : 1;
 }
 
 // Defined in pack_kernel.c.

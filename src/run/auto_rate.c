@@ -75,12 +75,11 @@ static double gradient_rate(const Problem *problem, const Settings *settings, co
 
 // The farthest that a parameter has to go.
 static double distance_ahead(const Problem *problem, const double *theta) {
-    double distance = 0, size = 0;
-    for (size_t k = 0; problem->optimum && k < problem->dimension; k++) {
-        distance = fmax(distance, fabs(problem->optimum[k] - theta[k]));
-        size = fmax(size, fabs(problem->optimum[k]));
+    g_auto(Doubles) way = doubles_new(problem->dimension);
+    double distance = curvature_way_ahead(problem, theta, way);
+    for (size_t k = 0; k < problem->dimension; k++) {
+        distance = fmax(distance, 1e-6 * fabs(theta[k] + way[k]));
     }
-    distance = fmax(distance, 1e-6 * size);
     return distance > 0 ? distance : 1;
 }
 

@@ -39,7 +39,8 @@ static Evidence gather(Run *run, const Job *job) {
         evidence.outlook = outlook_of(run, NULL, false, job);
     }
     // A long stall says more than the pace over the next few steps.
-    if (state == RUN_STALLED && !evidence.outlook.arrives) {
+    if (state == RUN_STALLED) {
+        evidence.outlook.arrives = false;
         evidence.outlook.steps_to_go = NAN;
     }
     return evidence;

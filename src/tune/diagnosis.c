@@ -221,6 +221,22 @@ static bool decayed_too_soon(const Evidence *evidence, Finding *finding) {
     return true;
 }
 
+static bool is_bent_by_clipping(const Evidence *evidence, Finding *finding) {
+    if (evidence->plan.full || evidence->plan.clip == 0 || evidence->outlook.arrives ||
+        evidence->outlook.noise > 0.5) {
+        return false;
+    }
+    const Outlook unclipped = outlook_of(evidence->run, "clip=0 lr=auto", false, evidence->job);
+    if (!outlook_is_better(&unclipped, &evidence->outlook)) {
+        return false;
+    }
+    say(finding,
+        "Clipped: each batch's gradient is cut to %s, so rows that are far off count for too little, and the excess stays at %s.",
+        BRIEF(evidence->plan.clip), BRIEF(evidence->status.excess));
+    suggest(finding, "clip=0 lr=auto");
+    return true;
+}
+
 static bool is_at_noise_floor(const Evidence *evidence, Finding *finding) {
     const RunStatus *status = &evidence->status;
     if (evidence->plan.full || !(evidence->outlook.noise > 0.5) ||
@@ -375,6 +391,7 @@ const Diagnosis diagnoses[] = {
     {"done", is_done},
     {"precision", lacks_bits},
     {"decayed too soon", decayed_too_soon},
+    {"clipped", is_bent_by_clipping},
     {"noise floor", is_at_noise_floor},
     {"local minimum", is_in_local_minimum},
     {"saddle", is_on_saddle},

@@ -33,6 +33,7 @@ SETUPS = [
     "model kind ~ a + b; loss logistic",
     "model sign ~ a + b; loss logistic; set l2 0.01",
     f"{LINEAR}; loss mse; set reduce sum",
+    f"{LINEAR}; set reduce=sum l2=30 batch=7",
     f"{LINEAR}; loss huber; set scale range",
     f"{LINEAR}; loss mae; optimizer gd lr=0.001",
     f"{LINEAR}; loss quantile tau=0.8; optimizer gd lr=0.001",

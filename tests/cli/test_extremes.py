@@ -68,3 +68,24 @@ def test_a_faulty_column_has_no_statistics(ravine):
     table = ravine.table(x=[1, 2, 3, 4], y=[2, 4, 7, "ERR"])
     column = ravine.last("data", table)["columns"][1]
     assert column["mean"] is None and "ERR" in column["fault"]
+
+
+def test_batches_under_sum_descend_to_the_penalised_optimum(ravine):
+    # Ridge: with l2 equal to the count of rows, the slope of 2.02 is halved.
+    setup = "set reduce=sum l2=4; optimizer sgd lr=0.0001; step 300000"
+    assert ravine.last(setup, ravine.table(x=X, y=Y))["params"]["x"] == pytest.approx(
+        1.01, rel=1e-3
+    )
+
+
+@pytest.mark.parametrize("optimizer", ["momentum", "adam", "adamw"])
+def test_a_formula_whose_optimum_is_far_down_a_valley_makes_progress(ravine, optimizer):
+    table = ravine.table(x=[1, 2, 3, 4, 5, 6], y=[1.1, 1.9, 3.1, 3.9, 5.1, 6.2])
+    setup = f"model y = a*(1-exp(-b*x)) with a=5 b=0.3; optimizer {optimizer}"
+    first, last = ravine.json(f"{setup}; status; step 10000", table)[1:]
+    assert last["loss"] < first["loss"] / 10
+
+
+def test_a_step_decay_cannot_take_more_than_the_rate(ravine):
+    outcome = ravine("-e", "set schedule=step decay=1.5")
+    assert outcome.status == 1 and "from 0 to 1" in outcome.err
