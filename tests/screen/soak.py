@@ -80,6 +80,9 @@ def soak(program, folder, seconds, seed):
     for table in DATA.rglob("*.csv"):
         shutil.copyfile(table, Path(folder, table.name))
     env = {**os.environ, "HOME": str(folder), "LC_ALL": "C.UTF-8", "RAVINE_DATA": str(DATA)}
+    # The slow unwinder sees through libraries, which their leaks are told by.
+    env["ASAN_OPTIONS"] = "fast_unwind_on_malloc=0:malloc_context_size=12"
+    env["LSAN_OPTIONS"] = f"suppressions='{DATA.parent}/tests/leaks.supp':print_suppressions=0"
     terminal, dice = Terminal(program, folder, env), random.Random(seed)
     try:
         terminal.start()
