@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "plot/glyphs.h"
 
-enum { BASIC_WHITE = 7, BRIGHTER = 8 };
+enum { BASIC_BLUE = 4, BASIC_WHITE = 7, BRIGHTER = 8 };
 
 typedef struct {
     guint8 dots;
@@ -31,7 +31,9 @@ static void colour_cell(Cell *cell, CellStyle style, Ink ink) {
     } else if (style.colours >= 256) {
         cell->foreground = on_ours ? look->bright : look->plain;
     } else if (!on_ours) {
-        cell->foreground = look->basic;
+        // The basic blue is too dark to read on black, and the brighter one reads on white too.
+        const bool is_dark = look->basic == BASIC_BLUE && style.colours > BRIGHTER;
+        cell->foreground = (gint16)(look->basic + (is_dark ? BRIGHTER : 0));
     } else {
         const bool lost = look->basic == CELL_DEFAULT_COLOUR || look->basic == cell->background;
         const int lift = style.colours > BRIGHTER && !look->faint ? BRIGHTER : 0;
