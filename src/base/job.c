@@ -2,10 +2,6 @@
 
 #include "base/parallel.h"
 
-bool job_cancelled(const Job *job) {
-    return job && atomic_load_explicit(&job->cancelled, memory_order_relaxed);
-}
-
 bool job_continues(const Job *job, GError **error) {
     if (job_cancelled(job)) {
         g_set_error_literal(error, RAVINE_ERROR, ERROR_CANCELLED, "interrupted");

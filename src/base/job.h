@@ -12,7 +12,9 @@ typedef struct {
     void *listener;
 } Job;
 
-bool job_cancelled(const Job *job);
+static inline bool job_cancelled(const Job *job) {
+    return job && atomic_load_explicit(&job->cancelled, memory_order_relaxed);
+}
 
 // False, with ERROR_CANCELLED, once the job is cancelled.
 bool job_continues(const Job *job, GError **error);

@@ -4,6 +4,7 @@
 #include "tune/usual_axes.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { MOST_CANDIDATES = 200 };
 
@@ -37,10 +38,16 @@ static size_t list_candidates(const Score *scores, size_t first, size_t count,
         if (!isfinite(scores[trial].excess)) {
             continue;
         }
-        size_t place = listed;
-        for (; place > 0 && is_ahead(&scores[trial], &scores[best[place - 1]]); place--) {
-            best[place] = best[place - 1];
+        size_t place = 0;
+        for (size_t end = listed; place < end;) {
+            const size_t middle = (place + end) / 2;
+            if (is_ahead(&scores[trial], &scores[best[middle]])) {
+                end = middle;
+            } else {
+                place = middle + 1;
+            }
         }
+        memmove(best + place + 1, best + place, (listed - place) * sizeof *best);
         best[place] = trial;
         listed = MIN(listed + 1, (size_t)MOST_CANDIDATES);
     }
