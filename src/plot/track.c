@@ -100,12 +100,8 @@ static void describe_change(Mark *mark, const RunChange *change, const RunChange
     if (((changed | change->touched) & SETTING_BIT(SETTING_LR)) && isfinite(change->rate)) {
         g_string_append_printf(words, " lr=%s", number_brief(change->rate, 3).text);
     }
-    for (SettingKey key = SETTING_DECAY; key < SETTING_SPEED; key++) {
-        if (changed & SETTING_BIT(key)) {
-            g_autofree char *value = settings_text(&change->settings, key);
-            g_string_append_printf(words, " %s=%s", setting_table[key].name, value);
-        }
-    }
+    settings_append(words, &change->settings,
+                    changed & ~(SETTING_BIT(SETTING_OPTIMIZER) | SETTING_BIT(SETTING_LR)));
     const Loss *loss = change->problem->task.loss;
     if (loss && loss != before->problem->task.loss) {
         g_string_append_printf(words, " %s loss", loss->kind ? loss->kind->name : "typed");

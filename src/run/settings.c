@@ -205,6 +205,15 @@ char *settings_text(const Settings *settings, SettingKey key) {
                        number_exact(value->upper).text, NULL);
 }
 
+void settings_append(GString *text, const Settings *settings, SettingMask keys) {
+    for (SettingKey key = 0; key < SETTING_SPEED; key++) {
+        if (keys & SETTING_BIT(key)) {
+            g_autofree char *value = settings_text(settings, key);
+            g_string_append_printf(text, " %s=%s", setting_table[key].name, value);
+        }
+    }
+}
+
 bool setting_values_equal(const SettingValue *a, const SettingValue *b) {
     return a->word == b->word && a->number == b->number && a->upper == b->upper;
 }

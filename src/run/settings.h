@@ -86,6 +86,8 @@ SettingMask settings_assign(Settings *settings, const char *words);
 
 // Text that settings_set reads back to the same value.
 char *settings_text(const Settings *settings, SettingKey key);
+// Appends " KEY=VALUE" for each of `keys` but the speed, which changes no result.
+void settings_append(GString *text, const Settings *settings, SettingMask keys);
 bool setting_values_equal(const SettingValue *a, const SettingValue *b);
 SettingMask settings_difference(const Settings *a, const Settings *b);
 

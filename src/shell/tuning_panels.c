@@ -93,10 +93,7 @@ static char *opening_command(const Survey *survey, const SurveyFile *file) {
     g_string_append_printf(command, "; race off; loss %s%s%s; set", loss, model ? "; model " : "",
                            model ? model : "");
     const Settings settings = search_settings(survey->search, file->best);
-    for (SettingKey key = 0; key < SETTING_SPEED; key++) {
-        g_autofree char *value = settings_text(&settings, key);
-        g_string_append_printf(command, " %s=%s", setting_table[key].name, value);
-    }
+    settings_append(command, &settings, ~(SettingMask)0);
     return g_string_free(g_string_append(command, "; run"), FALSE);
 }
 

@@ -56,12 +56,7 @@ static void note_kept_settings(Session *session) {
     const Settings usual = settings_default(), *settings = &session->solo.settings;
     const SettingMask kept = settings_difference(settings, &usual);
     g_autoptr(GString) text = g_string_new(NULL);
-    for (SettingKey key = SETTING_LR; key < SETTING_SPEED; key++) {
-        if (kept & SETTING_BIT(key)) {
-            g_autofree char *value = settings_text(settings, key);
-            g_string_append_printf(text, " %s=%s", setting_table[key].name, value);
-        }
-    }
+    settings_append(text, settings, kept & ~SETTING_BIT(SETTING_OPTIMIZER));
     if (text->len > 0) {
         session_confirm(session, "still set:%s (`forget` clears them)", text->str);
     }

@@ -20,12 +20,7 @@ static char *commands_of(const Run *run) {
     g_string_printf(line, "loss %s", loss);
     form_append_comment(lines, line->str);
     g_string_printf(line, "optimizer %s", settings_optimizer(settings)->name);
-    for (SettingKey key = SETTING_LR; key < SETTING_COUNT; key++) {
-        if (changed & SETTING_BIT(key) && key != SETTING_SPEED) {
-            g_autofree char *value = settings_text(settings, key);
-            g_string_append_printf(line, " %s=%s", setting_table[key].name, value);
-        }
-    }
+    settings_append(line, settings, changed & ~SETTING_BIT(SETTING_OPTIMIZER));
     form_append_comment(lines, line->str);
     return g_string_free(lines, FALSE);
 }
