@@ -53,14 +53,23 @@ static void describe_lessons(GString *text, json_t *result) {
     g_string_append(text, "`lesson NAME` plays one; begin with `lesson rate`.");
 }
 
-static bool handle_lesson(Session *session, const Call *call, GError **error) {
-    g_auto(GStrv) names = lessons_list();
-    if (call->count > 0) {
-        g_autofree char *path = lesson_path(call->words[0]);
-        return g_file_test(path, G_FILE_TEST_EXISTS) || !*names
-                   ? play(session, path, true, error)
-                   : fail_unknown(error, "lesson", call->words[0], (const char *const *)names);
+static bool play_lesson(Session *session, const char *name, GError **error) {
+    g_autofree char *path = lesson_path(name);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+        g_auto(GStrv) names = lessons_list();
+        // With no lessons installed, the missing path is the better message.
+        if (*names) {
+            return fail_unknown(error, "lesson", name, (const char *const *)names);
+        }
     }
+    return play(session, path, true, error);
+}
+
+static bool handle_lesson(Session *session, const Call *call, GError **error) {
+    if (call->count > 0) {
+        return play_lesson(session, call->words[0], error);
+    }
+    g_auto(GStrv) names = lessons_list();
     json_t *result = result_new("lesson"), *lessons = json_object();
     for (char **name = names; *name; name++) {
         g_autofree char *title = lesson_title(*name);
