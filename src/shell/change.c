@@ -122,6 +122,19 @@ static bool plan_loss(Session *session, Plan *plan, const char *text, GError **e
     return true;
 }
 
+static bool check_decays(const Plan *plan, GError **error) {
+    for (size_t i = 0; i < plan->count; i++) {
+        const Settings *settings = &plan->new[i].settings;
+        if (settings->values[SETTING_SCHEDULE].word == SCHEDULE_step &&
+            settings_number(settings, SETTING_DECAY) > 1) {
+            return fail(
+                error,
+                "under `schedule step` the decay is the share of the rate that is lost, from 0 to 1");
+        }
+    }
+    return true;
+}
+
 static bool plan_assignments(Session *session, Plan *plan, char *const *assignments,
                              GError **error) {
     for (; *assignments; assignments++) {
@@ -139,20 +152,7 @@ static bool plan_assignments(Session *session, Plan *plan, char *const *assignme
             return false;
         }
     }
-    return true;
-}
-
-static bool check_decays(const Plan *plan, GError **error) {
-    for (size_t i = 0; i < plan->count; i++) {
-        const Settings *settings = &plan->new[i].settings;
-        if (settings->values[SETTING_SCHEDULE].word == SCHEDULE_step &&
-            settings_number(settings, SETTING_DECAY) > 1) {
-            return fail(
-                error,
-                "under `schedule step` the decay is the share of the rate that is lost, from 0 to 1");
-        }
-    }
-    return true;
+    return check_decays(plan, error);
 }
 
 // A loss that uses a column takes it out of `.`, and so can change the model.
@@ -223,7 +223,7 @@ bool change_apply(Session *session, char *const *assignments, GError **error) {
     if (session->racer_count && !for_one) {
         plan.new[plan.count++] = racer_copy(&session->solo);
     }
-    if (!plan_assignments(session, &plan, assignments, error) || !check_decays(&plan, error)) {
+    if (!plan_assignments(session, &plan, assignments, error)) {
         return false;
     }
     if (for_one && changes_coefficients(&plan)) {
@@ -252,7 +252,7 @@ bool change_entrant(Session *session, Racer *entrant, char *const *assignments, 
         .count = 1,
         .paced = settings_default(),
     };
-    if (!plan_assignments(session, &plan, assignments, error) || !check_decays(&plan, error)) {
+    if (!plan_assignments(session, &plan, assignments, error)) {
         return false;
     }
     if (changes_coefficients(&plan)) {
