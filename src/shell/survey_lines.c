@@ -11,11 +11,11 @@ static json_t *text_of(char *text) {
 }
 
 static json_t *texts_to_json(const GPtrArray *texts) {
-    g_autofree const char **words = g_new0(const char *, texts->len + 1);
+    json_t *array = json_array();
     for (guint i = 0; i < texts->len; i++) {
-        words[i] = texts->pdata[i];
+        json_array_append_new(array, result_from_text(texts->pdata[i]));
     }
-    return result_from_words(words);
+    return array;
 }
 
 json_t *survey_terms_to_json(const Survey *survey) {
