@@ -63,6 +63,13 @@ static bool handle_typed(Loop *loop) {
     return false;
 }
 
+// The worker goes on meanwhile. No signal tells a running job of `fg`, so this has to keep looking.
+static void await_foreground(void) {
+    while (terminal_is_taken() && !signals_ask_to_end()) {
+        g_usleep(G_USEC_PER_SEC / 20);
+    }
+}
+
 static void handle_signals(Loop *loop) {
     const bool suspended = signals_take(SIGTSTP);
     if (suspended) {
@@ -70,6 +77,9 @@ static void handle_signals(Loop *loop) {
         signals_suspend();
     }
     const bool continued = signals_take(SIGCONT) || suspended;
+    if (continued) {
+        await_foreground();
+    }
     loop->over |= signals_ask_to_end();
     if (continued && !loop->over) {
         terminal_reclaim();

@@ -20,6 +20,9 @@ static void note(int number) {
 
 // The worker gets time to clear up, in case it is writing a file.
 static void end_soon(int number) {
+    // In the background a touch of the terminal would stop the process, and its alarm with it.
+    signal(SIGTTIN, SIG_IGN);
+    signal(SIGTTOU, SIG_IGN);
     if (atomic_exchange(&ending, number) == 0) {
         alarm(SECONDS_TO_END);
     }

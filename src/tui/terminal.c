@@ -179,6 +179,11 @@ void terminal_show(const CellGrid *grid, int column, int row) {
     send_codes(FRAME_END);
 }
 
+bool terminal_is_taken(void) {
+    const pid_t owner = tcgetpgrp(terminal_keyboard());
+    return owner > 0 && owner != getpgrp();
+}
+
 void terminal_reclaim(void) {
     reset_prog_mode();
     terminal.held = true;

@@ -16,6 +16,9 @@ CellGrid *terminal_new_grid(void);
 // Sends what has changed, and leaves the cursor at the given cell.
 void terminal_show(const CellGrid *grid, int column, int row);
 
+// True while the shell has ravine in the background.
+bool terminal_is_taken(void);
+
 // Sets the modes again and has the next frame sent whole, for when something else has had the
 // terminal.
 void terminal_reclaim(void);

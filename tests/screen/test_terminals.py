@@ -115,16 +115,52 @@ def test_ctrl_z_hands_the_terminal_back_until_fg(terminal):
     assert terminal.ask("mouse_any_flag") == "1"
 
 
-def test_a_suspended_ravine_can_be_killed(terminal):
+@pytest.fixture
+def job(terminal):
+    """ravine as a job of an interactive shell."""
     terminal.open("PS1='shell$ ' ENV= exec sh -i")
     terminal.wait_for(r"shell\$")
     terminal.enter(f"sh -c 'echo $$ > .pid; exec \"$@\"' sh {terminal.command()} 2> .errors")
     terminal.wait_for("ravine>")
-    terminal.press("C-z")
-    terminal.wait_for("Stopped")
-    terminal.signal(signal.SIGTERM)
-    terminal.signal(signal.SIGCONT)
-    terminal.until(lambda: not terminal.process_state())
+    return terminal
+
+
+def suspend(job):
+    job.press("C-z")
+    job.wait_for("Stopped")
+
+
+def send_to_the_background(job):
+    suspend(job)
+    job.enter("bg; echo resumed > .bg")
+    job.until(lambda: job.read(".bg"))
+
+
+def stop_unawares(job):
+    job.signal(signal.SIGSTOP)
+    job.wait_for("Stopped")
+
+
+@pytest.mark.parametrize("stop", [suspend, send_to_the_background, stop_unawares])
+def test_a_stopped_ravine_can_be_killed(job, stop):
+    stop(job)
+    job.signal(signal.SIGTERM)
+    job.signal(signal.SIGCONT)
+    job.until(lambda: not job.process_state())
+    job.until(lambda: job.ask("alternate_on") == job.ask("mouse_any_flag") == "0")
+
+
+def test_in_the_background_the_work_goes_on_and_the_terminal_is_left_alone(job):
+    os.mkfifo(job.folder / "later")
+    job.enter("source later")
+    job.wait_for("> source later")
+    send_to_the_background(job)
+    (job.folder / "later").write_text("step; export params done.csv; say All done.\n")
+    job.until(lambda: job.read("done.csv"))
+    assert job.ask("alternate_on") == job.ask("mouse_any_flag") == "0"
+    job.enter("fg")
+    job.wait_for("All done")
+    job.settle()
 
 
 @pytest.mark.parametrize("name", ["TERM", "HUP", "QUIT", "ABRT", "SEGV"])
