@@ -199,6 +199,14 @@ void problem_to_theta(const Problem *problem, const double *coefficients, double
     }
 }
 
+void problem_start_theta(const Problem *problem, const double *chosen, double *theta) {
+    if (chosen) {
+        problem_to_theta(problem, chosen, theta);
+    } else {
+        vector_copy(theta, problem->start, problem->dimension);
+    }
+}
+
 static double excess_unit(double best, double baseline) {
     return fmax(fabs(best), 1e-12 * baseline);
 }

@@ -68,6 +68,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Problem, problem_unref)
 void problem_to_coefficients(const Problem *problem, const double *theta, double *coefficients);
 void problem_to_theta(const Problem *problem, const double *coefficients, double *theta);
 
+// Theta at the coefficients that the user chose to start from, or at the usual start for NULL.
+void problem_start_theta(const Problem *problem, const double *chosen, double *theta);
+
 // (loss - best) over the larger of |best| and a trillionth of the baseline; NaN with no best.
 double problem_excess(const Problem *problem, double loss);
 double excess_of(double loss, double best, double baseline);

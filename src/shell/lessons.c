@@ -5,22 +5,24 @@
 #include <string.h>
 
 // A title begins with the lesson's number.
-static int by_title(const void *a, const void *b) {
-    g_autofree char *first = lesson_title(*(char *const *)a),
-                    *second = lesson_title(*(char *const *)b);
-    return strcmp(first, second);
+static int by_title(const void *a, const void *b, void *titles) {
+    return strcmp(g_hash_table_lookup(titles, *(char *const *)a),
+                  g_hash_table_lookup(titles, *(char *const *)b));
 }
 
 char **lessons_list(void) {
     GPtrArray *names = g_ptr_array_new();
+    g_autoptr(GHashTable) titles = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autofree char *path = path_of_data();
     g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
     for (const char *file = NULL; folder && (file = g_dir_read_name(folder));) {
         if (g_str_has_suffix(file, ".rv") && !g_str_equal(file, "demo.rv")) {
-            g_ptr_array_add(names, g_strndup(file, strlen(file) - strlen(".rv")));
+            char *name = g_strndup(file, strlen(file) - strlen(".rv"));
+            g_ptr_array_add(names, name);
+            g_hash_table_insert(titles, name, lesson_title(name));
         }
     }
-    g_ptr_array_sort(names, by_title);
+    g_ptr_array_sort_with_data(names, by_title, titles);
     g_ptr_array_add(names, NULL);
     return (char **)g_ptr_array_free(names, FALSE);
 }

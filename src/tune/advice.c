@@ -21,9 +21,10 @@ static Evidence gather(Run *run, const Job *job) {
     const RunState state = evidence.status.state;
     const bool diverged = state == RUN_DIVERGED;
     g_auto(Doubles) theta = doubles_new(problem->dimension);
-    vector_copy(theta, diverged ? problem->start : run_theta(run), problem->dimension);
-    if (diverged && run_start(run)) {
-        problem_to_theta(problem, run_start(run), theta);
+    if (diverged) {
+        problem_start_theta(problem, run_start(run), theta);
+    } else {
+        vector_copy(theta, run_theta(run), problem->dimension);
     }
     evidence.curvature = curvature_at(problem, theta);
     evidence.limit = evidence.status.stable_rate;
@@ -89,7 +90,17 @@ static char *command_for(const Evidence *evidence, const Finding *finding) {
                        switched ? switched : change, NULL);
 }
 
-Advice advice_for(Run *run, const Job *job) {
+static void say_steps_to_go(const Evidence *evidence, double steps, GString *explanation) {
+    if (steps > 0 && steps < 1e15) {
+        const bool counted = evidence->outlook.arrives;
+        const double shown =
+            counted ? steps : g_ascii_strtod(number_brief(steps / 1e15, 2).text, NULL) * 1e15;
+        g_string_append_printf(explanation, " %s%s steps to go.", counted ? "" : "At this pace, ",
+                               number_count((uint64_t)llround(shown)).text);
+    }
+}
+
+static Advice diagnose(Run *run, bool with_command, const Job *job) {
     const Evidence evidence = gather(run, job);
     g_autoptr(GPtrArray) changes = g_ptr_array_new_with_free_func(g_free);
     Finding finding = {.explanation = g_string_new(NULL), .changes = changes};
@@ -98,22 +109,23 @@ Advice advice_for(Run *run, const Job *job) {
         diagnosis++;
     }
     const double steps = evidence.problem->optimum ? evidence.outlook.steps_to_go : NAN;
-    if (steps > 0 && steps < 1e15) {
-        const bool counted = evidence.outlook.arrives;
-        const double shown =
-            counted ? steps : g_ascii_strtod(number_brief(steps / 1e15, 2).text, NULL) * 1e15;
-        g_string_append_printf(finding.explanation, " %s%s steps to go.",
-                               counted ? "" : "At this pace, ",
-                               number_count((uint64_t)llround(shown)).text);
-    }
+    say_steps_to_go(&evidence, steps, finding.explanation);
     const double condition = evidence.curvature.steepest / evidence.curvature.flattest;
-    char *command = command_for(&evidence, &finding);
+    char *command = with_command ? command_for(&evidence, &finding) : NULL;
     return (Advice){diagnosis->name,
                     g_string_free(finding.explanation, FALSE),
                     command,
                     evidence.limit,
                     condition > 0 ? condition : NAN,
                     evidence.status.state == RUN_CONVERGED ? 0 : steps};
+}
+
+Advice advice_for(Run *run, const Job *job) {
+    return diagnose(run, true, job);
+}
+
+char *advice_explanation(Run *run, const Job *job) {
+    return diagnose(run, false, job).explanation;
 }
 
 void advice_clear(Advice *advice) {

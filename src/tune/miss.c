@@ -49,8 +49,8 @@ char *miss_explain(const Sweep *sweep, size_t closest, double *excess, const Job
     run_advance(run, steps, UNTIL_DIVERGED, job);
     const RunStatus status = run_status(run);
     *excess = status.state == RUN_DIVERGED ? INFINITY : status.excess;
-    g_auto(Advice) advice = advice_for(run, job);
+    g_autofree char *explanation = advice_explanation(run, job);
     g_autofree char *remedy = find_remedy(sweep, closest, job);
     return g_strdup_printf("no setting gets there in %s steps. %s Try: %s",
-                           number_count(steps).text, advice.explanation, remedy);
+                           number_count(steps).text, explanation, remedy);
 }

@@ -43,10 +43,7 @@ void pack_run(const Search *search, size_t first, size_t count, const Problem *p
     g_autoptr(Evaluator) evaluator = evaluator_new(problem);
     g_auto(Matrix) vectors = matrix_new(3 + MOST_MEMORY, problem->dimension * pack_size());
     g_auto(Doubles) theta = doubles_new(problem->dimension);
-    vector_copy(theta, problem->start, problem->dimension);
-    if (start) {
-        problem_to_theta(problem, start, theta);
-    }
+    problem_start_theta(problem, start, theta);
     precision_round(settings_precision(&settings), theta, problem->dimension);
     const double first_loss = evaluate_training(evaluator, theta, NULL);
     const double baseline = problem_baseline(problem, first_loss);

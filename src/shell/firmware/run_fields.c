@@ -29,10 +29,7 @@ static void start_fields(Form *form, const Run *run) {
     const Problem *problem = run_problem(run);
     g_auto(Doubles) start = doubles_new(problem->coefficient_count);
     g_auto(Doubles) theta = doubles_new(problem->dimension);
-    vector_copy(theta, problem->start, problem->dimension);
-    if (run_start(run)) {
-        problem_to_theta(problem, run_start(run), theta);
-    }
+    problem_start_theta(problem, run_start(run), theta);
     problem_to_coefficients(problem, theta, start);
     for (size_t k = 0; k < problem->dimension; k++) {
         start[k] = start[problem->coefficient_of[k]];
