@@ -83,8 +83,10 @@ static double next_distance(Point near, Point far) {
 static bool search_line(const Lbfgs *lbfgs, const double *theta, Point start, double *cost) {
     Point near = start, far = {INFINITY, NAN, NAN};
     double distance = 1;
-    for (int i = 0; i < MOST_TRIES; i++) {
+    for (int tries = 0; tries < MOST_TRIES && distance > 0;) {
         const Point point = try_distance(lbfgs, theta, distance);
+        // Under a cost such as cosh(r), the first try may be too far by a hundred powers of ten.
+        tries += isfinite(point.cost) || near.distance > 0;
         // Where the fall is lost in rounding, the slope tells whether it overshot.
         const bool level = fabs(point.cost - start.cost) <= 1e-15 * fabs(start.cost);
         const bool fell = level ? point.slope <= -ENOUGH_EASING * start.slope

@@ -4,6 +4,7 @@
 #include "problem/curvature.h"
 #include "problem/formula_fit.h"
 #include "problem/newton.h"
+#include "problem/perfect_fit.h"
 #include "problem/scaling.h"
 #include "problem/smoothing.h"
 #include "problem/tangent.h"
@@ -86,19 +87,13 @@ static double default_delta(const Problem *problem, const double *least_squares)
     return g_ascii_strtod(number_brief(delta, 3).text, NULL);
 }
 
-// The loss of the best constant prediction.
-static double find_baseline(const Problem *problem) {
-    const ProblemCore *core = problem->core;
-    const double weight = problem_row_weight(problem, problem->rows);
-    if (core->training.quadratic.target) {
-        return weight * core->training.quadratic.weight * pow(core->terms.target_spread, 2);
-    }
+// The lowest mean cost of a constant prediction that a search from this one finds.
+static double cost_of_best_constant(const Problem *problem, double constant) {
     g_autoptr(Evaluator) evaluator = evaluator_new(problem);
     g_auto(Matrix) rows = matrix_new(2, problem->rows);
     double *predictions = matrix_row(&rows, 0), *moves = matrix_row(&rows, 1);
     const double spread = problem_target_spread(problem);
     const Smoothing smoothing = {evaluator, 1e-6 * spread};
-    double constant = core->terms.target_mean - core->target_centre;
     for (int direction = -1; direction <= 1; direction += 2) {
         for (size_t i = 0; i < problem->rows; i++) {
             predictions[i] = constant;
@@ -109,7 +104,8 @@ static double find_baseline(const Problem *problem) {
     }
     double total = 0;
     for (size_t first = 0; first < problem->rows; first += PROGRAM_BLOCK) {
-        const Batch block = batch_part(batch_of_all(&core->training), first, PROGRAM_BLOCK);
+        const Batch block =
+            batch_part(batch_of_all(&problem->core->training), first, PROGRAM_BLOCK);
         for (size_t i = 0; i < block.count; i++) {
             evaluator->predictions[i] = constant;
         }
@@ -118,7 +114,22 @@ static double find_baseline(const Problem *problem) {
             total += evaluator->costs[i];
         }
     }
-    return fabs(weight * total / (double)problem->rows);
+    return total / (double)problem->rows;
+}
+
+// The loss of the best constant prediction.
+static double find_baseline(const Problem *problem) {
+    const ProblemCore *core = problem->core;
+    const double weight = problem_row_weight(problem, problem->rows);
+    if (core->training.quadratic.target) {
+        return weight * core->training.quadratic.weight * pow(core->terms.target_spread, 2);
+    }
+    double cost = cost_of_best_constant(problem, core->terms.target_mean - core->target_centre);
+    // Under a loss such as exp(h) - y*h, the predictions are nowhere near the target.
+    if (core->loss_code == LOSS_TYPED && core->loss_degree == 0) {
+        cost = fmin(cost, cost_of_best_constant(problem, 0));
+    }
+    return fabs(weight * cost);
 }
 
 static void find_least_squares(Problem *problem, double *theta, const Job *job) {
@@ -173,6 +184,11 @@ static void minimise(Problem *problem, double *theta, const Job *job) {
         problem->best = loss;
         vector_copy(theta, other, problem->dimension);
     }
+}
+
+double optimum_below(const Problem *problem, double *theta, const Job *job) {
+    return problem->task.surface ? optimum_below_on_surface(problem, theta)
+                                 : newton_minimise(problem, theta, job);
 }
 
 // Whether the loss is still well lower twice as far from the start.
@@ -253,6 +269,9 @@ bool optimum_of_rows(Problem *problem, const Job *job, GError **error) {
     }
     if (core->kind == PROBLEM_FORMULA && !problem_is_penalised(problem)) {
         note_loose_parameters(problem, theta, job);
+    }
+    if (core->loss_code == LOSS_TYPED && isfinite(problem->best)) {
+        perfect_fit_find(problem, theta, job);
     }
     if (!core->no_optimum) {
         core->best_coefficients = doubles_new(problem->coefficient_count);

@@ -11,5 +11,9 @@ ScaleKind optimum_scale(const Problem *problem);
 bool optimum_of_rows(Problem *problem, const Job *job, GError **error);
 void optimum_of_surface(Problem *problem);
 
+// Moves theta to the minimum that it lies above, and returns J there.
+double optimum_below(const Problem *problem, double *theta, const Job *job);
+double optimum_below_on_surface(const Problem *problem, double *theta);
+
 // Sets `start`. Fails, naming the line, if the loss is not finite there.
 bool optimum_choose_start(Problem *problem, GError **error);

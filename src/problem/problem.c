@@ -207,20 +207,36 @@ void problem_start_theta(const Problem *problem, const double *chosen, double *t
     }
 }
 
-static double excess_unit(double best, double baseline) {
-    return fmax(fabs(best), 1e-12 * baseline);
+// Under a loss as steep as cosh(r) or r^10, a trillionth of the baseline is far from exact.
+Yardstick problem_yardstick(const Problem *problem, double baseline) {
+    const double near = problem->core->near_perfect;
+    return (Yardstick){problem->perfect, fmin(1e-12 * baseline, near > 0 ? near : INFINITY)};
 }
 
-double excess_of(double loss, double best, double baseline) {
-    return loss == best ? 0 : (loss - best) / excess_unit(best, baseline);
+bool yardstick_finds_exact(Yardstick yardstick, double best) {
+    return fabs(best - yardstick.perfect) <= yardstick.floor;
 }
 
-double loss_at_excess(double excess, double best, double baseline) {
-    return best + excess * excess_unit(best, baseline);
+static double unit_of(Yardstick yardstick, double best) {
+    return fmax(fabs(best - yardstick.perfect), yardstick.floor);
+}
+
+// A constant in the loss hides differences smaller than this.
+static double rounding_of(Yardstick yardstick) {
+    return 1e-14 * fabs(yardstick.perfect);
+}
+
+double excess_of(double loss, double best, Yardstick yardstick) {
+    return fabs(loss - best) <= rounding_of(yardstick) ? 0
+                                                       : (loss - best) / unit_of(yardstick, best);
+}
+
+double loss_at_excess(double excess, double best, Yardstick yardstick) {
+    return best + fmax(excess * unit_of(yardstick, best), rounding_of(yardstick));
 }
 
 double problem_excess(const Problem *problem, double loss) {
-    return excess_of(loss, problem->best, problem->baseline);
+    return excess_of(loss, problem->best, problem_yardstick(problem, problem->baseline));
 }
 
 double problem_baseline(const Problem *problem, double first_loss) {

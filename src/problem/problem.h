@@ -55,6 +55,7 @@ typedef struct Problem {
     double best;     // NaN if no optimum exists or none was found; if not convex, the lowest found
     double *optimum; // theta at `best`, or NULL
     double baseline;
+    double perfect; // the loss if every row were fitted perfectly: 0, unless a typed loss says not
 
     ProblemCore *core;
 } Problem;
@@ -71,10 +72,21 @@ void problem_to_theta(const Problem *problem, const double *coefficients, double
 // Theta at the coefficients that the user chose to start from, or at the usual start for NULL.
 void problem_start_theta(const Problem *problem, const double *chosen, double *theta);
 
-// (loss - best) over the larger of |best| and a trillionth of the baseline; NaN with no best.
+// What a distance from the best loss is measured by: the best's own height above the perfect loss,
+// or for an exact fit the floor.
+typedef struct {
+    double perfect, floor;
+} Yardstick;
+
+Yardstick problem_yardstick(const Problem *problem, double baseline);
+bool yardstick_finds_exact(Yardstick yardstick, double best);
+
+// (loss - best) by the yardstick; NaN with no best.
 double problem_excess(const Problem *problem, double loss);
-double excess_of(double loss, double best, double baseline);
-double loss_at_excess(double excess, double best, double baseline);
+double excess_of(double loss, double best, Yardstick yardstick);
+double loss_at_excess(double excess, double best, Yardstick yardstick);
+// An excess this far under zero is a new best, not rounding.
+#define BELOW_BEST 1e-9
 
 // The baseline of a run that begins at this loss. It is the problem's unless there is no target.
 double problem_baseline(const Problem *problem, double first_loss);

@@ -1,6 +1,8 @@
 #include "problem/quality.h"
 
 #include "problem/curvature.h"
+#include "problem/evaluate.h"
+#include "problem/optimum.h"
 #include "problem/term_scan.h"
 
 #include <math.h>
@@ -116,32 +118,53 @@ static void zero_what_l1_removes(const Problem *problem, double *coefficients) {
     }
 }
 
-bool quality_optimum(const Problem *problem, double *coefficients, GError **error) {
+static bool is_under_best(const Problem *problem, const double *theta) {
+    g_autoptr(Evaluator) evaluator = evaluator_new(problem);
+    const double loss = evaluate_training(evaluator, theta, NULL);
+    return isfinite(loss) && problem_excess(problem, loss) < -BELOW_BEST;
+}
+
+bool quality_solve(const Problem *problem, const double *reached, const Job *job,
+                   Solution *solution, GError **error) {
     if (!problem->optimum) {
         return fail(error, "%s", problem->core->no_optimum);
     }
-    vector_copy(coefficients, problem->core->best_coefficients, problem->coefficient_count);
+    *solution = (Solution){problem->best, doubles_new(problem->dimension),
+                           doubles_new(problem->coefficient_count)};
+    double *coefficients = solution->coefficients;
+    if (!problem->convex && is_under_best(problem, reached)) {
+        vector_copy(solution->theta, reached, problem->dimension);
+        solution->loss = optimum_below(problem, solution->theta, job);
+        problem_to_coefficients(problem, solution->theta, coefficients);
+    } else {
+        vector_copy(solution->theta, problem->optimum, problem->dimension);
+        vector_copy(coefficients, problem->core->best_coefficients, problem->coefficient_count);
+    }
     if (problem->quadratic && !problem_is_penalised(problem)) {
         refine_least_squares(problem, coefficients);
     } else if (problem->options.l1 > 0) {
         zero_what_l1_removes(problem, coefficients);
     }
-    return true;
+    return job_continues(job, error);
 }
 
-bool quality_standard_errors(const Problem *problem, double *errors) {
+void solution_clear(Solution *solution) {
+    free(solution->theta);
+    free(solution->coefficients);
+}
+
+bool quality_standard_errors(const Problem *problem, const Solution *solution, double *errors) {
     const ProblemCore *core = problem->core;
     const bool logistic = core->loss_code == LOSS_logistic;
-    if (problem->task.surface || !problem->optimum || core->optimum_is_loose ||
-        problem_is_penalised(problem) || !(logistic || core->loss_code <= LOSS_mse) ||
-        problem->rows <= problem->dimension) {
+    if (problem->task.surface || core->optimum_is_loose || problem_is_penalised(problem) ||
+        !(logistic || core->loss_code <= LOSS_mse) || problem->rows <= problem->dimension) {
         return false;
     }
     // The factor carries the loss's own curvature, so twice the mean loss serves both squares.
-    const double mean_loss = problem->best / problem_row_weight(problem, problem->rows);
+    const double mean_loss = solution->loss / problem_row_weight(problem, problem->rows);
     const double variance = logistic ? 1 / (double)problem->rows
                                      : 2 * mean_loss / (double)(problem->rows - problem->dimension);
-    g_auto(Matrix) factor = curvature_factor(problem, problem->optimum);
+    g_auto(Matrix) factor = curvature_factor(problem, solution->theta);
     g_auto(Doubles) row = doubles_new(problem->dimension);
     for (size_t j = 0; j < problem->coefficient_count; j++) {
         errors[j] = NAN;

@@ -10,8 +10,18 @@ typedef struct {
 
 FitQuality quality_of_fit(const Problem *problem, const double *coefficients);
 
-// The optimum, refined to full accuracy. Fails with the reason if there is none.
-bool quality_optimum(const Problem *problem, double *coefficients, GError **error);
+typedef struct {
+    double loss;
+    double *theta, *coefficients;
+} Solution;
+
+// The optimum, refined to full accuracy. Where there are several minima, a descent may have
+// `reached` a point under the problem's best, and then it is the minimum below that. Fails with
+// the reason if there is none.
+bool quality_solve(const Problem *problem, const double *reached, const Job *job,
+                   Solution *solution, GError **error);
+void solution_clear(Solution *solution);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Solution, solution_clear)
 
 // One for each coefficient, NaN for a term left out. False where they do not apply.
-bool quality_standard_errors(const Problem *problem, double *errors);
+bool quality_standard_errors(const Problem *problem, const Solution *solution, double *errors);

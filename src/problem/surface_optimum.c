@@ -35,6 +35,11 @@ static double descend_from(Evaluator *evaluator, double point[2]) {
     return height_at(&position.vector, evaluator);
 }
 
+double optimum_below_on_surface(const Problem *problem, double *theta) {
+    g_autoptr(Evaluator) evaluator = evaluator_new(problem);
+    return descend_from(evaluator, theta);
+}
+
 static void search_from_many_starts(Problem *problem, Evaluator *evaluator, double *lowest) {
     const SurfaceKind *kind = problem->task.surface->kind;
     vector_copy(lowest, kind->start, 2);

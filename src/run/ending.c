@@ -4,8 +4,6 @@
 
 // A run is long enough to have stalled after twice this many steps.
 enum { HALF_OF_A_LONG_RUN = 5000, CHECKS_IN_HALF = 50 };
-// An excess this far under zero is a new best, not rounding.
-static const double BELOW_BEST = 1e-9;
 
 void ending_take_first_loss(Run *run) {
     Progress *progress = &run->progress;
@@ -13,6 +11,7 @@ void ending_take_first_loss(Run *run) {
     progress->loss_step = progress->step;
     progress->sample_lowest = progress->sample_highest = progress->loss;
     progress->baseline = problem_baseline(run->problem, progress->first_loss);
+    progress->yardstick = problem_yardstick(run->problem, progress->baseline);
     progress->target_step = progress->target_epoch = NAN;
 }
 
@@ -31,12 +30,12 @@ void ending_restart(Run *run) {
 // Where the best is zero, excess is in units of 1e-12 baselines, and a thousandth of one is too
 // much to ask. The usual target is then a millionth of the baseline.
 double ending_target(const Run *run) {
-    const bool is_exact = fabs(run->problem->best) <= 1e-12 * run->progress.baseline;
+    const bool is_exact = yardstick_finds_exact(run->progress.yardstick, run->problem->best);
     return !isnan(run->target) ? run->target : is_exact ? 1e6 : RUN_TARGET;
 }
 
 static double excess_at(const Run *run, double loss) {
-    return excess_of(loss, run->problem->best, run->progress.baseline);
+    return excess_of(loss, run->problem->best, run->progress.yardstick);
 }
 
 static bool best_is_trusted(const Run *run, double loss) {
@@ -58,14 +57,14 @@ LossBand ending_quiet_band(const Run *run, RunUntil until) {
         return (LossBand){until == UNTIL_ENDED ? INFINITY : band.low, band.high};
     }
     // Each edge errs towards a needless look.
-    const double target = loss_at_excess(ending_target(run), best, progress->baseline);
+    const double target = loss_at_excess(ending_target(run), best, progress->yardstick);
     if (isnan(progress->target_step)) {
         band.low = nextafter(target, INFINITY);
     } else {
         band.high = nextafter(target, -INFINITY);
     }
     if (until == UNTIL_ENDED) {
-        const double converged = loss_at_excess(run->plan.tolerance, best, progress->baseline);
+        const double converged = loss_at_excess(run->plan.tolerance, best, progress->yardstick);
         band.low = fmax(band.low, nextafter(converged, INFINITY));
     }
     return band;

@@ -29,6 +29,7 @@ typedef struct {
     uint64_t next_check, loss_step;
     double loss; // at loss_step
     double first_loss, baseline, ceiling;
+    Yardstick yardstick;
     double target_step, target_epoch;
 
     uint64_t change_step; // of the user's last change

@@ -38,7 +38,7 @@ static RunStatus status_at(Run *run, RunState state, double loss, double holdout
     const double best = run->online || state == RUN_DIVERGED
                             ? run->online ? NAN : run->problem->best
                             : ending_best(run, loss);
-    const double excess = excess_of(loss, best, progress->baseline);
+    const double excess = excess_of(loss, best, progress->yardstick);
     return (RunStatus){.state = state,
                        .step = progress->step,
                        .epoch = run->online ? 1 : run_epoch(run),

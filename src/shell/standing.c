@@ -60,6 +60,7 @@ static json_t *standing_of(Run *run, bool running) {
     result_set_number(object, "lr", status.rate);
     result_set_number(object, "loss", status.loss);
     result_set_number(object, "best", status.best);
+    result_set_number(object, "perfect", run_problem(run)->perfect);
     result_set_number(object, "excess", status.excess);
     result_set_number(object, "holdout_loss", status.holdout_loss);
     g_autofree double *coefficients = run_coefficients(run);

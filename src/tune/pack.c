@@ -25,11 +25,11 @@ static void fill_lanes(Pack *pack, const Search *search, size_t first, size_t co
     }
 }
 
-static Score score_of(const Pack *pack, size_t lane, double baseline) {
+static Score score_of(const Pack *pack, size_t lane, Yardstick yardstick) {
     if (isnan(pack->loss[lane])) {
         return (Score){NAN, NAN, INFINITY};
     }
-    const double excess = fmax(0, excess_of(pack->loss[lane], pack->problem->best, baseline));
+    const double excess = fmax(0, excess_of(pack->loss[lane], pack->problem->best, yardstick));
     if (isinf(pack->settled_step[lane])) {
         return (Score){NAN, NAN, excess};
     }
@@ -46,13 +46,13 @@ void pack_run(const Search *search, size_t first, size_t count, const Problem *p
     problem_start_theta(problem, start, theta);
     precision_round(settings_precision(&settings), theta, problem->dimension);
     const double first_loss = evaluate_training(evaluator, theta, NULL);
-    const double baseline = problem_baseline(problem, first_loss);
+    const Yardstick yardstick = problem_yardstick(problem, problem_baseline(problem, first_loss));
     Pack pack = {.problem = problem,
                  .job = job,
                  .plan = plan_of(problem, &settings),
                  .schedule = plan_schedule(&settings, NAN),
                  .evaluator = evaluator,
-                 .target_loss = loss_at_excess(search->target, problem->best, baseline),
+                 .target_loss = loss_at_excess(search->target, problem->best, yardstick),
                  .theta = matrix_row(&vectors, 0),
                  .gradient = matrix_row(&vectors, 1),
                  .probe = matrix_row(&vectors, 2),
@@ -75,6 +75,6 @@ void pack_run(const Search *search, size_t first, size_t count, const Problem *p
     sampler_clear(&pack.sampler);
     row_set_clear(&rounded);
     for (size_t lane = 0; lane < count; lane++) {
-        scores[lane] = score_of(&pack, lane, baseline);
+        scores[lane] = score_of(&pack, lane, yardstick);
     }
 }

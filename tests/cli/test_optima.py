@@ -4,7 +4,7 @@ import csv
 
 import numpy as np
 import pytest
-from scipy.optimize import linprog, minimize
+from scipy.optimize import curve_fit, linprog, minimize
 from scipy.special import huber
 from sklearn.linear_model import ElasticNet, LogisticRegression, Ridge
 
@@ -177,3 +177,24 @@ def test_descent_reaches_that_optimum_under_each_scale(ravine, loss, scale):
     solved = ravine.last(f"{setup}; set scale none; solve", table)
     ended = ravine.last(f"{setup}; set scale={scale} tol=1e-13; run", table)
     assert ended["params"] == pytest.approx(solved["params"], rel=1e-4)
+
+
+def test_solve_takes_up_a_lower_minimum_that_a_run_has_found(ravine):
+    x = np.linspace(0, 10, 80)
+    y = 2 * np.sin(3 * x) + np.random.default_rng(1).normal(0, 0.1, 80)
+    expected, covariance = curve_fit(lambda x, a, b: a * np.sin(b * x), x, y, p0=[2, 3])
+    first, _, solved, started = ravine.json(
+        "model y = a*sin(b*x) with a=1 b=1; solve; start a=1 b=3.05; step 1; solve;"
+        "start best; params",
+        ravine.table(x=x, y=y),
+    )[-4:]
+    assert first["loss"] > 100 * solved["loss"]
+    assert list(solved["params"].values()) == pytest.approx(expected, rel=1e-6)
+    assert list(solved["stderr"].values()) == pytest.approx(np.diag(covariance) ** 0.5, rel=1e-3)
+    assert started["params"] == pytest.approx(solved["params"], rel=1e-12)
+
+
+def test_solve_takes_up_a_far_pit_of_a_surface(ravine):
+    pits = "surface = -exp(-x^2-y^2) - 2*exp(-(x-30)^2-y^2)"
+    solved = ravine.last(f"{pits}; start x=29.5 y=0.2; solve")
+    assert solved["loss"] == pytest.approx(-2) and solved["params"]["x"] == pytest.approx(30)

@@ -51,14 +51,15 @@ static bool handle_solve(Session *session, G_GNUC_UNUSED const Call *call, GErro
         return false;
     }
     const Problem *problem = run_problem(run);
-    g_autofree double *values = g_new(double, problem->coefficient_count);
-    if (!quality_optimum(problem, values, error)) {
+    g_auto(Solution) solution = {0};
+    if (!quality_solve(problem, run_theta(run), session_job(session), &solution, error)) {
         return false;
     }
-    json_t *result = fit_new("solve", problem, values, problem->best);
-    standing_add_quality(result, problem, values);
-    if (quality_standard_errors(problem, values)) {
-        json_object_set_new(result, "stderr", result_from_coefficients(problem, values));
+    json_t *result = fit_new("solve", problem, solution.coefficients, solution.loss);
+    standing_add_quality(result, problem, solution.coefficients);
+    g_autofree double *errors = g_new(double, problem->coefficient_count);
+    if (quality_standard_errors(problem, &solution, errors)) {
+        json_object_set_new(result, "stderr", result_from_coefficients(problem, errors));
     }
     json_object_set_new(result, "convex", json_boolean(problem->convex));
     session_report(session, result, describe);

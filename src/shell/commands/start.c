@@ -24,15 +24,26 @@ static bool assign(const Problem *problem, const char *word, double *start, GErr
     return fail_unknown(error, "coefficient", name, names);
 }
 
-static bool choose(const Session *session, const Problem *problem, const Call *call, double *start,
+static bool assign_best(const Session *session, const Run *run, double *start, GError **error) {
+    const Problem *problem = run_problem(run);
+    g_auto(Solution) solution = {0};
+    if (!quality_solve(problem, run_theta(run), session_job(session), &solution, error)) {
+        return false;
+    }
+    memcpy(start, solution.coefficients, problem->coefficient_count * sizeof *start);
+    return true;
+}
+
+static bool choose(const Session *session, const Run *run, const Call *call, double *start,
                    GError **error) {
+    const Problem *problem = run_problem(run);
     if (session->start) {
         memcpy(start, session->start, problem->coefficient_count * sizeof *start);
     } else {
         problem_to_coefficients(problem, problem->start, start);
     }
     for (char *const *word = call->words; *word; word++) {
-        const bool chosen = g_str_equal(*word, "best") ? quality_optimum(problem, start, error)
+        const bool chosen = g_str_equal(*word, "best") ? assign_best(session, run, start, error)
                                                        : assign(problem, *word, start, error);
         if (!chosen) {
             return false;
@@ -49,7 +60,7 @@ static bool handle(Session *session, const Call *call, GError **error) {
     g_autofree double *start = NULL;
     if (call->count > 1 || !g_str_equal(call->words[0], "auto")) {
         start = g_new(double, run_problem(run)->coefficient_count);
-        if (!choose(session, run_problem(run), call, start, error)) {
+        if (!choose(session, run, call, start, error)) {
             return false;
         }
     }

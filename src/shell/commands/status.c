@@ -14,9 +14,10 @@ const Command command_status = {
     .name = "status",
     .usage = "",
     .summary = "Where the run stands",
-    .help = "Shows the state, the step, the rate for the next step, the loss, the best loss that a "
-            "direct method finds, and the excess, which is (loss - best) / best. In a race it "
-            "shows the standings.",
+    .help =
+        "Shows the state, the step, the rate for the next step, the loss, the best loss that a "
+        "direct method finds, and the excess, which for most losses is (loss - best) / best. In a race it "
+        "shows the standings.",
     .per_racer = true,
     .handle = handle,
 };
