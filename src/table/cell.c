@@ -88,8 +88,7 @@ CellKind cell_guess(Span text) {
         return CELL_MISSING;
     }
     Numeral numeral;
-    if (numeral_split(text, &numeral) &&
-        (numeral_read(&numeral, '.').valid || numeral_read(&numeral, ',').valid)) {
+    if (numeral_split(text, &numeral) && !numeral.may_be_label && numeral_is_readable(&numeral)) {
         return numeral.unit[0] ? CELL_MEASURE : CELL_NUMBER;
     }
     return CELL_WORD;
@@ -98,7 +97,7 @@ CellKind cell_guess(Span text) {
 static const char *remedy(Span text, const CellStyle *style) {
     Numeral numeral;
     if (cell_guess(text) == CELL_WORD || !numeral_split(text, &numeral)) {
-        return "is not a number; correct it, or write NA for a missing value";
+        return "is not a number; correct it, write NA for a missing value, or leave the column out of the model";
     }
     if (strcmp(numeral.unit, style->unit) != 0) {
         return "is not written like the other numbers; use plain numbers such as -12.5, in one unit";

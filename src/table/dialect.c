@@ -176,6 +176,7 @@ static void consume_head(Dialect *dialect, Source *source, const Sample *sample,
 bool dialect_decide(Dialect *dialect, Source *source, Span text, const TableOptions *options,
                     GError **error) {
     dialect->notes = g_ptr_array_new_with_free_func(g_free);
+    dialect->warnings = g_ptr_array_new();
     dialect->encoding = g_intern_string(options->encoding);
     if (span_length(text) == 0 && span_length(source_held(source)) > 0) {
         return fail_for_long_line(source, source->line, error);
@@ -220,5 +221,6 @@ void dialect_clear(Dialect *dialect) {
     g_free(dialect->styles);
     g_free(dialect->doubt);
     g_clear_pointer(&dialect->notes, g_ptr_array_unref);
+    g_clear_pointer(&dialect->warnings, g_ptr_array_unref);
     *dialect = (Dialect){0};
 }

@@ -18,7 +18,7 @@ typedef struct {
     bool decimal_is_open; // neither an option nor the first lines gave the mark
     char *doubt;          // about the first ambiguous number, or NULL
     const char *encoding;
-    GPtrArray *notes;
+    GPtrArray *notes, *warnings; // as a table's
 } Dialect;
 
 // Decides from `text`, the source's next lines, and consumes those above the first row.
@@ -28,6 +28,11 @@ void dialect_clear(Dialect *dialect);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Dialect, dialect_clear)
 
 G_GNUC_PRINTF(2, 3) void dialect_note(Dialect *dialect, const char *format, ...);
+
+// A note that is also a warning.
+#define dialect_warn(dialect, ...)                                                                 \
+    (dialect_note(dialect, __VA_ARGS__),                                                           \
+     g_ptr_array_add((dialect)->warnings, (dialect)->notes->pdata[(dialect)->notes->len - 1]))
 
 // For text that is not valid, to follow "line 7 ".
 char *dialect_encoding_complaint(const Dialect *dialect);

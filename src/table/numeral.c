@@ -96,6 +96,15 @@ static bool may_follow_number(Span suffix, bool joined, const char *digits) {
     return is_known_unit(suffix) && !(is_word && joined && length == 1);
 }
 
+// Or the semicolon that some loggers end each row with.
+static bool is_one_word(const char *suffix) {
+    const char *at = suffix;
+    while (g_ascii_isalpha(*at)) {
+        at++;
+    }
+    return !*at || g_str_equal(suffix, ";");
+}
+
 bool numeral_split(Span text, Numeral *numeral) {
     const size_t length = span_length(text);
     if (length == 0 || length >= LONGEST_NUMERAL || g_ascii_isalpha(*text.begin) ||
@@ -107,7 +116,8 @@ bool numeral_split(Span text, Numeral *numeral) {
     *numeral = (Numeral){0};
     const char *rest = split_digits(split_prefix(copy, numeral), numeral);
     const Span suffix = span_trim((Span){rest, copy + length});
-    return numeral->digits[0] && may_follow_number(suffix, suffix.begin == rest, numeral->digits) &&
+    numeral->may_be_label = !may_follow_number(suffix, suffix.begin == rest, numeral->digits);
+    return numeral->digits[0] && (!numeral->may_be_label || is_one_word(suffix.begin)) &&
            g_strlcat(numeral->unit, suffix.begin, LONGEST_UNIT) < LONGEST_UNIT;
 }
 
@@ -131,4 +141,8 @@ Reading numeral_read(const Numeral *numeral, char decimal) {
     reading.has_decimal = *at == decimal;
     reading.valid = stpcpy(out, at) == decimal_scan(plain, decimal, &reading.value);
     return reading;
+}
+
+bool numeral_is_readable(const Numeral *numeral) {
+    return numeral_read(numeral, '.').valid || numeral_read(numeral, ',').valid;
 }

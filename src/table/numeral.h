@@ -8,6 +8,7 @@ enum { LONGEST_NUMERAL = 64, LONGEST_UNIT = 16 };
 typedef struct {
     char digits[LONGEST_NUMERAL]; // with the sign, marks and exponent, all in ASCII
     char unit[LONGEST_UNIT];      // whatever stood before and after
+    bool may_be_label;            // 1st, 3A, 4 beds: a measure only if its whole column ends alike
 } Numeral;
 
 // False if `text` is nothing like a number.
@@ -22,6 +23,9 @@ typedef struct {
 } Reading;
 
 Reading numeral_read(const Numeral *numeral, char decimal);
+
+// With either decimal mark.
+bool numeral_is_readable(const Numeral *numeral);
 
 // Whether `text` is a common unit of measure.
 bool is_known_unit(Span text);

@@ -4,12 +4,15 @@
 #include "table/builder.h"
 #include "table/sample.h"
 
+#include <math.h>
+
 enum {
     PART_BYTES = 1 << 17,
     MOST_PARTS = 2 * TABLE_LONGEST_LINE / PART_BYTES + 1,
     WAIT_MILLISECONDS = 20,
     BINARY_TEST_BYTES = 512,
     LONGEST_FOOTER = 20,
+    FEWEST_TO_COMPARE = 10,
 };
 
 typedef struct {
@@ -140,7 +143,7 @@ static bool skips_footer(Reader *reader) {
     for (size_t i = 0; i < count; i++) {
         const Record *record = sample_record(rest, i);
         if (count == 1 && record->numbers > 0 && record->count < reader->dialect.least_fields) {
-            dialect_note(&reader->dialect, "left out line %zu, the last, which is cut short",
+            dialect_warn(&reader->dialect, "left out line %zu, the last, which is cut short",
                          source->line);
             return true;
         }
@@ -186,7 +189,7 @@ static bool read_rows(Reader *reader, GError **error) {
 static void note_skipped(Reader *reader) {
     const size_t totals = builder_drop_totals(&reader->builder);
     if (totals > 0) {
-        dialect_note(&reader->dialect, "left out the totals on line %zu", totals);
+        dialect_warn(&reader->dialect, "left out the totals on line %zu", totals);
     }
     if (reader->comments > 0) {
         dialect_note(&reader->dialect, "skipped %s # comment%s among the rows",
@@ -195,6 +198,26 @@ static void note_skipped(Reader *reader) {
     if (reader->repeated_headers > 0) {
         dialect_note(&reader->dialect, "skipped the header where it repeats");
     }
+}
+
+// A log that was stopped in the middle of a number has lost that number's last digits.
+static void doubt_last_number(Reader *reader, const Table *table) {
+    const Column *column = &table->columns[table->column_count - 1];
+    const size_t last = table->rows - 1;
+    if (!reader->source.ends_in_mid_line || column->levels || table->rows < FEWEST_TO_COMPARE ||
+        table_line(table, last) + 1 != reader->source.line) {
+        return;
+    }
+    const double size = fabs(column->values[last]);
+    for (size_t row = 0; row < last; row++) {
+        if (isnan(size) || fabs(column->values[row]) <= 2 * size) {
+            return;
+        }
+    }
+    dialect_warn(
+        &reader->dialect,
+        "the file ends in mid-line with a %s of %s, far below the rest; if that number was cut short, remove line %zu",
+        column->name, number_exact(column->values[last]).text, table_line(table, last));
 }
 
 Table *table_read(const char *path, const TableOptions *options, const Job *job, GError **error) {
@@ -222,6 +245,8 @@ Table *table_read(const char *path, const TableOptions *options, const Job *job,
         fail_for_memory(source, error);
         return NULL;
     }
+    doubt_last_number(&reader, table);
+    g_ptr_array_extend(table->warnings, reader.dialect.warnings, NULL, NULL);
     g_ptr_array_extend_and_steal(table->notes, g_steal_pointer(&reader.dialect.notes));
     return table;
 }

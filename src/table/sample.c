@@ -3,6 +3,7 @@
 #include "table/table.h"
 
 enum { MOST_RECORDS = 1000, MOST_CELLS = 100000, USUAL_RECORDS = 128, USUAL_CELLS = 1024 };
+enum { FEWEST_ALIKE = 5 };
 
 static void split_record(Sample *sample, Cursor *cursor, const char *comment) {
     Record record = {.text.begin = cursor->at,
@@ -25,6 +26,46 @@ static void split_record(Sample *sample, Cursor *cursor, const char *comment) {
     record.line_count = cursor->lines - record.line;
     if (record.filled > 0) {
         g_array_append_val(sample->records, record);
+    }
+}
+
+// From which record on the column holds nothing but numbers with one suffix, such as 1812mK; the
+// count of records if it does not end so.
+static size_t find_suffixed(const Sample *sample, size_t column) {
+    const size_t count = sample->records->len;
+    Numeral last = {0}, numeral;
+    size_t first = count, alike = 0, words = 0;
+    for (size_t i = count; i-- > 0 && (alike > 0 || words == 0);) {
+        const SampleCell *cell = sample_cell(sample, sample_record(sample, i), column);
+        if (cell->kind == CELL_MISSING) {
+            continue;
+        }
+        if (cell->kind != CELL_WORD || !numeral_split(cell->text, &numeral) ||
+            !numeral_is_readable(&numeral)) {
+            words++;
+        } else if (words > 0 || (alike > 0 && strcmp(numeral.unit, last.unit) != 0)) {
+            return count;
+        } else {
+            last = numeral;
+            first = i;
+            alike++;
+        }
+    }
+    return alike >= FEWEST_ALIKE && alike > words ? first : count;
+}
+
+static void take_suffixes_for_units(Sample *sample) {
+    const size_t count = sample->records->len;
+    for (size_t j = 0; count > 0 && j < sample_record(sample, count - 1)->count; j++) {
+        for (size_t i = find_suffixed(sample, j); i < count; i++) {
+            Record *record = &g_array_index(sample->records, Record, i);
+            if (sample_cell(sample, record, j)->kind == CELL_WORD) {
+                g_array_index(sample->cells, SampleCell, record->first_cell + j).kind =
+                    CELL_MEASURE;
+                record->words--;
+                record->numbers++;
+            }
+        }
     }
 }
 
@@ -70,6 +111,7 @@ Sample *sample_new(Span text, char separator) {
         }
         comment = kind == LINE_COMMENT ? line : NULL;
     }
+    take_suffixes_for_units(sample);
     find_run(sample, true);
     if (sample->run_end == 0) {
         find_run(sample, false);

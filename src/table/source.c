@@ -204,6 +204,7 @@ bool source_fill(Source *source, size_t wanted, GError **error) {
     }
     if (source->ended && source->end > 0 && !is_line_end(source->buffer[source->end - 1])) {
         source->buffer[source->end++] = '\n';
+        source->ends_in_mid_line = true;
     }
     memset(source->buffer + source->end, 0, SLACK - 1);
     if (!source->recognised && (source->ended || source->end >= SIGNATURE_LENGTH) &&

@@ -8,6 +8,7 @@ typedef struct {
     char *name; // for messages
     int descriptor;
     bool ended;
+    bool ends_in_mid_line;
     size_t line;             // the first that is not yet consumed, from 1
     size_t size, bytes_read; // the size is 0 if it is not known
 

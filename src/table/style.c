@@ -74,12 +74,12 @@ static void add_notes(Dialect *dialect, const Evidence *columns, const Evidence 
         const CellStyle *style = &dialect->styles[j];
         has_commas |= style->decimal == ',' && columns[j].votes[COMMA] > 0;
         if (dialect->separator == ' ' && style->decimal == '.' && columns[j].grouped[POINT]) {
-            dialect_note(
+            dialect_warn(
                 dialect,
                 "column %s has commas between thousands; if they part values, give sep=comma",
                 dialect->names[j]);
         }
-        if (style->unit[0]) {
+        if (style->unit[0] && style->unit[0] != ';') {
             dialect_note(dialect, "column %s is in %s", dialect->names[j], style->unit);
         }
         if (!guessed && !style->grouped && style->decimal == '.' &&
@@ -90,7 +90,7 @@ static void add_notes(Dialect *dialect, const Evidence *columns, const Evidence 
     if (has_commas) {
         dialect_note(dialect, "decimal commas");
     } else if (guessed && dialect->separator == ';' && !file->votes[POINT]) {
-        dialect_note(dialect,
+        dialect_warn(dialect,
                      "%.*s has a decimal point; if that marks thousands, give decimal=comma",
                      (int)span_length(*guessed), guessed->begin);
     }
@@ -98,7 +98,7 @@ static void add_notes(Dialect *dialect, const Evidence *columns, const Evidence 
 
 static void note_mixed(Dialect *dialect, size_t column, Census census) {
     if (census.numerals > 0 && 4 * census.numerals >= census.words) {
-        dialect_note(dialect,
+        dialect_warn(dialect,
                      "column %s begins with more words than numbers, so it is read as text",
                      dialect->names[column]);
     }

@@ -8,7 +8,8 @@ StoredTable *stored_table_new(const char *path, size_t column_count) {
     stored->table = (Table){.path = g_strdup(path),
                             .column_count = column_count,
                             .columns = g_new0(Column, column_count),
-                            .notes = g_ptr_array_new_with_free_func(g_free)};
+                            .notes = g_ptr_array_new_with_free_func(g_free),
+                            .warnings = g_ptr_array_new()};
     return stored;
 }
 
@@ -29,6 +30,7 @@ static void clear_table(void *data) {
     g_free(table->columns);
     g_free(table->path);
     g_ptr_array_unref(table->notes);
+    g_ptr_array_unref(table->warnings);
     g_free(stored->marks);
 }
 

@@ -21,7 +21,8 @@ typedef struct Table {
     char *path;
     size_t rows, column_count;
     Column *columns;
-    GPtrArray *notes; // short sentences on what the reader decided
+    GPtrArray *notes;    // short sentences on what the reader decided
+    GPtrArray *warnings; // those of the notes that tell of rows left out, or of a guess
 } Table;
 
 // Zeroed options ask the reader to decide everything.

@@ -172,3 +172,33 @@ def test_nist_files_below_their_prose(ravine, reference, options):
         ]
         names = [f"c{j}" for j in range(1, len(header))] if options else header[1:]
         check_columns(data, names, rows)
+
+
+LOGGED = [(1000 + 37 * i, 2500 + 74 * i) for i in range(12)]  # ref = 500 + 2 adc
+
+
+@pytest.mark.parametrize("header", ["adc,ref\n", ""])
+@pytest.mark.parametrize("row", ["{}mK,{}", "{}K,{}g", "{} counts,{}C"])
+def test_a_suffix_that_a_whole_column_shares_is_its_unit(ravine, header, row):
+    text = header + "".join(row.format(*pair) + "\n" for pair in LOGGED)
+    solved = ravine.last("solve", write(ravine, text))
+    assert list(solved["params"].values()) == pytest.approx([500, 2])
+
+
+@pytest.mark.parametrize("header", ["adc,t,ref\n", ""])
+def test_rows_may_end_in_a_semicolon(ravine, header):
+    text = header + "".join(f"{adc},{adc % 7},{ref};\n" for adc, ref in LOGGED)
+    solved = ravine.last("solve", write(ravine, text))
+    assert list(solved["params"].values()) == pytest.approx([500, 2, 0], abs=1e-6)
+
+
+def test_numbers_with_differing_suffixes_stay_labels(ravine):
+    text = "seat,y\n" + "".join(f"{i}{'AAAB'[i % 4]},{i}\n" for i in range(1, 15))
+    assert ravine.last("data", write(ravine, text))["columns"][0]["type"] == "text"
+
+
+def test_a_last_number_that_looks_cut_short_is_pointed_out(ravine):
+    whole = "adc,ref\n" + "\n".join(f"{adc},{ref}" for adc, ref in LOGGED)
+    assert ravine(write(ravine, whole), "-e", "data").err == ""
+    assert ravine(write(ravine, whole[:-1] + "\n"), "-e", "data").err == ""
+    assert "cut short, remove line 13" in ravine(write(ravine, whole[:-1]), "-e", "data").err
