@@ -54,9 +54,10 @@ struct Session {
     size_t racer_count; // 0 outside a race
     Pace pace;
 
-    Tuning *tuning; // of the last `tune`, or NULL
-    Survey *survey; // or NULL
-    char *offered;  // the KEY=VALUE words that `apply` adopts, or NULL
+    Tuning *tuning;        // of the last `tune`, or NULL
+    Survey *survey;        // or NULL
+    char *offered;         // the KEY=VALUE words that `apply` adopts, or NULL
+    bool offered_by_merge; // so perhaps under another model, loss and settings
 
     View view;
     GPtrArray *ghosts;

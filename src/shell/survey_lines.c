@@ -63,6 +63,7 @@ json_t *survey_file_to_json(const Survey *survey, const SurveyFile *file, json_t
     result_set_text(line, "file", file->path);
     result_set_text(line, "verdict", verdict_names[file->verdict]);
     result_set_text(line, "reason", reason);
+    result_set_text(line, "advice", file->advice);
     json_t *best = file->steps ? trial_to_json(survey->search, file->best) : json_null();
     if (file->steps) {
         result_set_count(best, "steps", file->steps[file->best]);

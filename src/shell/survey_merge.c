@@ -158,6 +158,8 @@ static bool read_line(Merge *merge, const char *text, GError **error) {
     g_clear_pointer(&file->steps, g_free);
     g_free(file->fault);
     file->fault = g_strdup(result_text(line, "reason"));
+    g_free(file->advice);
+    file->advice = g_strdup(result_text(line, "advice"));
     file->finished = true;
     g_ptr_array_set_size(file->notes, 0);
     read_texts(json_object_get(line, "notes"), file->notes);

@@ -63,6 +63,7 @@ char *trial_words(const Search *search, size_t trial) {
 void trial_offer(Session *session, const Search *search, size_t trial) {
     g_free(session->offered);
     session->offered = trial_words(search, trial);
+    session->offered_by_merge = false;
 }
 
 void offer_search_words(Typing *typing) {

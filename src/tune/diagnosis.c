@@ -243,10 +243,13 @@ static bool is_at_noise_floor(const Evidence *evidence, Finding *finding) {
         status->excess > 30 * evidence->outlook.excess) {
         return false;
     }
+    const Schedule schedule = plan_schedule(evidence->settings, 1);
     say(finding,
-        "At the noise floor: batches of %zu disagree, so at lr %s the excess hovers near %s, and more steps will not lower it.",
+        "At the noise floor: batches of %zu disagree, so at lr %s the excess hovers near %s, and %s.",
         (status->batch_low + status->batch_high) / 2, BRIEF(status->rate),
-        BRIEF(evidence->outlook.excess));
+        BRIEF(evidence->outlook.excess),
+        schedule_decays(&schedule) ? "falls only as the rate does"
+                                   : "more steps will not lower it");
     suggest(finding, "lr=%s", BRIEF(status->rate / 5));
     suggest(finding, "batch=full lr=auto");
     return true;
@@ -363,6 +366,7 @@ static bool is_slow(const Evidence *evidence, Finding *finding) {
     say_condition(evidence, finding);
     if (timid) {
         suggest(finding, "lr=%s", BRIEF(evidence->good_rate));
+        suggest(finding, "lr=auto");
     }
     suggest_better_coordinates(evidence, finding);
     suggest_momentum(evidence, finding);

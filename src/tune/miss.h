@@ -3,5 +3,11 @@
 
 #include "tune/sweep.h"
 
-// `closest` is the trial that came nearest; `excess` gets where an ordinary run of it ends.
-char *miss_explain(const Sweep *sweep, size_t closest, double *excess, const Job *job);
+// The caller frees the texts.
+typedef struct {
+    char *reason;
+    char *advice;  // a command that gets there within the budget, or NULL
+    double excess; // where an ordinary run of the closest trial ends
+} Miss;
+
+Miss miss_explain(const Sweep *sweep, size_t closest, const Job *job);

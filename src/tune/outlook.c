@@ -118,5 +118,7 @@ bool outlook_is_better(const Outlook *changed, const Outlook *unchanged) {
     if (unchanged->arrives) {
         return changed->arrives && changed->steps_to_go < 0.7 * unchanged->steps_to_go;
     }
-    return changed->arrives || changed->excess < 0.5 * unchanged->excess;
+    // One that only hovers is overtaken in the end by one that is on its way.
+    const bool is_dead_end = changed->noise > 0.5 && isfinite(unchanged->steps_to_go);
+    return changed->arrives || (changed->excess < 0.5 * unchanged->excess && !is_dead_end);
 }

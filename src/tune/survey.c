@@ -14,6 +14,7 @@ static void survey_file_free(void *data) {
     SurveyFile *file = data;
     g_free(file->path);
     g_free(file->fault);
+    g_free(file->advice);
     g_ptr_array_unref(file->notes);
     g_free(file->steps);
     g_free(file);
@@ -107,8 +108,12 @@ static void keep_scores(const Sweep *sweep, SurveyFile *file, const Job *job) {
         reached |= isfinite(score.steps);
     }
     file->rows = sweep_problem(sweep, 0)->rows;
-    file->fault =
-        reached ? NULL : miss_explain(sweep, file->closest, &file->excess[file->closest], job);
+    if (!reached) {
+        const Miss miss = miss_explain(sweep, file->closest, job);
+        file->fault = miss.reason;
+        file->advice = miss.advice;
+        file->excess[file->closest] = miss.excess;
+    }
 }
 
 static void keep_notes(SurveyFile *file, const GPtrArray *notes) {
@@ -137,6 +142,7 @@ static bool sweep_file(const Pass *pass, SurveyFile *file, GError **error) {
         return false;
     }
     keep_scores(sweep, file, job);
+    keep_notes(file, table->warnings);
     keep_notes(file, design->notes);
     keep_notes(file, sweep_problem(sweep, 0)->notes);
     return true;

@@ -19,6 +19,7 @@ typedef struct {
     atomic_bool finished;
     size_t rows;
     char *fault;      // why it could not be surveyed, or why no trial reached the target; else NULL
+    char *advice;     // a command after which an unreachable file gets there, or NULL
     GPtrArray *notes; // on its rows and terms, as a single fit would give them
     // For each trial: the step from which it stays on target, NaN if it misses, infinite if it
     // diverges. NULL after an error.

@@ -210,8 +210,10 @@ def test_a_factor_in_a_typed_loss_changes_no_verdict(ravine, files, loss):
 
 def test_the_remedy_for_an_unreachable_file_works_from_the_start(ravine, files):
     for setup in "optimizer gd", "optimizer gd; loss = r^4", "optimizer sgd":
-        reason = ravine.json(f"{setup}; survey set5.csv")[0]["reason"]
-        remedy = reason.partition("Try: ")[2].partition(",")[0]
+        line = ravine.json(f"{setup}; survey set5.csv; export survey one.jsonl force")[0]
+        remedy = line["advice"]
+        assert line["reason"].endswith(f"Try: {remedy}")
+        assert ravine.json("survey merge one.jsonl")[0]["advice"] == remedy
         assert ravine.last(f"{setup}; {remedy}; step 1000", "set5.csv")["excess"] <= 1e-3
 
 
@@ -220,3 +222,21 @@ def test_doubts_about_a_file_are_noted_and_survive_a_merge(ravine):
     assert "b is constant" in ravine("-e", "survey dead.csv; export survey one.jsonl").out
     notes = " ".join(ravine.json("survey merge one.jsonl")[0]["notes"])
     assert "1 of 5 rows" in notes and "b is constant" in notes
+
+
+def test_a_guess_about_the_numbers_is_noted_beside_the_verdict(ravine):
+    (ravine.folder / "points.csv").write_text("x;y\n1.735;3.227\n2.191;4.010\n3.004;6.500\n")
+    (notes,) = ravine.json("survey points.csv")[0]["notes"]
+    assert "decimal=comma" in notes
+
+
+def test_apply_after_a_merge_keeps_to_what_the_shards_were_surveyed_under(ravine, files):
+    model, loss = "model y ~ x0 + x1", "loss = sqrt(1+r^2)"
+    surveyed = ravine.json(
+        f"{model}; {loss}; set scale whiten; optimizer gd; survey set5.csv; export survey one.jsonl"
+    )
+    for setup, missing in (model, loss), (loss, model):
+        refused = ravine("set5.csv", "-e", f"{setup}; survey merge one.jsonl; apply")
+        assert refused.status == 1 and f"`{missing}`" in refused.err
+    ran = ravine.last(f"{model}; {loss}; survey merge one.jsonl; apply; step 1000", "set5.csv")
+    assert ran["optimizer"] == "gd" and ran["excess"] <= surveyed[-1]["summary"]["target"]

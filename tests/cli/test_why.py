@@ -98,3 +98,11 @@ def test_a_finished_run_needs_nothing_and_is_not_moved(ravine, plane):
 def test_each_racer_gets_its_own(ravine):
     why = ravine.last("surface ravine; race gd lr=0.05, gd lr=1e-5; step 10; why")
     assert [run["diagnosis"] for run in why["runs"]] == ["diverging", "slow"]
+
+
+@pytest.mark.parametrize("setup", ["loss mae; optimizer nesterov", "optimizer rmsprop"])
+def test_a_slow_run_is_not_sent_to_a_rate_at_which_it_never_settles(ravine, setup):
+    slow = f"model 1 ~ x^2 + y^2 + z^2 + x + y + z; {setup} lr=0.0001; step 500"
+    sensor = ravine.data / "sensor.csv"
+    command = ravine.last(f"{slow}; why", sensor)["advice"]
+    assert ravine.last(f"{slow}; {command}; step 20000", sensor)["excess"] < 1e-3

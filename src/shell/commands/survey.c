@@ -93,6 +93,7 @@ static void show_progress(Survey *survey, void *data) {
 static void conclude(Session *session, Survey *survey) {
     show(session, survey);
     report(session, survey);
+    g_clear_pointer(&session->offered, g_free);
     if (survey->cover->len > 0) {
         trial_offer(session, survey->search, g_array_index(survey->cover, Coverage, 0).trial);
     }
@@ -188,6 +189,7 @@ static bool handle(Session *session, const Call *call, GError **error) {
     Survey *survey = survey_merge(request.paths, session_job(session), error);
     if (survey) {
         conclude(session, survey);
+        session->offered_by_merge = survey->cover->len > 0;
     }
     return survey != NULL;
 }

@@ -3,6 +3,7 @@
 #include "shell/change.h"
 #include "shell/command.h"
 #include "shell/display.h"
+#include "shell/task.h"
 #include "shell/tuning.h"
 #include "tune/search_words.h"
 
@@ -163,6 +164,27 @@ static bool handle_tune(Session *session, const Call *call, GError **error) {
     return true;
 }
 
+// A rate means nothing without the model, loss and settings that it was found under.
+static char *words_of_merge(const Session *session, GError **error) {
+    const Survey *survey = session->survey;
+    const Choices choices = task_choices(session);
+    const bool other_loss = !g_str_equal(survey->loss, choices.loss->text);
+    if (other_loss || (survey->model && (!choices.model ||
+                                         !g_str_equal(survey->model, model_text(choices.model))))) {
+        fail(error, "these shards were surveyed under `%s %s`; give that first",
+             other_loss ? "loss" : "model", other_loss ? survey->loss : survey->model);
+        return NULL;
+    }
+    const Settings found =
+        search_settings(survey->search, g_array_index(survey->cover, Coverage, 0).trial);
+    Settings applied = choices.settings;
+    settings_assign(&applied, session->offered);
+    GString *words = g_string_new(session->offered);
+    settings_append(words, &found,
+                    settings_difference(&found, &applied) & ~SETTING_BIT(SETTING_SPEED));
+    return g_string_free(words, FALSE);
+}
+
 static char *words_to_apply(const Session *session, const Call *call, GError **error) {
     const Search *search = session->tuning ? session->tuning->search : NULL;
     if (call->count ? !search : !session->offered) {
@@ -170,7 +192,8 @@ static char *words_to_apply(const Session *session, const Call *call, GError **e
         return NULL;
     }
     if (call->count == 0) {
-        return g_strdup(session->offered);
+        return session->offered_by_merge ? words_of_merge(session, error)
+                                         : g_strdup(session->offered);
     }
     guint64 number = 0;
     if (!g_ascii_string_to_unsigned(call->words[0], 10, 1, search->size, &number, NULL)) {

@@ -40,6 +40,7 @@ static bool write_survey(Session *session, Output *output, GError **error) {
         sheet_number(sheet, "steps", file->steps ? file->steps[file->best] : NAN);
         sheet_number(sheet, "excess", file->steps ? file->excess[file->best] : NAN);
         sheet_text(sheet, "reason", reason);
+        sheet_text(sheet, "advice", file->advice);
         if (!sheet_end_row(sheet, session_job(session), error)) {
             return false;
         }
