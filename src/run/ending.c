@@ -99,6 +99,18 @@ static bool is_at_rest(Run *run, double loss) {
     return vector_norm(move, dimension) <= 1e-10 * length;
 }
 
+// In a round bowl momentum lands on the optimum at once, and flies out the other side.
+static bool flies_on(Run *run) {
+    if (!optimizer_reads(settings_optimizer(&run->settings), "momentum") || !run->plan.full ||
+        !run->problem->smooth || !isnan(settings_number(&run->settings, SETTING_TOL))) {
+        return false;
+    }
+    g_autoptr(Run) ahead = run_twin(run);
+    run_one_step(ahead);
+    const double next = evaluate_training(run->evaluator, run_theta(ahead), NULL);
+    return excess_at(run, next) > ending_target(run);
+}
+
 bool ending_has_converged(Run *run, double loss) {
     const double first = run->progress.first_loss;
     const bool is_endless = !run->problem->optimum && run->problem->best == 0;
@@ -106,8 +118,9 @@ bool ending_has_converged(Run *run, double loss) {
         loss > first + 1e-13 * fabs(first) + 1e-25 * run->progress.baseline) {
         return false;
     }
-    return best_is_trusted(run, loss) ? excess_at(run, loss) <= run->plan.tolerance
-                                      : is_at_rest(run, loss);
+    return best_is_trusted(run, loss)
+               ? excess_at(run, loss) <= run->plan.tolerance && !flies_on(run)
+               : is_at_rest(run, loss);
 }
 
 void ending_note_loss(Run *run) {

@@ -51,7 +51,8 @@ bool activity_resume(Session *session) {
 Script *activity_waiting_script(const Session *session) {
     for (const GList *link = session->scripts.head; link; link = link->next) {
         Script *script = link->data;
-        if (script->activity.kind && !moves(script)) {
+        if (script->activity.kind &&
+            (!moves(script) || (script->paged && script->activity.paused))) {
             return script;
         }
     }

@@ -36,7 +36,7 @@ void activity_pause(Session *session);
 // Goes on with what was paused last. False if there is nothing.
 bool activity_resume(Session *session);
 
-// The script that is held up by a `wait`, or NULL.
+// The script that is held up by a `wait`, or the lesson that is paused; else NULL.
 struct Script *activity_waiting_script(const Session *session);
 
 void activity_end_lasting(Session *session);

@@ -22,6 +22,7 @@ typedef struct Script {
     bool typed;        // a line from the prompt or a key
     bool borrowed;     // the demo or a lesson, whose choices do not outlast it
     bool steered;      // it is borrowed, and someone has typed a line while it played
+    bool paged;        // it is a lesson, whose pages must be true of what is on show
     size_t replay_to;  // the line up to which a steered lesson is played again, unseen
     bool then_run;     // a typed change started the run again
     size_t racer;      // whom the command at work addresses, from 1; 0 for all

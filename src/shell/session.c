@@ -116,25 +116,35 @@ static void stop_at_interrupt(Session *session) {
     session->scene_is_stale = true;
 }
 
+static void go_on_with(Session *session, Script *waiting) {
+    activity_pause(session);
+    session->scene_is_stale = true;
+    if (waiting->activity.paused && !waiting->steered) {
+        waiting->activity.paused = false;
+        return;
+    }
+    script_end_activity(waiting);
+    // The next page counts on what the lesson did, not on what was tried meanwhile.
+    if (waiting->steered && script_replay(waiting)) {
+        waiting->steered = false;
+        task_lend(session);
+    }
+}
+
 static void begin_typed_line(Session *session) {
     g_autofree char *line = g_queue_pop_head(&session->typed);
     if (*g_strstrip(line) == '\0') {
         Script *waiting = activity_waiting_script(session);
         if (waiting) {
-            script_end_activity(waiting);
-            activity_pause(session);
-            session->scene_is_stale = true;
-            // The next page counts on what the lesson did, not on what was tried meanwhile.
-            if (waiting->steered && script_replay(waiting)) {
-                waiting->steered = false;
-                task_lend(session);
-            }
+            go_on_with(session, waiting);
         }
         return;
     }
+    const bool pauses = g_str_has_prefix(line, "pause") && !strchr(line, ';');
     for (const GList *link = session->scripts.head; link; link = link->next) {
         Script *script = link->data;
-        script->steered = script->borrowed;
+        const bool is_only_held = pauses && script->activity.kind && script->activity.kind->moves;
+        script->steered |= script->borrowed && !is_only_held;
     }
     session_play(session, script_from_text(NULL, line));
     session_script(session)->typed = true;
@@ -144,7 +154,10 @@ static double do_slice(Session *session, GError **error) {
     Script *script = session_script(session);
     const double due = script->activity.kind->work(session, script->activity.data, error);
     session->scene_is_stale |= script->activity.kind->moves;
-    if (due == ACTIVITY_OVER) {
+    // What a lesson says next would not be true of a run that someone has steered.
+    if (due == ACTIVITY_OVER && script->paged && script->steered && script->activity.kind->moves) {
+        script->activity.paused = true;
+    } else if (due == ACTIVITY_OVER) {
         script_end_activity(script);
     }
     return fmax(due, 0);

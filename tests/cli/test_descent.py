@@ -197,3 +197,11 @@ def test_reduce_sum_sums_the_gradient_and_the_loss(ravine, plane):
     mean = ravine.last("optimizer gd scale=none lr=0.0024; step 9", plane)
     total = ravine.last("optimizer gd scale=none lr=0.0001 reduce=sum; step 9", plane)
     assert total["params"] == approx(mean["params"]) and total["loss"] == approx(24 * mean["loss"])
+
+
+def test_momentum_has_not_converged_while_it_flies_through_the_optimum(ravine):
+    houses = ravine.data / "houses.csv"
+    passing, ended, later = ravine.json("step; run; step 5", houses)[-3:]
+    assert passing["excess"] < 1e-10 and passing["state"] == "paused"
+    assert ended["state"] == "converged" and later["excess"] < 1e-3
+    assert ravine.last("optimizer gd; run", houses)["step"] == 1

@@ -162,6 +162,29 @@ def test_a_lesson_goes_on_from_its_own_state_after_an_experiment(terminal):
     terminal.wait_for(r"lr 0\.02 ")
 
 
+def test_a_lesson_says_nothing_of_a_run_that_was_steered(terminal):
+    terminal.start("-i", "-e", "lesson rate")
+    terminal.wait_for("Press Enter to go on")
+    terminal.press("Enter")
+    terminal.wait_for("a timid rate")
+    terminal.enter("set lr=0.5 speed=1000")
+    terminal.wait_for(r"\A.* step 40 *\n(.*\n)*.*lr 0\.5 (.*\n)*.*Press Enter to go on")
+    assert "covers only 2%" not in terminal.text()
+    terminal.press("Enter")
+    terminal.wait_for(r"lr 0\.02 (.*\n)*.*covers only 2%")
+
+
+def test_enter_goes_on_with_a_paused_lesson(terminal):
+    terminal.start("-i", "-e", "lesson rate")
+    terminal.wait_for("Press Enter to go on")
+    terminal.press("Enter")
+    terminal.wait_for("a timid rate")
+    terminal.press("Space")
+    terminal.wait_for(r"\A.*(paused|ready)(.*\n)*.*Press Enter to go on")
+    terminal.press("Enter")
+    terminal.wait_for("covers only 2%")
+
+
 def test_a_lone_escape_swallows_nothing(idle):
     idle.press("Escape", "C-l")
     idle.type("view")

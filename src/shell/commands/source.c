@@ -62,7 +62,11 @@ static bool play_lesson(Session *session, const char *name, GError **error) {
             return fail_unknown(error, "lesson", name, (const char *const *)names);
         }
     }
-    return play(session, path, true, error);
+    if (!play(session, path, true, error)) {
+        return false;
+    }
+    session_script(session)->paged = !g_str_equal(name, "demo");
+    return true;
 }
 
 static bool handle_lesson(Session *session, const Call *call, GError **error) {
