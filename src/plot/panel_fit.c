@@ -18,24 +18,24 @@ static Ink ink_of_class(bool second) {
 }
 
 // Classes differ by marker too, while the rows are few enough for markers.
-static void scatter(const Panel *panel, const double *x, const double *y, Ink ink) {
+static void draw_row(const Panel *panel, size_t row, Point at, Ink ink) {
     const ShownRows *rows = &panel->memory->rows;
-    const bool classes = design_has_classes(design_of(panel));
+    const bool classes = design_has_classes(design_of(panel)), second = rows->target[row] > 0.5;
     const Rect plot = panel->chart.plot;
-    const bool roomy = (int)rows->count <= MIN(MOST_MARKED_ROWS, plot.width * plot.height / 2);
-    for (size_t i = 0; i < rows->count; i++) {
-        const Point at = chart_point(&panel->chart, x[i], y[i]);
-        const bool second = rows->target[i] > 0.5;
-        if (classes && roomy) {
-            canvas_marker(panel->canvas, at, second ? MARKER_PLUS : MARKER_RING,
-                          ink_of_class(second));
-        } else {
-            canvas_dot(panel->canvas, at,
-                       classes             ? ink_of_class(second)
-                       : rows->held_out[i] ? INK_HELD_OUT
-                                           : ink,
-                       rows->count);
-        }
+    if (classes && (int)rows->count <= MIN(MOST_MARKED_ROWS, plot.width * plot.height / 2)) {
+        canvas_marker(panel->canvas, at, second ? MARKER_PLUS : MARKER_RING, ink_of_class(second));
+    } else {
+        canvas_dot(panel->canvas, at,
+                   classes               ? ink_of_class(second)
+                   : rows->held_out[row] ? INK_HELD_OUT
+                                         : ink,
+                   rows->count);
+    }
+}
+
+static void scatter(const Panel *panel, const double *x, const double *y, Ink ink) {
+    for (size_t i = 0; i < panel->memory->rows.count; i++) {
+        draw_row(panel, i, chart_point(&panel->chart, x[i], y[i]), ink);
     }
 }
 
@@ -61,12 +61,27 @@ static void draw_curve(const Panel *panel, const Track *track) {
     pen_finish(&pen);
 }
 
+// A cell has one colour. Points in every other column get theirs back from the curve, or all of
+// them if that leaves half of it.
+static void uncover_points(const Panel *panel, const ShownRows *rows) {
+    const bool are_sparse = (int)rows->count <= panel->chart.plot.width / 2;
+    for (size_t i = 0; i < rows->count && rows->count <= MOST_MARKED_ROWS; i++) {
+        const Point at = chart_point(&panel->chart, rows->predictors[0][i], rows->target[i]);
+        if (are_sparse || (int)at.x % 2 == 0) {
+            draw_row(panel, i, at, INK_DATA);
+        }
+    }
+}
+
 static void show_curve(Panel *panel, const ShownRows *rows) {
     const Scene *scene = panel->scene;
     panel_chart(panel, axis_over(rows, rows->predictors[0]), axis_over(rows, rows->target));
     scatter(panel, rows->predictors[0], rows->target, INK_DATA);
     for (size_t i = 0; i < scene->track_count; i++) {
         draw_curve(panel, &scene->tracks[i]);
+    }
+    if (!canvas_is_picture(panel->canvas)) {
+        uncover_points(panel, rows);
     }
     panel_note(panel, INK_FAINT, "%s against %s", design_of(panel)->target_name,
                design_of(panel)->predictors[0]->name);

@@ -119,7 +119,7 @@ static void write_note(const Panel *panel, Scale scale) {
     if (isnan(scene->view.cursor)) {
         static const char *const names[] = {[LOSS_AXIS_LOG] = "log",
                                             [LOSS_AXIS_LINEAR] = "linear",
-                                            [LOSS_AXIS_EXCESS] = "above best, log"};
+                                            [LOSS_AXIS_EXCESS] = "above best · log"};
         // A narrow panel drops the end, and only steps go without saying.
         if (scene->view.by_passes) {
             panel_note(panel, INK_FAINT, "%s → · %s", timeline_unit(scene), names[scale.kind]);

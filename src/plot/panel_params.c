@@ -86,7 +86,7 @@ static void draw(Panel *panel) {
     bool taken[MOST_LABELLED_ROWS] = {false};
     for (size_t k = 0; k < count; k++) {
         write_name(chart, taken, chart_point(chart, 0, track_head(track)[chosen[k]]).y,
-                   ink_of_parameter(k), problem->names[problem->coefficient_of[chosen[k]]]);
+                   ink_of_parameter(k), problem_label(problem, problem->coefficient_of[chosen[k]]));
     }
     g_autofree char *some = g_strdup_printf("%zu of %zu · ", count, problem->dimension);
     panel_note(panel, INK_FAINT, "%s%s%s%s%s →", scene->race ? track->label : "",

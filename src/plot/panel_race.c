@@ -29,7 +29,7 @@ static NumberText passes_of(G_GNUC_UNUSED const Scene *scene, const Track *track
 
 static NumberText rate_of(const Scene *scene, const Track *track) {
     return or_dash(
-        isnan(scene->view.cursor) ? track->status.rate : sample_shown(scene, track)->rate, 2);
+        isnan(scene->view.cursor) ? track->status.rate : sample_shown(scene, track)->rate, 3);
 }
 
 static NumberText arithmetic_of(G_GNUC_UNUSED const Scene *scene, const Track *track) {

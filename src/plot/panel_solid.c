@@ -77,19 +77,20 @@ static void draw_floor(const Panel *panel, const Camera *camera) {
     pen_finish(&pen);
 }
 
-// Each axis is named outside whichever of its two edges is nearer.
+// Each axis is named outside whichever of its two edges is nearer, or as near that as fits.
 static void name_axes(const Panel *panel, const Camera *camera, const Plane *plane) {
     const Rect inside = panel_inside(panel);
     const Point places[2] = {on_floor(camera, 0, camera->turn_cos > 0 ? -1.12 : 1.12),
                              on_floor(camera, camera->turn_sin > 0 ? -1.12 : 1.12, 0)};
     for (int i = 0; i < 2 && plane->axes[0] != VIEW_UNSET; i++) {
         const Problem *problem = plane->problem;
-        const bool left = places[i].x < camera->centre.x;
-        if (rect_holds(inside, places[i])) {
-            canvas_text(panel->canvas, places[i], left ? ALIGN_RIGHT : ALIGN_LEFT,
-                        left ? places[i].x - inside.x : inside.x + inside.width - places[i].x,
-                        INK_FAINT, problem->names[problem->coefficient_of[plane->axes[i]]]);
-        }
+        const char *name = problem_label(problem, problem->coefficient_of[plane->axes[i]]);
+        const double width =
+            fmin(canvas_text_width(panel->canvas, name, INK_FAINT), inside.width / 2.0);
+        const double x = places[i].x - (places[i].x < camera->centre.x ? width : 0);
+        const Point at = {CLAMP(x, inside.x, inside.x + inside.width - width),
+                          CLAMP(places[i].y, inside.y + 0.5, inside.y + inside.height - 0.5)};
+        canvas_text(panel->canvas, at, ALIGN_LEFT, width, INK_FAINT, name);
     }
 }
 

@@ -13,12 +13,13 @@ static int write_lines(const Panel *panel, Rect area, int row, Ink ink, const ch
     return row;
 }
 
-static int write_coordinate(const Panel *panel, int row, size_t coordinate) {
+static void write_heading(const Panel *panel, int row, size_t coordinate) {
     const Rect inside = panel_inside(panel);
     const Problem *problem = panel->scene->problem;
     const StepPreview *preview = panel->scene->preview;
     Writer heading = writer_in(panel->canvas, inside, row);
-    writer_put(&heading, INK_STRONG, "%s  ", problem->names[problem->coefficient_of[coordinate]]);
+    writer_put(&heading, INK_STRONG, "%s  ",
+               problem_label(problem, problem->coefficient_of[coordinate]));
     writer_pair(&heading, "gradient", INK_GRADIENT,
                 number_brief(preview->gradient[coordinate], 3).text);
     writer_pair(&heading, "step", INK_NEXT_STEP, number_brief(preview->step[coordinate], 3).text);
@@ -26,8 +27,14 @@ static int write_coordinate(const Panel *panel, int row, size_t coordinate) {
         writer_pair(&heading, "by momentum", INK_CARRIED,
                     number_brief(preview->carried[coordinate], 3).text);
     }
+}
+
+static int write_coordinate(const Panel *panel, int row, size_t coordinate) {
+    const Rect inside = panel_inside(panel);
     const Rect indented = {inside.x + 2, inside.y, inside.width - 2, inside.height};
-    return write_lines(panel, indented, row + 1, INK_TEXT, preview->equations[coordinate]);
+    write_heading(panel, row, coordinate);
+    return write_lines(panel, indented, row + 1, INK_TEXT,
+                       panel->scene->preview->equations[coordinate]);
 }
 
 static void draw(Panel *panel) {
@@ -58,6 +65,10 @@ static void draw(Panel *panel) {
         const int first = row + (row + height < inside.height);
         row = write_coordinate(panel, first, chosen ? (size_t)axes[shown] : shown);
         height = row - first;
+    }
+    // Those with no room for their working still show their figures.
+    for (; shown < count && row < inside.height; shown++) {
+        write_heading(panel, row++, chosen ? (size_t)axes[shown] : shown);
     }
     const int spare = MIN(inside.height - row - 1, TALLEST_DIAGRAM);
     if (has_plane && spare >= LOWEST_DIAGRAM) {

@@ -99,6 +99,20 @@ static void draw_labels(const Panel *panel, const HeatMap *map, const Window *wi
     }
 }
 
+// Arrows at the left edge point to the rows that are out of view.
+static void mark_hidden_rows(const Panel *panel, const HeatMap *map, const Window *window) {
+    const bool hidden[] = {window->first[1] > 0,
+                           window->first[1] + window->count[1] < (int)map->up_count};
+    for (int above = 0; above < 2; above++) {
+        const Rect row = cell_area(window, 0, above ? window->count[1] - 1 : 0);
+        canvas_text(panel->canvas, (Point){panel->frame.x + 1, middle_of(row).y}, ALIGN_LEFT, 1,
+                    INK_STRONG,
+                    !hidden[above] ? ""
+                    : above        ? "↑"
+                                   : "↓");
+    }
+}
+
 static void write_reading(const Panel *panel, const HeatMap *map, size_t cell) {
     const Rect inside = panel_inside(panel);
     Writer writer = writer_in(panel->canvas, inside, inside.height - 1);
@@ -151,6 +165,7 @@ static void draw(Panel *panel) {
         }
     }
     draw_labels(panel, map, &window);
+    mark_hidden_rows(panel, map, &window);
     const double y = middle_of(chosen).y, inset = chosen.width > 5 || chosen.width == 3;
     canvas_text(panel->canvas, (Point){chosen.x + inset, y}, ALIGN_RIGHT, 1, INK_STRONG, "[");
     canvas_text(panel->canvas, (Point){chosen.x + chosen.width - inset, y}, ALIGN_LEFT, 1,

@@ -185,7 +185,7 @@ bool plane_follow(Plane *plane, const Scene *scene) {
 static const char *direction_name(const Plane *plane, const double *direction) {
     const Problem *problem = plane->problem;
     const size_t main = cblas_idamax((int)problem->dimension, direction, 1);
-    return problem->names[problem->coefficient_of[main]];
+    return problem_label(problem, problem->coefficient_of[main]);
 }
 
 bool plane_is_scaled(const Problem *problem) {

@@ -2,6 +2,8 @@
 
 #include "base/number.h"
 
+enum { FIGURE_WIDTH = 9, SHORTEST_LABEL = 4 };
+
 static void write_rate(Writer *writer, const Track *track) {
     const RunStatus *status = &track->status;
     if (isnan(status->rate)) {
@@ -69,6 +71,15 @@ static bool write_figure(Writer *writer, const char *name, Ink ink, const char *
     return written;
 }
 
+// So that it leaves room for its figure, unless too little of it would be left.
+static char *shortened(const char *label, double room) {
+    const glong kept = (glong)room - FIGURE_WIDTH - 1;
+    if (kept < SHORTEST_LABEL || g_utf8_strlen(label, -1) <= kept + 1) {
+        return g_strdup(label);
+    }
+    return g_strdup_printf("%.*s…", (int)(g_utf8_offset_to_pointer(label, kept) - label), label);
+}
+
 static void write_figures(Writer writer, const Scene *scene, const Track *track) {
     const RunStatus *status = &track->status;
     write_figure(&writer, "loss", INK_STRONG, number_brief(status->loss, 5).text, 8);
@@ -94,10 +105,10 @@ static void write_figures(Writer writer, const Scene *scene, const Track *track)
     g_autofree double *coefficients = g_new(double, problem->coefficient_count + 1);
     problem_to_coefficients(problem, track_head(track), coefficients);
     for (size_t i = 0; i < problem->coefficient_count; i++) {
-        if (writer.at.x + canvas_text_width(writer.canvas, problem->names[i], INK_FAINT) + 9 >
+        g_autofree char *label = shortened(problem_label(problem, i), writer.end - writer.at.x);
+        if (writer.at.x + canvas_text_width(writer.canvas, label, INK_FAINT) + FIGURE_WIDTH >
                 writer.end ||
-            !write_figure(&writer, problem->names[i], INK_TEXT,
-                          number_brief(coefficients[i], 5).text, 7)) {
+            !write_figure(&writer, label, INK_TEXT, number_brief(coefficients[i], 5).text, 7)) {
             break;
         }
     }
@@ -111,7 +122,10 @@ static void write_divergence(Writer writer, const Track *track) {
     } else {
         writer_put(&writer, INK_TEXT, "the steps grew until the loss ran away. ");
     }
-    writer_put(&writer, INK_FAINT, "`!` goes back, `[` slows.");
+    writer_put(&writer, INK_STRONG, "!");
+    writer_put(&writer, INK_FAINT, " goes back, ");
+    writer_put(&writer, INK_STRONG, "[");
+    writer_put(&writer, INK_FAINT, " slows.");
 }
 
 static void write_legend(Canvas *canvas, Rect area, const Scene *scene) {

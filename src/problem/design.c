@@ -252,6 +252,14 @@ static void design_clear(gpointer data) {
     plan_free(design->plan);
 }
 
+const char *design_label(const Design *design, size_t coefficient) {
+    Symbol column;
+    return !design->predict &&
+                   expr_is_variable(plan_value(design->plan, coefficient)->expr, &column)
+               ? column.name
+               : design->names[coefficient];
+}
+
 void design_unref(Design *design) {
     if (design) {
         g_atomic_rc_box_release_full(design, design_clear);

@@ -53,6 +53,9 @@ Design *design_new(const Model *model, Table *table, DesignNeeds needs, const Jo
 // Without `needs_target` the target and the extra columns may be absent, and read as NaN.
 Design *design_rebind(const Design *design, Table *table, bool needs_target, GError **error);
 
+// A coefficient's name for reading, not typing: a column keeps its spaces.
+const char *design_label(const Design *design, size_t coefficient);
+
 Design *design_ref(Design *design);
 void design_unref(Design *design);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Design, design_unref)

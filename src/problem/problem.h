@@ -69,6 +69,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Problem, problem_unref)
 void problem_to_coefficients(const Problem *problem, const double *theta, double *coefficients);
 void problem_to_theta(const Problem *problem, const double *coefficients, double *theta);
 
+// A coefficient's name as a panel shows it.
+static inline const char *problem_label(const Problem *problem, size_t coefficient) {
+    const Design *design = problem->task.design;
+    return design ? design_label(design, coefficient) : problem->names[coefficient];
+}
+
 // Theta at the coefficients that the user chose to start from, or at the usual start for NULL.
 void problem_start_theta(const Problem *problem, const double *chosen, double *theta);
 

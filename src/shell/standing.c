@@ -204,9 +204,10 @@ static void describe_with_params(GString *text, json_t *result) {
     }
 }
 
-static void describe_advice(GString *text, const json_t *advice, size_t racer) {
+static void describe_advice(GString *text, const json_t *advice, size_t racer, const Run *run) {
     if (racer) {
-        g_string_append_printf(text, "racer %zu: ", racer);
+        g_string_append_printf(text, "racer %zu (%s): ", racer,
+                               settings_optimizer(run_settings(run))->name);
     }
     g_string_append_printf(text, "%s\n", result_text(advice, "explanation"));
     if (result_text(advice, "command")) {
@@ -228,7 +229,7 @@ void standing_report_result(Session *session, json_t *result) {
             json_t *given = advice_on(session, racers.at[i].run);
             // On the screen, more would push the standings out of sight.
             if (advice->len == 0 || !session_has_screen(session)) {
-                describe_advice(advice, given, runs ? i + 1 : 0);
+                describe_advice(advice, given, runs ? i + 1 : 0, racers.at[i].run);
             }
             json_object_set_new(runs ? json_array_get(runs, i) : result, "advice", given);
         }

@@ -348,13 +348,21 @@ static bool bounces(const Evidence *evidence, Finding *finding) {
     return true;
 }
 
+// Above a best of zero, the loss says more than the excess does.
+static void say_how_far(const Evidence *evidence, const char *verdict, Finding *finding) {
+    const RunStatus *status = &evidence->status;
+    const bool plain = status->best == 0;
+    say(finding, "%s: the %s is %s", verdict, plain ? "loss" : "excess",
+        BRIEF(plain ? status->loss : status->excess));
+}
+
 static bool is_slow(const Evidence *evidence, Finding *finding) {
     const double rate = evidence->status.rate;
     const bool timid = rate < 0.25 * evidence->good_rate;
     if (evidence->outlook.arrives && evidence->outlook.steps_to_go < 300 && !timid) {
         return false;
     }
-    say(finding, "Too slow: the excess is %s", BRIEF(evidence->status.excess));
+    say_how_far(evidence, "Too slow", finding);
     if (timid && isfinite(evidence->limit)) {
         say(finding, ", and lr %s is only %s%% of the stable limit of %s.", BRIEF(rate),
             number_brief(100 * rate / evidence->limit, 2).text, BRIEF(evidence->limit));
@@ -380,8 +388,8 @@ static bool is_slow(const Evidence *evidence, Finding *finding) {
 }
 
 static bool is_on_its_way(const Evidence *evidence, Finding *finding) {
-    say(finding, "On its way: the excess is %s, and nothing needs to change.",
-        BRIEF(evidence->status.excess));
+    say_how_far(evidence, "On its way", finding);
+    say(finding, ", and nothing needs to change.");
     finding->command = "run";
     return true;
 }

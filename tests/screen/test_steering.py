@@ -189,3 +189,18 @@ def test_a_lone_escape_swallows_nothing(idle):
     idle.press("Escape", "C-l")
     idle.type("view")
     idle.wait_for_prompt("view")
+
+
+def test_a_heat_map_points_to_the_rows_that_do_not_fit(terminal):
+    terminal.start("dose.csv", "-i", "-e", "tune decay=0.001..1:40; view cell 1 1", size=(80, 24))
+    terminal.wait_for("^│↑")
+    assert "│↓" not in terminal.text()
+    terminal.enter("view cell 1 40")
+    terminal.wait_for("^│↓")
+    terminal.wait_until_gone("^│↑")
+
+
+def test_panels_show_a_column_by_its_own_name(terminal, ravine):
+    ravine.table("marks.csv", **{"hours a week": [1, 2, 4, 5], "mark": [2, 5, 7, 8]})
+    terminal.start("marks.csv", "-i", "-e", "solve", size=(140, 36))
+    terminal.wait_for(r"hours a week ↑(.*\n)*.*intercept .* hours a week 0")

@@ -101,8 +101,8 @@ static void test_every_panel(const void *commands) {
             g_autofree char *text =
                 stage_draw(stage, terminals[i].columns, terminals[i].rows, terminals[i].style);
             check_cells(stage->grid);
-            g_assert_true(!type || i == 0 ||
-                          strstr(text, type == &surface_panel ? type->name : type->title));
+            const bool is_shortened = type == &surface_panel && terminals[i].columns < 50;
+            g_assert_true(!type || i == 0 || strstr(text, is_shortened ? type->name : type->title));
             g_assert_null(strstr(text, "nan"));
         }
     }
