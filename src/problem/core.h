@@ -67,6 +67,7 @@ struct ProblemCore {
 
     double *best_coefficients; // or NULL, and then `no_optimum` says why
     const char *no_optimum;
+    double bulk_share; // of `best`, that is not owed to a few gross outliers; 1 under a smooth loss
     double near_perfect; // how far above `perfect` a nearly exact fit lies; 0 if that is not known
     bool optimum_is_loose; // a formula's parameters can move together with no change in the fit
 };

@@ -8,6 +8,7 @@ libravine_a_SOURCES += \
 	src/problem/loss.c src/problem/loss.h \
 	src/problem/loss_list.h \
 	src/problem/loss_shape.c src/problem/loss_shape.h \
+	src/problem/outliers.c src/problem/outliers.h \
 	src/problem/perfect_fit.c src/problem/perfect_fit.h \
 	src/problem/losses/all.h \
 	src/problem/losses/huber.h \

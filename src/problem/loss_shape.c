@@ -59,15 +59,30 @@ static int find_degree(Probe *probe) {
     return power > 0.5 && power < 4.5 ? (int)lround(power) : 2;
 }
 
-// The residual nearest to zero at which the slope falls, or NaN.
+// Between two probes, a convex cost rises by no less than the first slope says, and by no more than
+// the second does. A jump breaks that.
+static bool cost_jumps(const Evaluator *evaluator, size_t i, double gap, double range) {
+    const double *costs = evaluator->costs, *slopes = evaluator->slopes;
+    const double rise = costs[i] - costs[i - 1], rounding = 1e-9 * range + 1e-13 * fabs(costs[i]);
+    return rise < slopes[i - 1] * gap - rounding || rise > slopes[i] * gap + rounding;
+}
+
+// The residual nearest to zero at which the slope falls or the cost jumps, or NaN.
 static double find_falling_slope(Probe *probe) {
     double residuals[PROBES], nearest = NAN;
     lay_out(probe, residuals);
     probe_at(probe, residuals, PROBES);
-    const double *slopes = probe->evaluator->slopes;
+    const double *slopes = probe->evaluator->slopes, *costs = probe->evaluator->costs;
+    double range = 0;
+    for (size_t i = 0; i < PROBES; i++) {
+        range = isfinite(costs[i]) ? fmax(range, fabs(costs[i] - costs[PROBES / 2])) : range;
+    }
     for (size_t i = 1; i < PROBES; i++) {
         const double rounding = 1e-9 * (fabs(slopes[i]) + fabs(slopes[i - 1])) + 1e-14;
-        if (slopes[i] < slopes[i - 1] - rounding && !(fabs(nearest) < fabs(residuals[i]))) {
+        const bool bends_down =
+            slopes[i] < slopes[i - 1] - rounding ||
+            cost_jumps(probe->evaluator, i, residuals[i] - residuals[i - 1], range);
+        if (bends_down && !(fabs(nearest) < fabs(residuals[i]))) {
             nearest = residuals[i];
         }
     }
@@ -129,10 +144,11 @@ static void probe_typed_loss(Problem *problem) {
     core->loss_degree *= of_residual;
     if (!isnan(falls_at)) {
         problem->convex = false;
-        problem_note(problem,
-                     "this loss is not convex over the data (its slope falls near r = %s), so it "
-                     "may have several minima and `best` is only the lowest found",
-                     number_brief(falls_at, 2).text);
+        problem_note(
+            problem,
+            "this loss is not convex over the data (it jumps or bends down near r = %s), so it "
+            "may have several minima and `best` is only the lowest found",
+            number_brief(falls_at, 2).text);
     }
 }
 

@@ -54,6 +54,9 @@ static double find_direction(Newton *newton) {
                                 : tangent_factor(&newton->tangent, newton->curvatures, newton->job);
     if (problem_is_penalised(problem)) {
         add_penalty(newton, &factor, direction);
+        // Where the loss is flat on every row, the penalty alone pulls.
+        const double pull = vector_norm(direction, dimension) / problem->core->target_size;
+        newton->mean_slope = fmax(newton->mean_slope, pull);
     }
     g_auto(Matrix) identity = matrix_identity(dimension);
     const double usual = newton->mean_slope / newton->reach;

@@ -4,17 +4,13 @@
 #include "problem/curvature.h"
 #include "problem/formula_fit.h"
 #include "problem/newton.h"
+#include "problem/outliers.h"
 #include "problem/perfect_fit.h"
 #include "problem/scaling.h"
 #include "problem/smoothing.h"
 #include "problem/tangent.h"
 
-#include <gsl/gsl_statistics_double.h>
 #include <math.h>
-
-// Huber's constant, which keeps 95% of the efficiency of least squares under normal noise, over
-// the median size of a normal residual.
-static const double DELTA_PER_MEDIAN = 1.345 / 0.6745;
 
 static const double LOOSE_BELOW = 1e-11;
 
@@ -69,22 +65,6 @@ bool optimum_choose_start(Problem *problem, GError **error) {
         finite = isfinite(evaluate_training(evaluator, problem->start, NULL));
     }
     return finite || fail_at_start(problem, evaluator, error);
-}
-
-static double default_delta(const Problem *problem, const double *least_squares) {
-    g_auto(Tangent) tangent = tangent_new(problem);
-    tangent_move(&tangent, least_squares, false);
-    const double size = tangent_residual_size(&tangent);
-    double *residuals = tangent.predictions;
-    for (size_t i = 0; i < problem->rows; i++) {
-        residuals[i] = fabs(residuals[i] - problem->core->training.target[i]);
-    }
-    const double spread = problem_target_spread(problem);
-    const double median = gsl_stats_median(residuals, 1, problem->rows);
-    // An exact fit, of most rows or of all, says nothing of the noise.
-    const double exact = 1e-9 * spread;
-    const double delta = median > exact ? DELTA_PER_MEDIAN * median : size > exact ? size : spread;
-    return g_ascii_strtod(number_brief(delta, 3).text, NULL);
 }
 
 // The lowest mean cost of a constant prediction that a search from this one finds.
@@ -241,20 +221,9 @@ static void note_loose_parameters(Problem *problem, const double *theta, const J
     }
 }
 
-bool optimum_of_rows(Problem *problem, const Job *job, GError **error) {
+// Moves theta from the least squares to the optimum.
+static void find_best(Problem *problem, double *theta, const Job *job) {
     ProblemCore *core = problem->core;
-    g_auto(Doubles) theta = doubles_new(problem->dimension);
-    if (core->loss_degree > 0) {
-        find_least_squares(problem, theta, job);
-    }
-    if (core->loss_code == LOSS_huber && isnan(problem->loss_option)) {
-        problem->loss_option = default_delta(problem, theta);
-        problem_note(problem, "delta is %s, from the spread of the least-squares residuals",
-                     number_exact(problem->loss_option).text);
-    }
-    if (!optimum_choose_start(problem, error)) {
-        return false;
-    }
     g_autoptr(Evaluator) evaluator = evaluator_new(problem);
     const double first_loss = evaluate_training(evaluator, problem->start, NULL);
     problem->baseline =
@@ -267,6 +236,28 @@ bool optimum_of_rows(Problem *problem, const Job *job, GError **error) {
         minimise(problem, theta, job);
         core->no_optimum = check_it_exists(problem, theta);
     }
+}
+
+bool optimum_of_rows(Problem *problem, const Job *job, GError **error) {
+    ProblemCore *core = problem->core;
+    g_auto(Doubles) theta = doubles_new(problem->dimension);
+    if (core->loss_degree > 0) {
+        find_least_squares(problem, theta, job);
+    }
+    const bool chooses_delta = core->loss_code == LOSS_huber && isnan(problem->loss_option);
+    const double first_delta = chooses_delta ? outliers_first_delta(problem, theta) : NAN;
+    problem->loss_option = chooses_delta ? first_delta : problem->loss_option;
+    if (!optimum_choose_start(problem, error)) {
+        return false;
+    }
+    do {
+        find_best(problem, theta, job);
+    } while (chooses_delta && !job_cancelled(job) &&
+             outliers_tighten_delta(problem, theta, first_delta));
+    if (chooses_delta) {
+        problem_note(problem, "delta is %s, from the spread of the residuals",
+                     number_exact(problem->loss_option).text);
+    }
     if (core->kind == PROBLEM_FORMULA && !problem_is_penalised(problem)) {
         note_loose_parameters(problem, theta, job);
     }
@@ -274,6 +265,7 @@ bool optimum_of_rows(Problem *problem, const Job *job, GError **error) {
         perfect_fit_find(problem, theta, job);
     }
     if (!core->no_optimum) {
+        core->bulk_share = core->smooth_loss ? 1 : outliers_bulk_share(problem, theta);
         core->best_coefficients = doubles_new(problem->coefficient_count);
         problem_to_coefficients(problem, theta, core->best_coefficients);
     }

@@ -5,8 +5,8 @@
 #include <math.h>
 
 enum { MOST_PROBES = 120, HALVINGS = 50 };
-// A share of the target's spread.
-static const double NEAR = 1e-3;
+// A share of the target's spread. Squared, it is just over the excess's usual floor.
+static const double NEAR = 2e-6;
 
 // One row's search for its lowest cost: downhill in doubling strides, then by halving.
 typedef struct {

@@ -134,6 +134,7 @@ Problem *problem_new(const Task *task, const ProblemOptions *options, const Job 
                      GError **error) {
     g_autoptr(Problem) problem = g_atomic_rc_box_new0(Problem);
     ProblemCore *core = problem->core = g_new0(ProblemCore, 1);
+    core->bulk_share = 1;
     problem->options = *options;
     problem->notes = g_ptr_array_new_with_free_func(g_free);
     if (task->surface) {

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "problem/curvature.h"
+#include "run/rehearsal.h"
 #include "run/state.h"
 
 #include <math.h>
@@ -124,6 +125,7 @@ static void begin_window(Run *run, double growth) {
     watch->next_look = run->progress.step + watch->spacing;
     watch->looks = 0;
     watch->loss_sum = 0;
+    watch->lowest = INFINITY;
     vector_zero(run_vector(run, VECTOR_THETA_SUM), run->problem->dimension);
 }
 
@@ -176,6 +178,14 @@ void auto_rate_watch(Run *run, double derived) {
     }
 }
 
+void auto_rate_rehearse(Run *run) {
+    if (isnan(settings_number(&run->settings, SETTING_LR)) && follows_curvature(run) &&
+        run->problem->task.design && run->problem->optimum && !run->online) {
+        Schedule *schedule = &run->progress.schedule;
+        schedule->base = rounded(schedule->base * rehearsal_safe_share(run), 2);
+    }
+}
+
 // Bouncing shows as a mean loss well above the loss at the mean point.
 static bool only_bounces(Run *run) {
     RateWatch *watch = &run->progress.watch;
@@ -184,7 +194,10 @@ static bool only_bounces(Run *run) {
         centre[k] /= LOOKS_IN_WINDOW;
     }
     const double mean = watch->loss_sum / LOOKS_IN_WINDOW, gained = watch->last_mean - mean;
-    const double noise = mean - evaluate_training(run->evaluator, centre, NULL);
+    // Off a lopsided kink, the mean point lies far up the gentler side itself.
+    const double lowest =
+        run->plan.full && !run->problem->core->smooth_loss ? watch->lowest : INFINITY;
+    const double noise = mean - fmin(lowest, evaluate_training(run->evaluator, centre, NULL));
     watch->last_mean = mean;
     const double left = run->problem->convex ? mean - run->problem->best : 0;
     return noise > 2 * gained && noise > 1e-13 * fabs(mean) && !(noise < 0.5 * left);
@@ -220,6 +233,7 @@ void auto_rate_look(Run *run) {
         return;
     }
     watch->loss_sum += loss;
+    watch->lowest = fmin(watch->lowest, loss);
     vector_add(run_vector(run, VECTOR_THETA_SUM), 1, run_theta(run), run->problem->dimension);
     watch->next_look += watch->spacing;
     if (++watch->looks == LOOKS_IN_WINDOW) {

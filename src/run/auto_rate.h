@@ -18,3 +18,6 @@ void auto_rate_watch(Run *run, double derived);
 void auto_rate_halve(Run *run);
 // Call it when the watch's next look is due, or the loss has passed its alarm.
 void auto_rate_look(Run *run);
+
+// Lowers the rate of a run that has just begun, if a rehearsal goes astray at it.
+void auto_rate_rehearse(Run *run);

@@ -109,6 +109,7 @@ void run_begin(Run *run) {
     ending_restart(run);
     auto_rate_watch(run, derived);
     run_forget_changes(run, 0);
+    auto_rate_rehearse(run);
     record(run, SETTING_BIT(SETTING_LR), false);
     if (run->history) {
         history_free(run->history);

@@ -8,6 +8,7 @@ libravine_a_SOURCES += \
 	src/run/online.c src/run/online.h \
 	src/run/plan.c src/run/plan.h \
 	src/run/preview.c src/run/preview.h \
+	src/run/rehearsal.c src/run/rehearsal.h \
 	src/run/replay.c \
 	src/run/run.c src/run/run.h \
 	src/run/sampler.c src/run/sampler.h \

@@ -25,6 +25,15 @@ void online_free(Online *online) {
     g_free(online);
 }
 
+bool online_accepts(const Settings *settings, GError **error) {
+    const bool is_penalised =
+        settings_number(settings, SETTING_L1) > 0 || settings_number(settings, SETTING_L2) > 0;
+    return !is_penalised || settings->values[SETTING_REDUCE].word != REDUCE_SUM ||
+           fail(
+               error,
+               "a stream has no count of rows to share a penalty among under `reduce sum`; use `reduce mean`, with the penalty divided by the rows that you expect");
+}
+
 Run *online_new(Problem *problem, const Settings *settings, const double *start) {
     Run *run = run_blank(problem, settings, start);
     run->online = g_new0(Online, 1);

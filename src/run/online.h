@@ -3,6 +3,9 @@
 
 #include "run/run.h"
 
+// Fails for settings that have no meaning without a count of rows.
+bool online_accepts(const Settings *settings, GError **error);
+
 // A run whose scaling and `lr auto` come from `problem`, made of a stream's first rows. It moves
 // only by online_learn and cannot be rewound or replayed. Its loss is the mean cost of recent
 // rows, each scored before it was learned from, and it has no best. `batch auto` is one row.

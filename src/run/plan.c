@@ -45,7 +45,9 @@ Plan plan_of(const Problem *problem, const Settings *settings) {
     // The `auto` optimizer's batches grow to all the rows.
     const bool noisy = !plan.full && plan.code != OPTIMIZER_auto;
     if (isnan(plan.tolerance)) {
-        plan.tolerance = noisy || !problem->smooth ? 1e-4 : 1e-10;
+        // What gross outliers cost must not hide how far the fit to the other rows is off.
+        const double rough = 1e-4 * fmin(1, 10 * problem->core->bulk_share);
+        plan.tolerance = noisy || !problem->smooth ? fmax(rough, 1e-10) : 1e-10;
     }
     if (noisy) {
         const double step = 2 * evaluate_work(problem, (plan.batch_low + plan.batch_high) / 2);

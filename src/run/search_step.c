@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+static const double ASIDE = 1e-6;
+
 typedef struct {
     Run *run;
     Batch batch;
@@ -49,8 +51,14 @@ void run_search_step(Run *run, const Batch *rows) {
     }
     vector_copy(run_vector(run, VECTOR_EARLIER), theta, dimension);
     const bool moved = lbfgs_step(&lbfgs, theta, &progress->search_cost, gradient);
-    progress->stuck = has_all && !moved;
-    progress->has_gradient = has_all && !run->plan.precision;
+    // Just on a kink, as l1 is at the start, the gradient need not point uphill. Beside it, it
+    // does.
+    const bool steps_aside = !moved && !run->problem->smooth && progress->count == 1;
+    if (steps_aside) {
+        vector_add(theta, -ASIDE, gradient, dimension);
+    }
+    progress->stuck = has_all && !moved && !steps_aside;
+    progress->has_gradient = has_all && !run->plan.precision && !steps_aside;
     if (!has_all) {
         lbfgs_forget(&lbfgs);
     }

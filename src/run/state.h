@@ -8,7 +8,7 @@
 typedef struct {
     uint64_t next_look, spacing; // the first is UINT64_MAX while it is not watching
     unsigned looks;
-    double loss_sum, last_mean;
+    double loss_sum, lowest, last_mean;
     double derived; // the rate that the problem suggested when last asked
     double alarm;   // a loss that says that the rate is too large now
 } RateWatch;

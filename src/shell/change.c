@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "optim/schedule.h"
+#include "run/online.h"
 #include "shell/task.h"
 #include "shell/words.h"
 
@@ -164,6 +165,10 @@ static bool changes_coefficients(const Plan *plan) {
 
 static bool plan_problems(Session *session, Plan *plan, GError **error) {
     for (size_t i = 0; i < plan->old.count; i++) {
+        if (plan->old.at[i].run && run_is_online(plan->old.at[i].run) &&
+            !online_accepts(&plan->new[i].settings, error)) {
+            return false;
+        }
         // To a run, another's problem is a change, so racers share only what they shared before.
         size_t twin = 0;
         while (plan->old.at[twin].problem != plan->old.at[i].problem) {

@@ -33,7 +33,7 @@ static bool begin_run(Feed *feed, Session *session, GError **error) {
     const Task task = {.design = design, .loss = choices.loss};
     g_autoptr(Problem) problem =
         design ? settings_problem(&choices.settings, &task, NULL, job, error) : NULL;
-    if (!problem) {
+    if (!problem || !online_accepts(&choices.settings, error)) {
         return false;
     }
     adopt(session, online_new(problem, &choices.settings, NULL));

@@ -82,7 +82,8 @@ static char *command_for(const Evidence *evidence, const Finding *finding) {
     const char *change = choose_change(evidence, finding);
     if (!change) {
         const bool moves = isfinite(evidence->outlook.steps_to_go);
-        const bool is_stuck = !evidence->problem->convex && evidence->problem->optimum && !moves;
+        const bool is_stuck = !evidence->problem->convex && evidence->problem->optimum && !moves &&
+                              !run_is_online(evidence->run);
         return g_strdup(is_stuck ? "start best" : moves ? "run" : NULL);
     }
     const char *switched = g_str_has_prefix(change, "optimizer=") ? strchr(change, '=') + 1 : NULL;

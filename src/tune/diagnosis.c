@@ -127,7 +127,7 @@ static bool has_no_optimum(const Evidence *evidence, Finding *finding) {
         return false;
     }
     say(finding, "No rate will finish this: %s.", evidence->problem->core->no_optimum);
-    finding->command = "set l2=0.01";
+    finding->command = evidence->problem->options.l2 == 0 ? "set l2=0.01" : NULL;
     return true;
 }
 

@@ -116,3 +116,8 @@ def test_an_input_that_drifts_far_from_the_first_rows_is_followed(ravine, optimi
     lines = ["x,y\n", *(f"{1000 + i},{3 * (1000 + i) + 500}\n" for i in range(20000))]
     params = stream(ravine, lines, f"optimizer {optimizer}")[0]["params"]
     assert params["intercept"] + 21000 * params["x"] == pytest.approx(63500, rel=1e-3)
+
+
+def test_a_penalty_cannot_be_summed_over_a_stream(ravine):
+    outcome = ravine("-e", f"set reduce=sum l2=100; stream {ravine.data}/houses.csv")
+    assert outcome.status == 1 and "reduce mean" in outcome.err

@@ -1,0 +1,42 @@
+#include "run/rehearsal.h"
+
+#include "run/state.h"
+
+#include <math.h>
+
+enum { STEPS = 300, TRIES = 5 };
+static const double AFFORDABLE_WORK = 5e8, CUT = 0.25;
+
+// Where it stands after the rehearsal. One that has lost ground counts as infinitely far off.
+static RunStatus rehearse(const Run *run, double share) {
+    g_autoptr(Run) twin = run_twin(run);
+    twin->progress.schedule.base *= share;
+    run_advance(twin, STEPS, UNTIL_ENDED, NULL);
+    RunStatus status = run_status(twin);
+    if (status.state == RUN_DIVERGED || !(status.loss <= run->progress.first_loss)) {
+        status.excess = INFINITY;
+    }
+    return status;
+}
+
+double rehearsal_safe_share(const Run *run) {
+    const Problem *problem = run->problem;
+    const double step = evaluate_work(problem, run->plan.full ? 0 : run->plan.batch_high);
+    if (TRIES * (STEPS * step + evaluate_work(problem, 0)) > AFFORDABLE_WORK) {
+        return 1;
+    }
+    // Only among several minima can a run that gains ground still have gone astray.
+    const bool may_stray = !problem->convex && run->plan.full;
+    double chosen = 1, lowest = INFINITY;
+    for (int i = 0; i < TRIES; i++) {
+        const RunStatus status = rehearse(run, pow(CUT, i));
+        if (status.excess < 0.5 * lowest) {
+            chosen = pow(CUT, i);
+            lowest = status.excess;
+        }
+        if (isfinite(lowest) && (!may_stray || lowest <= status.target)) {
+            break;
+        }
+    }
+    return chosen;
+}
