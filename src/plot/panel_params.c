@@ -72,7 +72,7 @@ static void draw(Panel *panel) {
     const Chart *chart =
         timeline_begin(panel, (Axis){.span = range_of(problem, track, chosen, count)});
     for (size_t k = 0; k < count && goal_of(problem); k++) {
-        chart_level(chart, problem->optimum[chosen[k]], INK_GHOST);
+        chart_level(chart, problem->optimum[chosen[k]], ink_of_parameter(k));
     }
     for (size_t k = 0; k < count; k++) {
         Pen pen = pen_new(panel->canvas, ink_of_parameter(k), STROKE_LINE);

@@ -122,6 +122,11 @@ static void write_divergence(Writer writer, const Track *track) {
     } else {
         writer_put(&writer, INK_TEXT, "the steps grew until the loss ran away. ");
     }
+    if (track->streams) {
+        writer_put(&writer, INK_STRONG, "reset");
+        writer_put(&writer, INK_FAINT, " begins again.");
+        return;
+    }
     writer_put(&writer, INK_STRONG, "!");
     writer_put(&writer, INK_FAINT, " goes back, ");
     writer_put(&writer, INK_STRONG, "[");

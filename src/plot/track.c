@@ -144,7 +144,8 @@ Track track_of_run(const Run *run, RunStatus status, const Problem *frame, const
     Track track = copy_path(run_problem(run), run_history(run), frame);
     track.settings = *run_settings(run);
     track.status = status;
-    track.rows_seen = run_is_online(run) ? online_rows(run) : frame->rows + frame->holdout_rows;
+    track.streams = run_is_online(run);
+    track.rows_seen = track.streams ? online_rows(run) : frame->rows + frame->holdout_rows;
     track.label = g_strdup(label ? label : settings_optimizer(&track.settings)->name);
     append_present(&track, run, frame);
     copy_marks(&track, run);

@@ -18,6 +18,7 @@ typedef struct {
     Settings settings;
     RunStatus status;
     uint64_t rows_seen; // in use, or so far in a stream
+    bool streams;
 
     Sample *samples; // at least one; the last is the newest finite point
     double *thetas;  // [sample][dimension]

@@ -42,6 +42,12 @@ Run *online_new(Problem *problem, const Settings *settings, const double *start)
     return run;
 }
 
+void online_restart(Run *run) {
+    online_free(run->online);
+    run->online = g_new0(Online, 1);
+    run_begin(run);
+}
+
 bool run_is_online(const Run *run) {
     return run->online != NULL;
 }
@@ -139,7 +145,7 @@ static size_t rows_waiting(const Run *run) {
     return run->online->waiting_for == run->problem ? run->online->waiting.count : 0;
 }
 
-bool online_learn(Run *run, Design *design) {
+void online_learn(Run *run, Design *design) {
     const RowSource source = {.design = design, .position = rows_waiting(run)};
     RowSet rows = {0};
     if (design->rows > 0 &&
@@ -157,7 +163,6 @@ bool online_learn(Run *run, Design *design) {
         learn_rows(run, &rows, false);
     }
     row_set_clear(&rows);
-    return run->progress.end != RUN_DIVERGED;
 }
 
 void online_finish(Run *run) {

@@ -20,7 +20,6 @@ static void adopt(Session *session, Run *run) {
     Script *script = session_script(session);
     const Activity own = script->activity;
     script->activity = (Activity){0};
-    task_take_back(session);
     task_adopt_online(session, run);
     script->activity = own;
 }
@@ -52,7 +51,7 @@ static bool begin_run(Feed *feed, Session *session, GError **error) {
 
 // A row that the model cannot take, such as one with a new label, is found by halving.
 static void learn(Feed *feed, Session *session, size_t first, size_t count) {
-    if (feed->diverged) {
+    if (feed_has_diverged(feed, session)) {
         return;
     }
     g_autoptr(Table) rows = table_slice(feed->arrived, first, count);
@@ -60,7 +59,7 @@ static void learn(Feed *feed, Session *session, size_t first, size_t count) {
     g_autoptr(Design) design = design_rebind(feed->design, rows, true, &misfit);
     if (design) {
         feed->missing += count - design->rows;
-        feed->diverged = !online_learn(session->solo.run, design);
+        online_learn(session->solo.run, design);
     } else if (count > 1) {
         learn(feed, session, first, count / 2);
         learn(feed, session, first + count / 2, count - count / 2);
@@ -102,5 +101,9 @@ bool feed_rows(Feed *feed, Session *session, size_t most, size_t *count, GError 
 }
 
 bool feed_is_over(const Feed *feed) {
-    return feed->diverged || (!feed->arrived && table_stream_progress(feed->stream).ended);
+    return !feed->arrived && table_stream_progress(feed->stream).ended;
+}
+
+bool feed_has_diverged(const Feed *feed, const Session *session) {
+    return feed->design && run_glance(session->solo.run).state == RUN_DIVERGED;
 }

@@ -11,7 +11,7 @@ typedef struct {
     size_t taken;   // of the rows that have arrived
     size_t unfit;   // rows to which the model gives no value
     size_t missing; // rows that lack a value in use
-    bool told_of_garbled, diverged;
+    bool told_of_garbled;
 } Feed;
 
 // Takes over the stream.
@@ -22,3 +22,4 @@ void feed_free(Feed *feed);
 bool feed_rows(Feed *feed, Session *session, size_t most, size_t *count, GError **error);
 
 bool feed_is_over(const Feed *feed);
+bool feed_has_diverged(const Feed *feed, const Session *session);

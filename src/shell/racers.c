@@ -9,10 +9,6 @@
 
 enum { MOST_GHOSTS = MOST_RUNS };
 
-static const SettingMask PROBLEM_KEYS = SETTING_BIT(SETTING_SCALE) | SETTING_BIT(SETTING_REDUCE) |
-                                        SETTING_BIT(SETTING_HOLDOUT) | SETTING_BIT(SETTING_L1) |
-                                        SETTING_BIT(SETTING_L2) | SETTING_BIT(SETTING_SEED);
-
 Racers racers_all(Session *session) {
     return session->racer_count ? (Racers){session->racers, session->racer_count}
                                 : (Racers){&session->solo, 1};
@@ -135,6 +131,15 @@ void racers_note_source(Session *session) {
     }
 }
 
+void racers_confirm_written(Session *session, const char *path) {
+    if (activity_is_moving(session)) {
+        session_confirm(session, "wrote %s at step %s; the run is still moving", path,
+                        number_count(racers_furthest_step(racers_all(session))).text);
+    } else {
+        session_confirm(session, "wrote %s", path);
+    }
+}
+
 double *run_coefficients(const Run *run) {
     const Problem *problem = run_problem(run);
     double *coefficients = g_new(double, problem->coefficient_count);
@@ -166,10 +171,13 @@ bool racers_should_restart(Session *session) {
 char *racer_label(Session *session, const Racer *racer) {
     const Racers all = racers_all(session);
     SettingMask contested = 0;
-    bool loss_is_contested = false;
-    for (size_t i = 0; i < all.count; i++) {
-        contested |= settings_difference(&all.at[i].settings, &racer->settings);
-        loss_is_contested |= !g_str_equal(all.at[i].loss->text, racer->loss->text);
+    bool loss_is_contested = false, has_twin = false;
+    for (const Racer *other = all.at; other < all.at + all.count; other++) {
+        const SettingMask differs = settings_difference(&other->settings, &racer->settings);
+        const bool same_loss = g_str_equal(other->loss->text, racer->loss->text);
+        contested |= differs;
+        loss_is_contested |= !same_loss;
+        has_twin |= other != racer && !differs && same_loss;
     }
     contested &= settings_difference(&session->solo.settings, &racer->settings);
     GString *label = g_string_new(settings_optimizer(&racer->settings)->name);
@@ -184,6 +192,9 @@ char *racer_label(Session *session, const Racer *racer) {
     }
     if (loss_is_contested) {
         g_string_append_printf(label, " %s", racer->loss->text);
+    }
+    if (has_twin) {
+        g_string_append_printf(label, " #%td", racer - all.at + 1);
     }
     return g_string_free(label, FALSE);
 }

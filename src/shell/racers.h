@@ -8,6 +8,11 @@ typedef struct {
     size_t count;
 } Racers;
 
+// The settings that a Problem is made from.
+static const SettingMask PROBLEM_KEYS = SETTING_BIT(SETTING_SCALE) | SETTING_BIT(SETTING_REDUCE) |
+                                        SETTING_BIT(SETTING_HOLDOUT) | SETTING_BIT(SETTING_L1) |
+                                        SETTING_BIT(SETTING_L2) | SETTING_BIT(SETTING_SEED);
+
 // All of them, and those that the command at work addresses.
 Racers racers_all(Session *session);
 Racers racers_addressed(Session *session);
@@ -30,6 +35,8 @@ Run *session_sound_run(Session *session, GError **error);
 
 // Says whose run that is if there was a choice, and says so if it has not moved yet.
 void racers_note_source(Session *session);
+// Says that a file was written, and if the run has not ended, at which step.
+void racers_confirm_written(Session *session, const char *path);
 
 // In the user's units. Free them with g_free.
 double *run_coefficients(const Run *run);

@@ -49,7 +49,11 @@ void session_play(Session *session, Script *script) {
 
 void session_drop_waiting(Session *session) {
     while (session_script(session)->typed && session->scripts.length > 1) {
-        script_free(g_queue_pop_tail(&session->scripts));
+        Script *dropped = g_queue_pop_tail(&session->scripts);
+        if (dropped->paged) {
+            session_note(session, "you have left the lesson");
+        }
+        script_free(dropped);
     }
 }
 

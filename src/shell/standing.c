@@ -168,10 +168,27 @@ static void describe_briefly(GString *text, json_t *result) {
     layout_figure(text, "hold-out loss", result_number(result, "holdout_loss"), 5);
 }
 
+static void name_winner(GString *text, const json_t *runs) {
+    const json_t *winner = NULL;
+    for (size_t i = 0; i < json_array_size(runs); i++) {
+        const json_t *run = json_array_get(runs, i);
+        if (result_number(run, "target_step") <
+            (winner ? result_number(winner, "target_step") : INFINITY)) {
+            winner = run;
+        }
+    }
+    if (winner) {
+        g_string_append_printf(text, "first on target: %s, at step %s; ",
+                               result_text(winner, "name"),
+                               number_count((uint64_t)result_number(winner, "target_step")).text);
+    }
+}
+
 // A table that nobody asked for would cover the race, whose panels hold the standings anyway.
 static void describe_on_screen(GString *text, json_t *result) {
     if (json_object_get(result, "runs") && !g_str_equal(result_text(result, "command"), "status")) {
-        g_string_append(text, "`status` gives the standings in full");
+        name_winner(text, json_object_get(result, "runs"));
+        g_string_append(text, "`status` gives the standings");
     } else {
         describe_briefly(text, result);
     }

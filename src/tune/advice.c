@@ -101,7 +101,7 @@ static void say_steps_to_go(const Evidence *evidence, double steps, GString *exp
     }
 }
 
-static Advice diagnose(Run *run, bool with_command, const Job *job) {
+static Advice diagnose(Run *run, bool in_full, const Job *job) {
     const Evidence evidence = gather(run, job);
     g_autoptr(GPtrArray) changes = g_ptr_array_new_with_free_func(g_free);
     Finding finding = {.explanation = g_string_new(NULL), .changes = changes};
@@ -110,9 +110,11 @@ static Advice diagnose(Run *run, bool with_command, const Job *job) {
         diagnosis++;
     }
     const double steps = evidence.problem->optimum ? evidence.outlook.steps_to_go : NAN;
-    say_steps_to_go(&evidence, steps, finding.explanation);
+    if (in_full) {
+        say_steps_to_go(&evidence, steps, finding.explanation);
+    }
     const double condition = evidence.curvature.steepest / evidence.curvature.flattest;
-    char *command = with_command ? command_for(&evidence, &finding) : NULL;
+    char *command = in_full ? command_for(&evidence, &finding) : NULL;
     return (Advice){diagnosis->name,
                     g_string_free(finding.explanation, FALSE),
                     command,

@@ -11,7 +11,7 @@ typedef struct {
 } Advice;
 
 Advice advice_for(Run *run, const Job *job);
-// The explanation alone, which takes no trying out of remedies.
+// What the run is doing, without the steps to go or the trying out of remedies.
 char *advice_explanation(Run *run, const Job *job);
 void advice_clear(Advice *advice);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Advice, advice_clear)

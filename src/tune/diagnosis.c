@@ -105,7 +105,7 @@ static bool diverges(const Evidence *evidence, Finding *finding) {
         say(finding, "its steps took it to where the loss is far steeper, or has no value.");
     }
     say_condition(evidence, finding);
-    finding->again = has_diverged && !run_is_online(evidence->run);
+    finding->again = has_diverged;
     suggest_better_coordinates(evidence, finding);
     suggest(finding, "lr=%s", BRIEF(fmin(evidence->good_rate, rate / 2)));
     suggest(finding, "lr=%s", BRIEF(fmin(evidence->good_rate, rate) / 10));

@@ -43,10 +43,8 @@ static void try_longer(const Sweep *sweep, size_t trial, GString *reason, const 
     const Settings settings = search_settings(&longer, trial);
     const Score score = trial_run(&longer, sweep_problem(sweep, trial), &settings, NULL, job);
     if (!isnan(score.steps)) {
-        g_string_append_printf(
-            reason, " With %s=%s the closest setting gets there.",
-            isnan(longer.epochs) ? "steps" : "epochs",
-            number_exact(isnan(longer.epochs) ? longer.steps : longer.epochs).text);
+        g_string_append_printf(reason, " The closest gets there at step %s.",
+                               number_count((uint64_t)score.steps).text);
     }
 }
 
@@ -57,7 +55,6 @@ static char *find_remedy(const Sweep *sweep, size_t trial, GString *reason, cons
             return command;
         }
     }
-    try_longer(sweep, trial, reason, job);
     return try_remedy(sweep, trial, "optimizer=auto", reason, job);
 }
 
@@ -81,6 +78,7 @@ Miss miss_explain(const Sweep *sweep, size_t closest, const Job *job) {
         g_autofree char *explanation = advice_explanation(run, job);
         g_string_append(reason, explanation);
     }
+    try_longer(sweep, closest, reason, job);
     char *advice = find_remedy(sweep, closest, reason, job);
     if (advice) {
         g_string_append_printf(reason, " Try: %s", advice);

@@ -78,3 +78,20 @@ def test_where_the_best_is_zero_the_target_is_a_millionth_of_the_first_loss(ravi
     # Each step takes x to half, and so the loss to a quarter; 4^10 is just over a million.
     run = ravine.last("surface = x^2 + y^2; start x=1 y=1; optimizer gd lr=0.25; step 30")
     assert run["target_step"] == 10
+
+
+@pytest.mark.parametrize("change", ["loss mae", "loss = 2 * r^2", "set l2=0.5"])
+def test_a_rewind_keeps_an_early_finisher_on_the_cost_of_the_rest(ravine, change):
+    dose = ravine.data / "dose.csv"
+    plain = ravine.last("solve", dose)["loss"]
+    race = f"race auto, gd lr=0.01; run 40; {change}; run 10; back 20"
+    for after in "status", "reset; status", "save one.rv force; source one.rv; status":
+        assert [run["best"] for run in ravine.last(f"{race}; {after}", dose)["runs"]] == [plain] * 2
+    assert ravine.last(f"{race}; race off; status", dose)["best"] == plain
+
+
+def test_racers_that_are_alike_have_different_names(ravine):
+    ended = ravine.last(
+        "race gd, adam; step 5; racer 1 optimizer adam; status", ravine.data / "dose.csv"
+    )
+    assert len({run["name"] for run in ended["runs"]}) == 2

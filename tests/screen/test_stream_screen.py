@@ -50,3 +50,23 @@ def test_a_file_plays_to_the_numbers_of_a_script(terminal, ravine):
     terminal.start("-i", "-e", "set speed 900; stream rows.csv; export params screen.json")
     assert terminal.until(lambda: terminal.read("screen.json")) == terminal.read("script.json")
     terminal.quit()
+
+
+def test_a_diverged_stream_is_held_open_and_learns_again_after_reset(terminal):
+    fifo = terminal.folder / "fifo"
+    os.mkfifo(fifo)
+    terminal.start()
+    terminal.enter("stream fifo")
+    terminal.wait_for("waiting for the first rows")
+    terminal.enter("optimizer sgd lr=50")
+    terminal.settle()
+    with open(fifo, "w", buffering=1) as source:
+        source.write("x,y\n" + rows(0, 100))
+        terminal.wait_for("held open")
+        terminal.enter("reset; set lr=0.01")
+        terminal.enter("run")
+        terminal.settle()
+        source.write(rows(100, 2000))
+    terminal.wait_for("the stream has ended")
+    terminal.wait_for(r"sgd +lr 0\.01 .*\n.* x (1\.9|2\.0)")
+    terminal.quit()

@@ -1,4 +1,5 @@
 #include "shell/export.h"
+#include "shell/racers.h"
 
 #include "shell/command.h"
 #include "shell/layout.h"
@@ -30,7 +31,7 @@ static bool handle(Session *session, const Call *call, GError **error) {
         !output_commit(output, session_job(session), error)) {
         return false;
     }
-    session_confirm(session, "wrote %s", output->path);
+    racers_confirm_written(session, output->path);
     return true;
 }
 

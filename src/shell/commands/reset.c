@@ -1,4 +1,5 @@
 // `reset` and `forget`.
+#include "run/online.h"
 #include "shell/command.h"
 #include "shell/racers.h"
 #include "shell/task.h"
@@ -9,7 +10,9 @@ static bool handle_reset(Session *session, G_GNUC_UNUSED const Call *call,
     if (racers_can_repeat(session, NULL)) {
         racers_reset(session);
     } else {
-        task_replace(session, NULL, session->model, NULL, NULL);
+        racers_leave_ghosts(session);
+        online_restart(session->solo.run);
+        session->ending = STATUS_FINE;
     }
     return true;
 }

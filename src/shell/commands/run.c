@@ -193,7 +193,8 @@ const Command command_step = {
     .name = "step",
     .usage = "[N]",
     .summary = "Take exactly N steps",
-    .help = "Takes exactly N steps (1). Only divergence stops it early.",
+    .help =
+        "Takes exactly N steps (1). Only divergence stops it early, or on the screen a `pause`, `step` or `run` that is typed meanwhile.",
     .most = 1,
     .per_racer = true,
     .handle = handle_step,

@@ -177,7 +177,7 @@ static bool handle(Session *session, const Call *call, GError **error) {
     if (!output_commit(output, session_job(session), error)) {
         return false;
     }
-    session_confirm(session, "wrote %s", output->path);
+    racers_confirm_written(session, output->path);
     return true;
 }
 

@@ -36,16 +36,24 @@ static void report(Session *session, void *data) {
     note_count(session, feed->missing, "row", "left out for a missing value");
 }
 
-static void finish(Session *session, Feed *feed) {
-    Run *run = session->solo.run;
-    if (!feed->diverged) {
-        online_finish(run);
+// A live source outlasts a divergence, since its rows cannot be had again.
+static double finish(Session *session, Feed *feed) {
+    const bool diverged = feed_has_diverged(feed, session);
+    const bool is_held = is_at_prompt(session) && !feed_is_over(feed) &&
+                         table_stream_progress(feed->stream).share <= 0;
+    if (!diverged) {
+        online_finish(session->solo.run);
     }
-    if (!feed->diverged && is_at_prompt(session)) {
-        session_note(session, "the stream has ended");
+    if (is_at_prompt(session)) {
+        session_note(session, "the stream %s",
+                     is_held    ? "is held open; after `reset`, `run` learns from its next rows"
+                     : diverged ? "is closed; `stream` reads it again"
+                                : "has ended");
     }
-    session->ending = run_status(run).state == RUN_DIVERGED ? STATUS_DIVERGED : STATUS_FINE;
+    session->ending = feed_has_diverged(feed, session) ? STATUS_DIVERGED : STATUS_FINE;
     report(session, feed);
+    session_script(session)->activity.paused = is_held;
+    return is_held ? 0 : ACTIVITY_OVER;
 }
 
 // A file is shown at `speed`. A live source sets its own pace, unless `speed` is a number.
@@ -72,12 +80,12 @@ static double work(Session *session, void *data, GError **error) {
     size_t done = 0;
     while (done < due && seconds_now() < end && !job_cancelled(session_job(session))) {
         size_t count = 0;
-        if (!feed_rows(feed, session, due - done, &count, error)) {
+        if (!feed_has_diverged(feed, session) &&
+            !feed_rows(feed, session, due - done, &count, error)) {
             return ACTIVITY_OVER;
         }
-        if (feed_is_over(feed)) {
-            finish(session, feed);
-            return ACTIVITY_OVER;
+        if (feed_is_over(feed) || feed_has_diverged(feed, session)) {
+            return finish(session, feed);
         }
         done += count;
         if (count == 0) {
@@ -117,6 +125,7 @@ static bool handle(Session *session, const Call *call, GError **error) {
         session_note(session, "waiting for the first rows, which fix the scaling");
     }
     session_drop_waiting(session);
+    task_take_back(session);
     pace_begin(&session->pace, seconds_now());
     activity_begin(session, &STREAMING, feed_new(stream));
     return true;
