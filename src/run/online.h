@@ -15,9 +15,9 @@ void online_restart(Run *run);
 bool run_is_online(const Run *run);
 uint64_t online_rows(const Run *run);
 
-// Learns from the usable rows of `rows`, a design_rebind of the problem's design. Rows short of a
+// Learns from the usable rows of `design`, a design_rebind of the problem's. Rows short of a
 // whole batch wait for the next call, so how a stream is divided never changes a number.
-void online_learn(Run *run, Design *rows);
+void online_learn(Run *run, Design *design);
 
 // Learns from the rows still waiting, as one short batch.
 void online_finish(Run *run);
