@@ -125,7 +125,7 @@ def test_a_lesson_waits_for_enter(terminal):
     terminal.wait_for("Press Enter to go on")
     assert terminal.step == 0
     terminal.press("Enter")
-    terminal.wait_for_steps()
+    terminal.until(lambda: terminal.step == 40)
 
 
 def test_the_plain_prompt_completes_runs_and_survives_ctrl_c(terminal):
@@ -162,27 +162,37 @@ def test_a_lesson_goes_on_from_its_own_state_after_an_experiment(terminal):
     terminal.wait_for(r"lr 0\.02 ")
 
 
-def test_a_lesson_says_nothing_of_a_run_that_was_steered(terminal):
-    terminal.start("-i", "-e", "lesson rate")
-    terminal.wait_for("Press Enter to go on")
-    terminal.press("Enter")
-    terminal.wait_for("a timid rate")
-    terminal.enter("set lr=0.5 speed=1000")
-    terminal.wait_for(r"\A.* step 40 *\n(.*\n)*.*lr 0\.5 (.*\n)*.*Press Enter to go on")
-    assert "covers only 2%" not in terminal.text()
-    terminal.press("Enter")
-    terminal.wait_for(r"lr 0\.02 (.*\n)*.*covers only 2%")
+@pytest.fixture
+def slow_lesson(terminal):
+    """In the middle of a page whose steps would take hours."""
+    (terminal.folder / "slow.rv").write_text(
+        "load dose.csv; set scale=none speed=100; optimizer gd lr=1e-7\n"
+        "step 1000000\nsay A timid rate.\nwait\nsay The end.\n"
+    )
+    terminal.start("-i", "-e", "lesson slow", env={"RAVINE_DATA": str(terminal.folder)})
+    terminal.wait_for("running")
+    return terminal
 
 
-def test_enter_goes_on_with_a_paused_lesson(terminal):
-    terminal.start("-i", "-e", "lesson rate")
-    terminal.wait_for("Press Enter to go on")
-    terminal.press("Enter")
-    terminal.wait_for("a timid rate")
-    terminal.press("Space")
-    terminal.wait_for(r"\A.*(paused|ready)(.*\n)*.*Press Enter to go on")
-    terminal.press("Enter")
-    terminal.wait_for("covers only 2%")
+def test_a_lesson_says_nothing_of_a_run_that_was_steered(slow_lesson):
+    slow_lesson.enter("set lr=0.125 speed=1e9")
+    slow_lesson.wait_for(r"\A.* step 1,000,000 *\n(.*\n)*.*lr 0\.125 (.*\n)*.*Press Enter to go on")
+    assert "timid" not in slow_lesson.text()
+    slow_lesson.press("Enter")
+    slow_lesson.wait_for(r"\A.* step 1,000,000 *\n(.*\n)*.*lr 1e-7 (.*\n)*.*A timid rate")
+
+
+def test_enter_goes_on_with_a_paused_lesson(slow_lesson):
+    slow_lesson.press("Space")
+    slow_lesson.wait_for(r"\A.*(paused|ready)(.*\n)*.*Press Enter to go on")
+    slow_lesson.press("Enter")
+    slow_lesson.wait_for(r"\A.*running")
+    slow_lesson.wait_for_steps()
+
+
+def test_a_lesson_says_when_it_has_been_left(slow_lesson):
+    slow_lesson.enter("surface bowl")
+    slow_lesson.wait_for("you have left the lesson")
 
 
 def test_a_lone_escape_swallows_nothing(idle):
