@@ -56,6 +56,7 @@ def test_a_diverged_stream_is_held_open_and_learns_again_after_reset(terminal):
     fifo = terminal.folder / "fifo"
     os.mkfifo(fifo)
     terminal.start()
+    terminal.wait_for("dose.csv")
     terminal.enter("stream fifo")
     terminal.wait_for("waiting for the first rows")
     terminal.enter("optimizer sgd lr=50")

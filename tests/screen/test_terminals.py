@@ -155,7 +155,9 @@ def test_in_the_background_the_work_goes_on_and_the_terminal_is_left_alone(job):
     job.enter("source later")
     job.wait_for("> source later")
     send_to_the_background(job)
-    (job.folder / "later").write_text("step; export params done.csv; say All done.\n")
+    (job.folder / "later").write_text(
+        "load dose.csv; step; export params done.csv; say All done.\n"
+    )
     job.until(lambda: job.read("done.csv"))
     assert job.ask("alternate_on") == job.ask("mouse_any_flag") == "0"
     job.enter("fg")
