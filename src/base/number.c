@@ -89,6 +89,10 @@ NumberText number_exact(double value) {
     return number_brief(value, 17);
 }
 
+double number_rounded(double value, int digits) {
+    return g_ascii_strtod(number_brief(value, digits).text, NULL);
+}
+
 NumberText number_count(uint64_t value) {
     char digits[24];
     const int length = g_snprintf(digits, sizeof digits, "%" PRIu64, value);

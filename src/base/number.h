@@ -15,6 +15,9 @@ NumberText number_exact(double value);
 // At most `digits` significant digits, with a short exponent: 4.44e-7.
 NumberText number_brief(double value, int digits);
 
+// The number that number_brief shows.
+double number_rounded(double value, int digits);
+
 // With thousands separated: 1,000,000.
 NumberText number_count(uint64_t value);
 

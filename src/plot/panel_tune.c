@@ -101,15 +101,14 @@ static void draw_labels(const Panel *panel, const HeatMap *map, const Window *wi
 
 // Arrows at the left edge point to the rows that are out of view.
 static void mark_hidden_rows(const Panel *panel, const HeatMap *map, const Window *window) {
-    const bool hidden[] = {window->first[1] > 0,
-                           window->first[1] + window->count[1] < (int)map->up_count};
-    for (int above = 0; above < 2; above++) {
-        const Rect row = cell_area(window, 0, above ? window->count[1] - 1 : 0);
-        canvas_text(panel->canvas, (Point){panel->frame.x + 1, middle_of(row).y}, ALIGN_LEFT, 1,
-                    INK_STRONG,
-                    !hidden[above] ? ""
-                    : above        ? "↑"
-                                   : "↓");
+    const double x = panel->frame.x + 1;
+    if (window->first[1] > 0) {
+        const Point at = {x, middle_of(cell_area(window, 0, 0)).y};
+        canvas_text(panel->canvas, at, ALIGN_LEFT, 1, INK_STRONG, "↓");
+    }
+    if (window->first[1] + window->count[1] < (int)map->up_count) {
+        const Point at = {x, middle_of(cell_area(window, 0, window->count[1] - 1)).y};
+        canvas_text(panel->canvas, at, ALIGN_LEFT, 1, INK_STRONG, "↑");
     }
 }
 

@@ -8,8 +8,6 @@ libravine_a_SOURCES += \
 	src/problem/loss.c src/problem/loss.h \
 	src/problem/loss_list.h \
 	src/problem/loss_shape.c src/problem/loss_shape.h \
-	src/problem/outliers.c src/problem/outliers.h \
-	src/problem/perfect_fit.c src/problem/perfect_fit.h \
 	src/problem/losses/all.h \
 	src/problem/losses/huber.h \
 	src/problem/losses/logistic.h \
@@ -21,6 +19,8 @@ libravine_a_SOURCES += \
 	src/problem/matrix_lanes.h \
 	src/problem/newton.c src/problem/newton.h \
 	src/problem/optimum.c src/problem/optimum.h \
+	src/problem/outliers.c src/problem/outliers.h \
+	src/problem/perfect_fit.c src/problem/perfect_fit.h \
 	src/problem/precision.c src/problem/precision.h \
 	src/problem/problem.c src/problem/problem.h \
 	src/problem/quality.c src/problem/quality.h \

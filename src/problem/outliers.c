@@ -11,10 +11,7 @@
 static const double DELTA_PER_MEDIAN = 1.345 / 0.6745;
 // A step moves a row by at most delta, so a descent would never arrive under a far smaller one.
 static const double MOST_TIGHTENING = 1e-5;
-
-static double in_three_digits(double delta) {
-    return g_ascii_strtod(number_brief(delta, 3).text, NULL);
-}
+enum { DELTA_DIGITS = 3 };
 
 // They take the place of the tangent's predictions.
 static double *residual_sizes(Tangent *tangent) {
@@ -32,9 +29,8 @@ double outliers_first_delta(const Problem *problem, const double *least_squares)
     const double median = gsl_stats_median(residual_sizes(&tangent), 1, problem->rows);
     // An exact fit, of most rows or of all, says nothing of the noise.
     const double exact = 1e-9 * spread;
-    return in_three_digits(median > exact ? DELTA_PER_MEDIAN * median
-                           : size > exact ? size
-                                          : spread);
+    const double delta = median > exact ? DELTA_PER_MEDIAN * median : size > exact ? size : spread;
+    return number_rounded(delta, DELTA_DIGITS);
 }
 
 bool outliers_tighten_delta(Problem *problem, const double *optimum, double first_delta) {
@@ -53,7 +49,7 @@ bool outliers_tighten_delta(Problem *problem, const double *optimum, double firs
         !(median > 1e-9 * problem_target_spread(problem))) {
         return false;
     }
-    problem->loss_option = in_three_digits(delta);
+    problem->loss_option = number_rounded(delta, DELTA_DIGITS);
     return true;
 }
 

@@ -111,7 +111,7 @@ bool run_advance(Run *run, uint64_t steps, RunUntil until, const Job *job) {
         return true;
     }
     const uint64_t goal = progress->step + MIN(steps, UINT64_MAX / 2 - progress->step);
-    const double work = evaluate_work(run->problem, run->plan.full ? 0 : run->plan.batch_high);
+    const double work = plan_step_work(&run->plan, run->problem);
     const uint64_t slice = (uint64_t)(WORK_IN_A_SLICE / work) + 1;
     const unsigned float_mode = isa_flush_denormals();
     RunState end = RUN_PAUSED;

@@ -11,7 +11,7 @@ enum { LOOKS_IN_WINDOW = 12, FIRST_SPACING = 3, STREAM_HALVINGS = 10 };
 
 // Few digits, so that the rate which is shown is the one in force.
 static double rounded(double rate, int digits) {
-    return g_ascii_strtod(number_brief(CLAMP(rate, 1e-300, 1e300), digits).text, NULL);
+    return number_rounded(CLAMP(rate, 1e-300, 1e300), digits);
 }
 
 double auto_rate_limit(const Settings *settings, double steepest) {

@@ -22,7 +22,7 @@ static void checkpoint_free(void *data) {
 void checkpoint_begin(Run *run) {
     g_clear_pointer(&run->checkpoints, g_ptr_array_unref);
     run->checkpoints = g_ptr_array_new_with_free_func(checkpoint_free);
-    const double work = evaluate_work(run->problem, run->plan.full ? 0 : run->plan.batch_high);
+    const double work = plan_step_work(&run->plan, run->problem);
     run->checkpoint_spacing = (uint64_t)(FEWEST_STEPS_BETWEEN + WORK_BETWEEN / work);
     checkpoint_take(run, true);
 }

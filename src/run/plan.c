@@ -70,6 +70,10 @@ Plan plan_of_stream(const Problem *problem, const Settings *settings) {
     return plan;
 }
 
+double plan_step_work(const Plan *plan, const Problem *problem) {
+    return evaluate_work(problem, plan->full ? 0 : plan->batch_high);
+}
+
 Schedule plan_schedule(const Settings *settings, double rate) {
     const ScheduleCode code = (ScheduleCode)settings->values[SETTING_SCHEDULE].word;
     return (Schedule){

@@ -21,7 +21,7 @@ static RunStatus rehearse(const Run *run, double share) {
 
 double rehearsal_safe_share(const Run *run) {
     const Problem *problem = run->problem;
-    const double step = evaluate_work(problem, run->plan.full ? 0 : run->plan.batch_high);
+    const double step = plan_step_work(&run->plan, problem);
     if (TRIES * (STEPS * step + evaluate_work(problem, 0)) > AFFORDABLE_WORK) {
         return 1;
     }

@@ -136,8 +136,7 @@ static bool parse_relative(const Setting *setting, const char *text, double curr
     }
     const double changed = text[0] == '*' ? current * factor : current / factor;
     // Fifteen digits drop the rounding error, so that 0.1 * 3 is 0.3.
-    value->number =
-        setting->whole ? round(changed) : g_ascii_strtod(number_brief(changed, 15).text, NULL);
+    value->number = setting->whole ? round(changed) : number_rounded(changed, 15);
     if (setting == &setting_table[SETTING_DECAY] && current == 0 &&
         (text[0] == '*') == (factor > 1)) {
         value->number = 0.001;

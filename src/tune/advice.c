@@ -94,8 +94,7 @@ static char *command_for(const Evidence *evidence, const Finding *finding) {
 static void say_steps_to_go(const Evidence *evidence, double steps, GString *explanation) {
     if (steps > 0 && steps < 1e15) {
         const bool counted = evidence->outlook.arrives;
-        const double shown =
-            counted ? steps : g_ascii_strtod(number_brief(steps / 1e15, 2).text, NULL) * 1e15;
+        const double shown = counted ? steps : number_rounded(steps / 1e15, 2) * 1e15;
         g_string_append_printf(explanation, " %s%s steps to go.", counted ? "" : "At this pace, ",
                                number_count((uint64_t)llround(shown)).text);
     }

@@ -6,9 +6,14 @@
 
 #include <math.h>
 
-// The least change first. Each goes with the automatic rate, and can be exported as C.
-static const char *const remedies[] = {"",           "scale=standard", "scale=whiten",
-                                       "batch=full", "precision=f32",  "scale=whiten batch=full",
+// The least change first. Each goes with the automatic rate.
+static const char *const remedies[] = {"",
+                                       "scale=standard",
+                                       "scale=whiten",
+                                       "batch=full",
+                                       "precision=f32",
+                                       "scale=whiten batch=full",
+                                       "optimizer=auto",
                                        NULL};
 
 enum { LONGER_BUDGET = 10 };
@@ -55,7 +60,7 @@ static char *find_remedy(const Sweep *sweep, size_t trial, GString *reason, cons
             return command;
         }
     }
-    return try_remedy(sweep, trial, "optimizer=auto", reason, job);
+    return NULL;
 }
 
 Miss miss_explain(const Sweep *sweep, size_t closest, const Job *job) {

@@ -11,7 +11,7 @@ static const double AFFORDABLE_WORK = 2e8;
 uint64_t outlook_horizon(const Run *run) {
     const Problem *problem = run_problem(run);
     const Plan plan = plan_of(problem, run_settings(run));
-    const double step = evaluate_work(problem, plan.full ? 0 : plan.batch_high);
+    const double step = plan_step_work(&plan, problem);
     const double left = AFFORDABLE_WORK - (FIRST_STEPS + LOOKS) * evaluate_work(problem, 0);
     // Small batches need several epochs to show anything.
     const double wanted = FARTHEST * sqrt((double)problem->rows / (double)plan.batch_high);

@@ -58,7 +58,7 @@ static void add_rates(Search *search, RateSpan span) {
     for (int place = first; place <= last; place += skip) {
         const int power = (int)floor((double)place / PER_DECADE);
         const double rate = DECADE[place - power * PER_DECADE] * pow(10, power);
-        const double rounded = g_ascii_strtod(number_brief(rate, 2).text, NULL);
+        const double rounded = number_rounded(rate, 2);
         values[count++] = (SettingValue){-1, rounded, rounded};
     }
     search_set_axis(search, SETTING_LR, values, count);

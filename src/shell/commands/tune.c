@@ -180,8 +180,7 @@ static char *words_of_merge(const Session *session, GError **error) {
     Settings applied = choices.settings;
     settings_assign(&applied, session->offered);
     GString *words = g_string_new(session->offered);
-    settings_append(words, &found,
-                    settings_difference(&found, &applied) & ~SETTING_BIT(SETTING_SPEED));
+    settings_append(words, &found, settings_difference(&found, &applied));
     return g_string_free(words, FALSE);
 }
 
