@@ -31,16 +31,18 @@ CLEANFILES = $(EXTRA_PROGRAMS)
 EXTRA_DIST = quickstart
 
 include src/base/local.mk
+include src/linalg/local.mk
 include src/expr/local.mk
 include src/table/local.mk
+include src/model/local.mk
 include src/problem/local.mk
-include src/problem/design.mk
 include src/optim/local.mk
 include src/run/local.mk
+include src/advice/local.mk
 include src/tune/local.mk
+include src/firmware/local.mk
 include src/plot/local.mk
 include src/shell/local.mk
-include src/shell/firmware/local.mk
 include src/tui/local.mk
 include data/local.mk
 include doc/local.mk

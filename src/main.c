@@ -3,7 +3,7 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "shell/console.h"
-#include "shell/manual.h"
+#include "shell/help/manual.h"
 #include "tui/tui.h"
 
 #include <fcntl.h>

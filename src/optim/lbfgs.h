@@ -1,7 +1,7 @@
 // The `auto` optimizer: limited-memory BFGS with a line search.
 #pragma once
 
-#include "problem/matrix.h"
+#include "linalg/matrix.h"
 
 enum { LBFGS_PAIRS = 20, LBFGS_MEMORY_ROWS = 4 + 2 * LBFGS_PAIRS };
 

@@ -1,9 +1,9 @@
 #include "plot/painter.h"
 
-#include "plot/arrangement.h"
-#include "plot/bars.h"
-#include "plot/cell_canvas.h"
-#include "plot/panel.h"
+#include "plot/canvas/cell_canvas.h"
+#include "plot/panels/arrangement.h"
+#include "plot/panels/bars.h"
+#include "plot/panels/panel.h"
 
 enum { LEAST_COLUMNS = 24, LEAST_ROWS = 7, PATIENCE_MICROSECONDS = 6000 };
 

@@ -2,8 +2,8 @@
 // picture steady and quick, such as the framing and the heights of the surface.
 #pragma once
 
-#include "plot/cells.h"
-#include "plot/scene.h"
+#include "plot/canvas/cells.h"
+#include "plot/scene/scene.h"
 
 typedef struct Painter Painter;
 

@@ -1,8 +1,8 @@
 // What a problem is made of, for the code that builds and evaluates it.
 #pragma once
 
-#include "problem/loss_list.h"
-#include "problem/matrix.h"
+#include "linalg/matrix.h"
+#include "problem/loss/loss_list.h"
 #include "problem/problem.h"
 
 typedef enum { PROBLEM_LINEAR, PROBLEM_FORMULA, PROBLEM_SURFACE } ProblemKind;

@@ -1,41 +1,37 @@
 libravine_a_SOURCES += \
 	src/problem/core.h \
-	src/problem/curvature.c src/problem/curvature.h \
-	src/problem/dependence.c src/problem/dependence.h \
-	src/problem/evaluate.c src/problem/evaluate.h \
-	src/problem/evaluate_lanes.h \
-	src/problem/formula_fit.c src/problem/formula_fit.h \
-	src/problem/loss.c src/problem/loss.h \
-	src/problem/loss_list.h \
-	src/problem/loss_shape.c src/problem/loss_shape.h \
-	src/problem/losses/all.h \
-	src/problem/losses/huber.h \
-	src/problem/losses/logistic.h \
-	src/problem/losses/mae.h \
-	src/problem/losses/mse.h \
-	src/problem/losses/quantile.h \
-	src/problem/losses/squared.h \
-	src/problem/matrix.c src/problem/matrix.h \
-	src/problem/matrix_lanes.h \
-	src/problem/newton.c src/problem/newton.h \
-	src/problem/optimum.c src/problem/optimum.h \
-	src/problem/outliers.c src/problem/outliers.h \
-	src/problem/perfect_fit.c src/problem/perfect_fit.h \
-	src/problem/precision.c src/problem/precision.h \
+	src/problem/evaluate/curvature.c src/problem/evaluate/curvature.h \
+	src/problem/evaluate/evaluate.c src/problem/evaluate/evaluate.h \
+	src/problem/evaluate/evaluate_lanes.h \
+	src/problem/evaluate/precision.c src/problem/evaluate/precision.h \
+	src/problem/evaluate/row_set.c src/problem/evaluate/row_set.h \
+	src/problem/evaluate/score_lanes.h \
+	src/problem/evaluate/slice.c src/problem/evaluate/slice.h \
+	src/problem/evaluate/tangent.c src/problem/evaluate/tangent.h \
+	src/problem/loss/loss.c src/problem/loss/loss.h \
+	src/problem/loss/loss_list.h \
+	src/problem/loss/named/all.h \
+	src/problem/loss/named/huber.h \
+	src/problem/loss/named/logistic.h \
+	src/problem/loss/named/mae.h \
+	src/problem/loss/named/mse.h \
+	src/problem/loss/named/quantile.h \
+	src/problem/loss/named/squared.h \
+	src/problem/loss/perfect_fit.c src/problem/loss/perfect_fit.h \
+	src/problem/loss/shape.c src/problem/loss/shape.h \
+	src/problem/optimum/formula_fit.c src/problem/optimum/formula_fit.h \
+	src/problem/optimum/newton.c src/problem/optimum/newton.h \
+	src/problem/optimum/optimum.c src/problem/optimum/optimum.h \
+	src/problem/optimum/outliers.c src/problem/optimum/outliers.h \
+	src/problem/optimum/quality.c src/problem/optimum/quality.h \
+	src/problem/optimum/smoothing.c src/problem/optimum/smoothing.h \
+	src/problem/optimum/surface_optimum.c \
 	src/problem/problem.c src/problem/problem.h \
-	src/problem/quality.c src/problem/quality.h \
-	src/problem/rows.c src/problem/rows.h \
-	src/problem/scaling.c src/problem/scaling.h \
-	src/problem/score_lanes.h \
-	src/problem/slice.c src/problem/slice.h \
-	src/problem/smoothing.c src/problem/smoothing.h \
-	src/problem/surface.c src/problem/surface.h \
-	src/problem/surface_optimum.c \
-	src/problem/tangent.c src/problem/tangent.h \
-	src/problem/term_scan.c src/problem/term_scan.h \
-	src/problem/term_summary.c src/problem/term_summary.h
+	src/problem/scale/dependence.c src/problem/scale/dependence.h \
+	src/problem/scale/scaling.c src/problem/scale/scaling.h \
+	src/problem/scale/term_scan.c src/problem/scale/term_scan.h \
+	src/problem/scale/term_summary.c src/problem/scale/term_summary.h
 kernel_sources += \
-	src/problem/evaluate_kernel.c \
-	src/problem/matrix_kernel.c \
-	src/problem/pack_kernel.c \
-	src/problem/precision_kernel.c
+	src/problem/evaluate/evaluate_kernel.c \
+	src/problem/evaluate/pack_kernel.c \
+	src/problem/evaluate/precision_kernel.c

@@ -1,12 +1,12 @@
 #include "problem/problem.h"
 
 #include "base/random.h"
-#include "problem/evaluate.h"
-#include "problem/loss_shape.h"
-#include "problem/optimum.h"
-#include "problem/rows.h"
-#include "problem/scaling.h"
-#include "problem/term_summary.h"
+#include "problem/evaluate/evaluate.h"
+#include "problem/evaluate/row_set.h"
+#include "problem/loss/shape.h"
+#include "problem/optimum/optimum.h"
+#include "problem/scale/scaling.h"
+#include "problem/scale/term_summary.h"
 
 #include <math.h>
 

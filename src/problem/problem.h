@@ -5,8 +5,8 @@
 // Every loss is J in the user's units.
 #pragma once
 
-#include "problem/loss.h"
-#include "problem/surface.h"
+#include "model/surface.h"
+#include "problem/loss/loss.h"
 
 #include <stdint.h>
 

@@ -1,7 +1,7 @@
 #include "run/auto_rate.h"
 
 #include "base/number.h"
-#include "problem/curvature.h"
+#include "problem/evaluate/curvature.h"
 #include "run/rehearsal.h"
 #include "run/state.h"
 

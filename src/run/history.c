@@ -1,6 +1,6 @@
 #include "run/history.h"
 
-#include "problem/matrix.h"
+#include "linalg/matrix.h"
 
 #include <math.h>
 #include <string.h>

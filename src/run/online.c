@@ -1,6 +1,6 @@
 #include "run/online.h"
 
-#include "problem/rows.h"
+#include "problem/evaluate/row_set.h"
 #include "run/auto_rate.h"
 #include "run/ending.h"
 #include "run/sampling.h"

@@ -1,6 +1,6 @@
 #include "run/plan.h"
 
-#include "problem/evaluate.h"
+#include "problem/evaluate/evaluate.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "optim/lbfgs.h"
-#include "problem/curvature.h"
-#include "problem/rows.h"
+#include "problem/evaluate/curvature.h"
+#include "problem/evaluate/row_set.h"
 #include "run/state.h"
 
 #include <math.h>

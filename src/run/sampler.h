@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/random.h"
-#include "problem/evaluate.h"
+#include "problem/evaluate/evaluate.h"
 #include "run/plan.h"
 
 typedef struct {

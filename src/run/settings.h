@@ -2,7 +2,7 @@
 #pragma once
 
 #include "optim/optimizer.h"
-#include "problem/precision.h"
+#include "problem/evaluate/precision.h"
 #include "problem/problem.h"
 
 typedef enum {

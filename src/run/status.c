@@ -1,4 +1,4 @@
-#include "problem/curvature.h"
+#include "problem/evaluate/curvature.h"
 #include "run/auto_rate.h"
 #include "run/ending.h"
 

@@ -1,6 +1,6 @@
 // The steps of one run, with its parameters in the lanes.
 #include "optim/rule_lanes.h"
-#include "problem/evaluate_lanes.h"
+#include "problem/evaluate/evaluate_lanes.h"
 #include "run/state.h"
 
 // What every step uses, copied to where stores through a `real *` cannot touch it.

@@ -1,6 +1,6 @@
 #include "shell/console.h"
 
-#include "shell/state.h"
+#include "shell/session/state.h"
 
 #include <errno.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 // The front end with no screen: results to stdout, and all else to stderr.
 #pragma once
 
-#include "shell/session.h"
+#include "shell/session/session.h"
 
 // There is one console in a process.
 Frontend console_frontend(bool json, bool keep_going, bool interactive);

@@ -1,33 +1,4 @@
 libravine_a_SOURCES += \
-	src/shell/activity.c src/shell/activity.h \
-	src/shell/change.c src/shell/change.h \
-	src/shell/command.c src/shell/command.h \
-	src/shell/complete.c src/shell/complete.h \
-	src/shell/console.c src/shell/console.h \
-	src/shell/display.c src/shell/display.h \
-	src/shell/export.h \
-	src/shell/feed.c src/shell/feed.h \
-	src/shell/keys.c src/shell/keys.h \
-	src/shell/layout.c src/shell/layout.h \
-	src/shell/lessons.c src/shell/lessons.h \
-	src/shell/manual.c src/shell/manual.h \
-	src/shell/manual_tables.c src/shell/manual_tables.h \
-	src/shell/offer.c src/shell/offer.h \
-	src/shell/output.c src/shell/output.h \
-	src/shell/pace.c src/shell/pace.h \
-	src/shell/paths.c src/shell/paths.h \
-	src/shell/prediction.c src/shell/prediction.h \
-	src/shell/racers.c src/shell/racers.h \
-	src/shell/result.c src/shell/result.h \
-	src/shell/script.c src/shell/script.h \
-	src/shell/session.c src/shell/session.h \
-	src/shell/sheet.c src/shell/sheet.h \
-	src/shell/standing.c src/shell/standing.h \
-	src/shell/state.h \
-	src/shell/survey_lines.c src/shell/survey_lines.h src/shell/survey_merge.c \
-	src/shell/tuning.c src/shell/tuning.h src/shell/tuning_panels.c \
-	src/shell/task.c src/shell/task.h \
-	src/shell/words.c src/shell/words.h \
 	src/shell/commands/back.c \
 	src/shell/commands/data.c \
 	src/shell/commands/expect.c \
@@ -50,18 +21,50 @@ libravine_a_SOURCES += \
 	src/shell/commands/start.c \
 	src/shell/commands/status.c \
 	src/shell/commands/stream.c \
+	src/shell/commands/surface.c \
 	src/shell/commands/survey.c \
 	src/shell/commands/tune.c \
-	src/shell/commands/why.c \
-	src/shell/commands/surface.c \
 	src/shell/commands/view.c \
+	src/shell/commands/why.c \
+	src/shell/console.c src/shell/console.h \
+	src/shell/exports/c.c \
+	src/shell/exports/export.h \
 	src/shell/exports/list.h \
 	src/shell/exports/params.c \
 	src/shell/exports/picture.c \
 	src/shell/exports/predictions.c \
 	src/shell/exports/survey.c \
+	src/shell/exports/trace.c \
 	src/shell/exports/tune.c \
-	src/shell/exports/trace.c
+	src/shell/help/lessons.c src/shell/help/lessons.h \
+	src/shell/help/manual.c src/shell/help/manual.h \
+	src/shell/help/manual_tables.c src/shell/help/manual_tables.h \
+	src/shell/report/layout.c src/shell/report/layout.h \
+	src/shell/report/output.c src/shell/report/output.h \
+	src/shell/report/result.c src/shell/report/result.h \
+	src/shell/report/sheet.c src/shell/report/sheet.h \
+	src/shell/report/standing.c src/shell/report/standing.h \
+	src/shell/report/survey_lines.c src/shell/report/survey_lines.h \
+	src/shell/report/survey_merge.c \
+	src/shell/report/tuning_panels.c \
+	src/shell/session/activity.c src/shell/session/activity.h \
+	src/shell/session/change.c src/shell/session/change.h \
+	src/shell/session/display.c src/shell/session/display.h \
+	src/shell/session/feed.c src/shell/session/feed.h \
+	src/shell/session/pace.c src/shell/session/pace.h \
+	src/shell/session/prediction.c src/shell/session/prediction.h \
+	src/shell/session/racers.c src/shell/session/racers.h \
+	src/shell/session/session.c src/shell/session/session.h \
+	src/shell/session/state.h \
+	src/shell/session/task.c src/shell/session/task.h \
+	src/shell/session/tuning.c src/shell/session/tuning.h \
+	src/shell/syntax/command.c src/shell/syntax/command.h \
+	src/shell/syntax/complete.c src/shell/syntax/complete.h \
+	src/shell/syntax/keys.c src/shell/syntax/keys.h \
+	src/shell/syntax/offer.c src/shell/syntax/offer.h \
+	src/shell/syntax/paths.c src/shell/syntax/paths.h \
+	src/shell/syntax/script.c src/shell/syntax/script.h \
+	src/shell/syntax/words.c src/shell/syntax/words.h
 
 # By this link the program finds its data before it is installed.
 EXTRA_src_ravine_DEPENDENCIES = src/uninstalled-data

@@ -1,6 +1,6 @@
 #include "tui/controls.h"
 
-#include "shell/keys.h"
+#include "shell/syntax/keys.h"
 #include "tui/editor.h"
 #include "tui/terminal.h"
 

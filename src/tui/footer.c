@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-#include "shell/keys.h"
+#include "shell/syntax/keys.h"
 
 enum { PROGRESS_WIDTH = 20, GAP = 3 };
 

@@ -2,7 +2,7 @@
 // last action, is the page: the log makes room for all of it, or shows it from its top.
 #pragma once
 
-#include "plot/cells.h"
+#include "plot/canvas/cells.h"
 
 typedef enum { LOG_TYPED, LOG_RESULT, LOG_NOTE, LOG_ERROR, LOG_SAY } LogKind;
 

@@ -1,7 +1,7 @@
 #include "tui/pen.h"
 
 #include "base/text.h"
-#include "plot/glyphs.h"
+#include "plot/canvas/glyphs.h"
 
 // The panels' own inks, which read on light and on dark.
 static Cell look(Tone tone, int colours) {

@@ -1,7 +1,7 @@
 // Writes text into the rows below the panels.
 #pragma once
 
-#include "plot/cells.h"
+#include "plot/canvas/cells.h"
 
 typedef enum { TONE_PLAIN, TONE_FAINT, TONE_ACCENT, TONE_ERROR, TONE_BAR, TONE_BAR_KEY } Tone;
 

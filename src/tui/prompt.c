@@ -1,6 +1,6 @@
 #include "tui/prompt.h"
 
-#include "shell/complete.h"
+#include "shell/syntax/complete.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>

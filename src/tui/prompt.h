@@ -1,7 +1,7 @@
 // What both front ends ask of Readline: saved history and completion.
 #pragma once
 
-#include "plot/scene.h"
+#include "plot/scene/scene.h"
 
 #define PROMPT "ravine> "
 

@@ -1,6 +1,6 @@
 #include "tui/terminal.h"
 
-#include "plot/ink.h"
+#include "plot/canvas/ink.h"
 
 #include <curses.h>
 #include <errno.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "plot/cells.h"
+#include "plot/canvas/cells.h"
 
 bool terminal_open(bool ascii, GError **error);
 void terminal_close(void);

@@ -1,7 +1,7 @@
 // The two interactive front ends. Both return the exit status.
 #pragma once
 
-#include "shell/session.h"
+#include "shell/session/session.h"
 
 // Panels above a live prompt.
 int tui_screen(const Opening *opening, bool ascii);

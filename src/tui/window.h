@@ -2,7 +2,7 @@
 #pragma once
 
 #include "plot/painter.h"
-#include "shell/activity.h"
+#include "shell/session/activity.h"
 #include "tui/log.h"
 #include "tui/worker.h"
 

@@ -1,7 +1,7 @@
 // The thread that owns the session, and the mail between it and the screen.
 #pragma once
 
-#include "shell/session.h"
+#include "shell/session/session.h"
 
 typedef struct {
     Channel channel;

@@ -1,9 +1,6 @@
 libravine_a_SOURCES += \
-	src/tune/advice.c src/tune/advice.h \
 	src/tune/best_rate.h \
-	src/tune/diagnosis.c src/tune/diagnosis.h \
 	src/tune/miss.c src/tune/miss.h \
-	src/tune/outlook.c src/tune/outlook.h \
 	src/tune/pack.c src/tune/pack.h \
 	src/tune/search.c src/tune/search.h \
 	src/tune/search_words.c src/tune/search_words.h \

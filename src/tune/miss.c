@@ -1,8 +1,8 @@
 #include "tune/miss.h"
 
+#include "advice/advice.h"
 #include "base/number.h"
 #include "run/plan.h"
-#include "tune/advice.h"
 
 #include <math.h>
 

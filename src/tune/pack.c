@@ -1,6 +1,6 @@
 #include "tune/pack.h"
 
-#include "problem/rows.h"
+#include "problem/evaluate/row_set.h"
 
 #include <math.h>
 

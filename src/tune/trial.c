@@ -1,6 +1,6 @@
 #include "tune/trial.h"
 
-#include "problem/evaluate.h"
+#include "problem/evaluate/evaluate.h"
 #include "run/run.h"
 
 #include <math.h>

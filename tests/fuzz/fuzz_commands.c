@@ -1,6 +1,6 @@
 // The command interpreter and its completion, with a screen and without, in a scratch folder.
-#include "shell/complete.h"
-#include "shell/session.h"
+#include "shell/session/session.h"
+#include "shell/syntax/complete.h"
 
 #include <glib/gstdio.h>
 #include <math.h>

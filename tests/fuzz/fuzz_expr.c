@@ -1,7 +1,7 @@
 // Any text as an expression, and as a model on a small table.
 #include "base/isa.h"
 #include "expr/c_text.h"
-#include "problem/design.h"
+#include "model/design/design.h"
 
 #include <glib/gstdio.h>
 #include <stdint.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "plot/painter.h"
-#include "shell/session.h"
+#include "shell/session/session.h"
 
 typedef struct {
     Session *session;

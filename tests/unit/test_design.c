@@ -1,4 +1,4 @@
-#include "problem/design.h"
+#include "model/design/design.h"
 
 #include <glib/gstdio.h>
 #include <math.h>

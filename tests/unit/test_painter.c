@@ -1,6 +1,6 @@
 // What the panels promise: true positions, a steady frame, no lost spike, and the mouse and keys.
-#include "plot/relief.h"
-#include "plot/view_verbs.h"
+#include "plot/surface/relief.h"
+#include "plot/view/view_verbs.h"
 #include "plot_fixture.h"
 
 enum { COLUMNS = 120, ROWS = 28 };

@@ -1,6 +1,6 @@
 // Layouts against saved screens, and every panel with every kind of model at any size.
 // RAVINE_SAVE_SCREENS=1 writes the screens anew; look at the difference before committing it.
-#include "plot/panel.h"
+#include "plot/panels/panel.h"
 #include "plot_fixture.h"
 
 #define LINE "load table.csv; model y ~ x; set scale none; optimizer gd lr=0.3; "

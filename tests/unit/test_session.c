@@ -1,7 +1,7 @@
 // What only a screen brings out: typed lines among a script's, pausing, and starting again.
-#include "shell/complete.h"
-#include "shell/keys.h"
-#include "shell/session.h"
+#include "shell/session/session.h"
+#include "shell/syntax/complete.h"
+#include "shell/syntax/keys.h"
 
 #include <jansson.h>
 #include <math.h>

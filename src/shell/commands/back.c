@@ -1,8 +1,8 @@
 #include "base/number.h"
-#include "shell/change.h"
-#include "shell/command.h"
-#include "shell/standing.h"
-#include "shell/words.h"
+#include "shell/report/standing.h"
+#include "shell/session/change.h"
+#include "shell/syntax/command.h"
+#include "shell/syntax/words.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "base/number.h"
-#include "shell/command.h"
-#include "shell/layout.h"
+#include "shell/report/layout.h"
+#include "shell/syntax/command.h"
 
 #include <math.h>
 

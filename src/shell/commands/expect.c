@@ -1,7 +1,7 @@
 #include "base/number.h"
-#include "shell/change.h"
-#include "shell/command.h"
-#include "shell/standing.h"
+#include "shell/report/standing.h"
+#include "shell/session/change.h"
+#include "shell/syntax/command.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,8 +1,8 @@
-#include "shell/export.h"
+#include "shell/exports/export.h"
 
-#include "shell/command.h"
-#include "shell/layout.h"
-#include "shell/racers.h"
+#include "shell/report/layout.h"
+#include "shell/session/racers.h"
+#include "shell/syntax/command.h"
 
 static const Export *const exports[] = {
 #define EXPORT(name) &export_##name,

@@ -1,5 +1,5 @@
-#include "shell/command.h"
-#include "shell/manual.h"
+#include "shell/help/manual.h"
+#include "shell/syntax/command.h"
 
 static void describe(GString *text, json_t *result) {
     g_string_append(text, result_text(result, "text"));

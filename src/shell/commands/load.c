@@ -1,7 +1,7 @@
 #include "base/number.h"
-#include "shell/command.h"
-#include "shell/racers.h"
-#include "shell/task.h"
+#include "shell/session/racers.h"
+#include "shell/session/task.h"
+#include "shell/syntax/command.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
-#include "shell/change.h"
-#include "shell/command.h"
-#include "shell/words.h"
+#include "shell/session/change.h"
+#include "shell/syntax/command.h"
+#include "shell/syntax/words.h"
 
 static void describe(GString *text, json_t *result) {
     g_string_append_printf(text, "loss %s", result_text(result, "cost"));

@@ -1,6 +1,6 @@
-#include "shell/command.h"
-#include "shell/task.h"
-#include "shell/words.h"
+#include "shell/session/task.h"
+#include "shell/syntax/command.h"
+#include "shell/syntax/words.h"
 
 static const char DEFAULT[] = "default";
 

@@ -1,4 +1,4 @@
-#include "shell/command.h"
+#include "shell/syntax/command.h"
 
 static bool handle(Session *session, const Call *call, GError **error) {
     g_autofree char *line = g_strconcat("set optimizer ", call->text, NULL);

@@ -1,9 +1,9 @@
 // `params` and `solve`.
-#include "problem/quality.h"
-#include "shell/command.h"
-#include "shell/layout.h"
-#include "shell/racers.h"
-#include "shell/standing.h"
+#include "problem/optimum/quality.h"
+#include "shell/report/layout.h"
+#include "shell/report/standing.h"
+#include "shell/session/racers.h"
+#include "shell/syntax/command.h"
 
 static void describe(GString *text, json_t *result) {
     standing_describe_params(text, result);

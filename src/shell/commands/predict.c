@@ -1,8 +1,8 @@
 #include "base/number.h"
-#include "shell/command.h"
-#include "shell/prediction.h"
-#include "shell/racers.h"
-#include "shell/task.h"
+#include "shell/session/prediction.h"
+#include "shell/session/racers.h"
+#include "shell/session/task.h"
+#include "shell/syntax/command.h"
 
 enum { MOST_ROWS_AT_PROMPT = 200 };
 

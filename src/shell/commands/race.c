@@ -1,7 +1,7 @@
 // `race` and `racer`.
-#include "shell/change.h"
-#include "shell/command.h"
-#include "shell/words.h"
+#include "shell/session/change.h"
+#include "shell/syntax/command.h"
+#include "shell/syntax/words.h"
 #include "tune/best_rate.h"
 
 #include <string.h>

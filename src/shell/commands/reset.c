@@ -1,8 +1,8 @@
 // `reset` and `forget`.
 #include "run/online.h"
-#include "shell/command.h"
-#include "shell/racers.h"
-#include "shell/task.h"
+#include "shell/session/racers.h"
+#include "shell/session/task.h"
+#include "shell/syntax/command.h"
 
 static bool handle_reset(Session *session, G_GNUC_UNUSED const Call *call,
                          G_GNUC_UNUSED GError **error) {

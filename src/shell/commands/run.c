@@ -1,8 +1,8 @@
 // `run`, `step` and `pause`.
-#include "shell/command.h"
-#include "shell/racers.h"
-#include "shell/standing.h"
-#include "shell/words.h"
+#include "shell/report/standing.h"
+#include "shell/session/racers.h"
+#include "shell/syntax/command.h"
+#include "shell/syntax/words.h"
 
 #include <math.h>
 

@@ -1,11 +1,11 @@
 // Writes a script from the runs' own records, so that whatever was undone leaves no trace.
 #include "base/number.h"
-#include "shell/command.h"
-#include "shell/output.h"
-#include "shell/paths.h"
-#include "shell/racers.h"
-#include "shell/task.h"
-#include "shell/words.h"
+#include "shell/report/output.h"
+#include "shell/session/racers.h"
+#include "shell/session/task.h"
+#include "shell/syntax/command.h"
+#include "shell/syntax/paths.h"
+#include "shell/syntax/words.h"
 
 #include <inttypes.h>
 #include <math.h>

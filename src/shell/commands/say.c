@@ -1,6 +1,6 @@
 // `say`, `wait` and `quit`.
 #include "base/number.h"
-#include "shell/command.h"
+#include "shell/syntax/command.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
-#include "shell/change.h"
-#include "shell/command.h"
-#include "shell/layout.h"
-#include "shell/words.h"
+#include "shell/report/layout.h"
+#include "shell/session/change.h"
+#include "shell/syntax/command.h"
+#include "shell/syntax/words.h"
 
 #include <string.h>
 

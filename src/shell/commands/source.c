@@ -1,9 +1,9 @@
 // `source` and `lesson`.
-#include "shell/command.h"
-#include "shell/layout.h"
-#include "shell/lessons.h"
-#include "shell/paths.h"
-#include "shell/task.h"
+#include "shell/help/lessons.h"
+#include "shell/report/layout.h"
+#include "shell/session/task.h"
+#include "shell/syntax/command.h"
+#include "shell/syntax/paths.h"
 
 static bool has_room(Session *session, GError **error) {
     size_t depth = 0;

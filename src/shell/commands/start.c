@@ -1,7 +1,7 @@
 #include "base/number.h"
-#include "problem/quality.h"
-#include "shell/command.h"
-#include "shell/racers.h"
+#include "problem/optimum/quality.h"
+#include "shell/session/racers.h"
+#include "shell/syntax/command.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
-#include "shell/command.h"
-#include "shell/racers.h"
-#include "shell/standing.h"
+#include "shell/report/standing.h"
+#include "shell/session/racers.h"
+#include "shell/syntax/command.h"
 
 static bool handle(Session *session, G_GNUC_UNUSED const Call *call, GError **error) {
     if (!racers_prepare(session, error)) {

@@ -1,10 +1,10 @@
 #include "base/number.h"
 #include "run/online.h"
-#include "shell/command.h"
-#include "shell/feed.h"
-#include "shell/paths.h"
-#include "shell/standing.h"
-#include "shell/task.h"
+#include "shell/report/standing.h"
+#include "shell/session/feed.h"
+#include "shell/session/task.h"
+#include "shell/syntax/command.h"
+#include "shell/syntax/paths.h"
 
 #include <math.h>
 

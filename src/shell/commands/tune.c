@@ -1,10 +1,10 @@
 // `tune` and `apply`.
 #include "base/number.h"
-#include "shell/change.h"
-#include "shell/command.h"
-#include "shell/display.h"
-#include "shell/task.h"
-#include "shell/tuning.h"
+#include "shell/session/change.h"
+#include "shell/session/display.h"
+#include "shell/session/task.h"
+#include "shell/session/tuning.h"
+#include "shell/syntax/command.h"
 #include "tune/search_words.h"
 
 #include <math.h>

@@ -1,9 +1,9 @@
-#include "plot/panel.h"
-#include "plot/view_verbs.h"
-#include "shell/command.h"
-#include "shell/display.h"
-#include "shell/layout.h"
-#include "shell/racers.h"
+#include "plot/panels/panel.h"
+#include "plot/view/view_verbs.h"
+#include "shell/report/layout.h"
+#include "shell/session/display.h"
+#include "shell/session/racers.h"
+#include "shell/syntax/command.h"
 
 static void explain(GString *text, bool markdown) {
     g_autoptr(Grid) panels = grid_new("lw");

@@ -1,6 +1,6 @@
-#include "shell/command.h"
-#include "shell/racers.h"
-#include "tune/advice.h"
+#include "advice/advice.h"
+#include "shell/session/racers.h"
+#include "shell/syntax/command.h"
 
 static void describe_one(GString *text, const json_t *advice) {
     const char *name = result_text(advice, "name"), *command = result_text(advice, "advice");

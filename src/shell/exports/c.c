@@ -1,11 +1,11 @@
 #include "config.h"
 
 #include "base/number.h"
+#include "firmware/fields.h"
 #include "problem/core.h"
-#include "shell/export.h"
-#include "shell/firmware/fields.h"
-#include "shell/racers.h"
-#include "shell/result.h"
+#include "shell/exports/export.h"
+#include "shell/report/result.h"
+#include "shell/session/racers.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,5 +1,5 @@
-#include "shell/export.h"
-#include "shell/racers.h"
+#include "shell/exports/export.h"
+#include "shell/session/racers.h"
 
 static bool write_params(Session *session, Output *output, GError **error) {
     const Run *run = session_sound_run(session, error);

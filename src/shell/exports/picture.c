@@ -1,7 +1,7 @@
-#include "plot/picture.h"
-#include "shell/display.h"
-#include "shell/export.h"
-#include "shell/racers.h"
+#include "plot/picture/picture.h"
+#include "shell/exports/export.h"
+#include "shell/session/display.h"
+#include "shell/session/racers.h"
 
 static bool write_picture(Session *session, Output *output, GError **error) {
     // A survey's table is worth a picture even with no file loaded.

@@ -1,6 +1,6 @@
-#include "shell/export.h"
-#include "shell/prediction.h"
-#include "shell/racers.h"
+#include "shell/exports/export.h"
+#include "shell/session/prediction.h"
+#include "shell/session/racers.h"
 
 #include <math.h>
 

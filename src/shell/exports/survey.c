@@ -1,5 +1,5 @@
-#include "shell/export.h"
-#include "shell/survey_lines.h"
+#include "shell/exports/export.h"
+#include "shell/report/survey_lines.h"
 #include "tune/verdict.h"
 
 #include <math.h>

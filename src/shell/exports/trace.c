@@ -1,5 +1,5 @@
-#include "shell/export.h"
-#include "shell/racers.h"
+#include "shell/exports/export.h"
+#include "shell/session/racers.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
-#include "shell/export.h"
-#include "shell/tuning.h"
+#include "shell/exports/export.h"
+#include "shell/session/tuning.h"
 
 #include <math.h>
 

@@ -1,0 +1,136 @@
+#include "advice/advice.h"
+
+#include "advice/diagnosis.h"
+#include "base/number.h"
+#include "run/auto_rate.h"
+#include "run/online.h"
+
+#include <math.h>
+#include <string.h>
+
+static Evidence gather(Run *run, const Job *job) {
+    const Problem *problem = run_problem(run);
+    const Settings *settings = run_settings(run);
+    Evidence evidence = {.run = run,
+                         .job = job,
+                         .problem = problem,
+                         .settings = settings,
+                         .plan = (run_is_online(run) ? plan_of_stream : plan_of)(problem, settings),
+                         .status = run_status(run),
+                         .outlook = {.steps_to_go = NAN, .excess = NAN}};
+    const RunState state = evidence.status.state;
+    const bool diverged = state == RUN_DIVERGED;
+    g_auto(Doubles) theta = doubles_new(problem->dimension);
+    if (diverged) {
+        problem_start_theta(problem, run_start(run), theta);
+    } else {
+        vector_copy(theta, run_theta(run), problem->dimension);
+    }
+    evidence.curvature = curvature_at(problem, theta);
+    evidence.limit = evidence.status.stable_rate;
+    if (isnan(evidence.limit) && problem->core->smooth_loss && evidence.curvature.steepest > 0) {
+        const double share = (double)evidence.plan.batch_high / (double)problem->rows;
+        evidence.limit = auto_rate_limit(settings, evidence.curvature.steepest *
+                                                       (problem->options.sum ? share : 1));
+    }
+    evidence.good_rate = auto_rate(problem, settings, &evidence.plan, theta);
+    if (diverged) {
+        evidence.outlook = (Outlook){.diverges = true, .steps_to_go = NAN, .excess = INFINITY};
+    } else if (state != RUN_CONVERGED && !run_is_online(run)) {
+        evidence.outlook = outlook_of(run, NULL, false, job);
+    }
+    // A long stall says more than the pace over the next few steps.
+    if (state == RUN_STALLED) {
+        evidence.outlook.arrives = false;
+        evidence.outlook.steps_to_go = NAN;
+    }
+    return evidence;
+}
+
+// The first change that a twin of the run gains by; where twins cost too much, the first of all.
+static const char *choose_change(const Evidence *evidence, const Finding *finding) {
+    GPtrArray *changes = finding->changes;
+    if (outlook_horizon(evidence->run) == 0 || run_is_online(evidence->run) ||
+        isnan(evidence->problem->best)) {
+        return changes->len > 0 ? changes->pdata[0] : NULL;
+    }
+    if (!evidence->outlook.arrives) {
+        g_ptr_array_add(changes, g_strdup("optimizer=auto"));
+    }
+    Outlook unchanged = evidence->outlook;
+    if (unchanged.diverges) {
+        // Not diverging is too little: it must get well below where it began.
+        const History *history = run_history(evidence->run);
+        const bool has_past = history && history->count > 0;
+        unchanged.excess = problem_excess(
+            evidence->problem, has_past ? history->samples[0].loss : evidence->problem->baseline);
+    }
+    for (guint i = 0; i < changes->len; i++) {
+        const Outlook changed =
+            outlook_of(evidence->run, changes->pdata[i], finding->again, evidence->job);
+        if (outlook_is_better(&changed, &unchanged)) {
+            return changes->pdata[i];
+        }
+    }
+    return finding->again && changes->len > 0 ? changes->pdata[0] : NULL;
+}
+
+static char *command_for(const Evidence *evidence, const Finding *finding) {
+    if (finding->command || evidence->status.state == RUN_CONVERGED) {
+        return g_strdup(finding->command);
+    }
+    const char *change = choose_change(evidence, finding);
+    if (!change) {
+        const bool moves = isfinite(evidence->outlook.steps_to_go);
+        const bool is_stuck = !evidence->problem->convex && evidence->problem->optimum && !moves &&
+                              !run_is_online(evidence->run);
+        return g_strdup(is_stuck ? "start best" : moves ? "run" : NULL);
+    }
+    const char *switched = g_str_has_prefix(change, "optimizer=") ? strchr(change, '=') + 1 : NULL;
+    return g_strconcat(finding->again ? "reset; " : "", switched ? "optimizer " : "set ",
+                       switched ? switched : change, NULL);
+}
+
+static void say_steps_to_go(const Evidence *evidence, double steps, GString *explanation) {
+    if (steps > 0 && steps < 1e15) {
+        const bool counted = evidence->outlook.arrives;
+        const double shown = counted ? steps : number_rounded(steps / 1e15, 2) * 1e15;
+        g_string_append_printf(explanation, " %s%s steps to go.", counted ? "" : "At this pace, ",
+                               number_count((uint64_t)llround(shown)).text);
+    }
+}
+
+static Advice diagnose(Run *run, bool in_full, const Job *job) {
+    const Evidence evidence = gather(run, job);
+    g_autoptr(GPtrArray) changes = g_ptr_array_new_with_free_func(g_free);
+    Finding finding = {.explanation = g_string_new(NULL), .changes = changes};
+    const Diagnosis *diagnosis = diagnoses;
+    while (!diagnosis->examine(&evidence, &finding)) {
+        diagnosis++;
+    }
+    const double steps = evidence.problem->optimum ? evidence.outlook.steps_to_go : NAN;
+    if (in_full) {
+        say_steps_to_go(&evidence, steps, finding.explanation);
+    }
+    const double condition = evidence.curvature.steepest / evidence.curvature.flattest;
+    char *command = in_full ? command_for(&evidence, &finding) : NULL;
+    return (Advice){diagnosis->name,
+                    g_string_free(finding.explanation, FALSE),
+                    command,
+                    evidence.limit,
+                    condition > 0 ? condition : NAN,
+                    evidence.status.state == RUN_CONVERGED ? 0 : steps};
+}
+
+Advice advice_for(Run *run, const Job *job) {
+    return diagnose(run, true, job);
+}
+
+char *advice_explanation(Run *run, const Job *job) {
+    return diagnose(run, false, job).explanation;
+}
+
+void advice_clear(Advice *advice) {
+    g_free(advice->explanation);
+    g_free(advice->command);
+}

@@ -1,0 +1,414 @@
+#include "advice/diagnosis.h"
+
+#include "base/number.h"
+#include "problem/evaluate/evaluate.h"
+#include "run/online.h"
+
+#include <math.h>
+
+#define BRIEF(number) number_brief(number, 3).text
+#define say(finding, ...) g_string_append_printf((finding)->explanation, __VA_ARGS__)
+#define suggest(finding, ...) g_ptr_array_add((finding)->changes, g_strdup_printf(__VA_ARGS__))
+
+// Past this condition number, better coordinates help more than any rate.
+static const double BADLY_CONDITIONED = 300;
+
+static double condition_of(const Evidence *evidence) {
+    return evidence->curvature.steepest / evidence->curvature.flattest;
+}
+
+static bool is_unscaled(const Evidence *evidence) {
+    return evidence->problem->task.design && evidence->problem->options.scale >= SCALE_NONE;
+}
+
+static void say_condition(const Evidence *evidence, Finding *finding) {
+    const double condition = condition_of(evidence);
+    if (condition > 3 && isfinite(condition)) {
+        say(finding, " The ravine is %s times steeper across than along%s.", BRIEF(condition),
+            condition > BADLY_CONDITIONED && is_unscaled(evidence) ? ", as the terms are unscaled"
+                                                                   : "");
+    }
+}
+
+static void suggest_better_coordinates(const Evidence *evidence, Finding *finding) {
+    if (!evidence->problem->task.design || !(condition_of(evidence) > BADLY_CONDITIONED)) {
+        return;
+    }
+    if (is_unscaled(evidence)) {
+        suggest(finding, "scale=standard lr=auto");
+    }
+    if (evidence->problem->options.scale != SCALE_WHITEN) {
+        suggest(finding, "scale=whiten lr=auto");
+    }
+}
+
+static void suggest_momentum(const Evidence *evidence, Finding *finding) {
+    if (settings_optimizer(evidence->settings)->step_kind == STEP_GRADIENT && evidence->plan.full) {
+        suggest(finding, "optimizer=momentum lr=auto");
+    } else if (optimizer_reads(settings_optimizer(evidence->settings), "momentum") &&
+               evidence->plan.full) {
+        // The momentum that just damps the flattest direction.
+        const double rate = evidence->good_rate;
+        const double damped = pow(1 - fmin(1, sqrt(rate * evidence->curvature.flattest)), 2);
+        suggest(finding, "momentum=%s lr=%s", number_brief(fmin(fmax(damped, 0.1), 0.99), 2).text,
+                BRIEF(rate));
+    }
+}
+
+static bool overflows(const Evidence *evidence, Finding *finding) {
+    const Precision *precision = evidence->plan.precision;
+    if (!precision || evidence->status.overflows == 0 || evidence->status.rate > evidence->limit ||
+        evidence->status.state == RUN_CONVERGED) {
+        return false;
+    }
+    say(finding, "Out of range: %s values went past %s, the largest that %s holds, and %s.",
+        number_count(evidence->status.overflows).text, BRIEF(precision->largest), precision->name,
+        precision->digits ? "became infinite" : "were cut off there");
+    finding->again = true;
+    if (is_unscaled(evidence)) {
+        suggest(finding, "scale=standard lr=auto");
+    }
+    suggest(finding, "lr=%s", BRIEF(evidence->good_rate));
+    suggest(finding, "precision=f32");
+    return true;
+}
+
+static bool diverges(const Evidence *evidence, Finding *finding) {
+    const RunStatus *status = &evidence->status;
+    const bool has_diverged = status->state == RUN_DIVERGED;
+    const bool will = evidence->outlook.diverges ||
+                      (evidence->problem->quadratic && status->rate > status->stable_rate &&
+                       !(evidence->outlook.excess < status->excess) && !evidence->outlook.arrives);
+    if (!has_diverged && (!will || status->state == RUN_CONVERGED)) {
+        return false;
+    }
+    if (has_diverged && status->step == 0) {
+        say(finding, "The loss is not finite at this start, so no step can be taken.");
+        finding->command = "start auto";
+        return true;
+    }
+    // A decaying rate did its harm while it was highest.
+    const double rate = run_change_at(evidence->run, run_change_count(evidence->run) - 1)->rate;
+    say(finding, "%s: ", has_diverged ? "Diverged" : "Diverging");
+    if (rate > evidence->limit) {
+        say(finding,
+            "lr %s is %s times the stable limit of %s, so each step overshoots by more than the last.",
+            BRIEF(rate), BRIEF(rate / evidence->limit), BRIEF(evidence->limit));
+    } else if (!evidence->plan.full && isfinite(evidence->limit)) {
+        say(finding,
+            "lr %s is under the stable limit of %s for all the rows, but a batch of %zu can be far steeper.",
+            BRIEF(rate), BRIEF(evidence->limit), evidence->plan.batch_low);
+    } else if (!evidence->problem->optimum && isnan(evidence->problem->best)) {
+        say(finding, "%s.", evidence->problem->core->no_optimum);
+        return true;
+    } else {
+        say(finding, "its steps took it to where the loss is far steeper, or has no value.");
+    }
+    say_condition(evidence, finding);
+    finding->again = has_diverged;
+    suggest_better_coordinates(evidence, finding);
+    suggest(finding, "lr=%s", BRIEF(fmin(evidence->good_rate, rate / 2)));
+    suggest(finding, "lr=%s", BRIEF(fmin(evidence->good_rate, rate) / 10));
+    return true;
+}
+
+static bool streams(const Evidence *evidence, Finding *finding) {
+    if (!run_is_online(evidence->run)) {
+        return false;
+    }
+    say(finding,
+        "A stream has no optimum to compare with. Its recent rows cost %s, and the best fit to its first rows cost %s; a wide gap means that the rate is too high or too low, or that the source has changed.",
+        BRIEF(evidence->status.loss), BRIEF(evidence->problem->best));
+    return true;
+}
+
+static bool has_no_optimum(const Evidence *evidence, Finding *finding) {
+    if (evidence->problem->optimum || !evidence->problem->task.design) {
+        return false;
+    }
+    say(finding, "No rate will finish this: %s.", evidence->problem->core->no_optimum);
+    finding->command = evidence->problem->options.l2 == 0 ? "set l2=0.01" : NULL;
+    return true;
+}
+
+// The first l2, from the weakest up, whose optimum does best on the rows held out.
+static const char *best_penalty(const Evidence *evidence) {
+    static const char *const commands[] = {"set l2=0.001", "set l2=0.01", "set l2=0.1", "set l2=1",
+                                           "set l2=10"};
+    const char *best = NULL;
+    double lowest = 0.95 * evidence->status.holdout_loss;
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        ProblemOptions options = evidence->problem->options;
+        options.l2 = g_ascii_strtod(commands[i] + sizeof "set l2", NULL);
+        g_autoptr(Problem) problem =
+            problem_new(&evidence->problem->task, &options, evidence->job, NULL);
+        if (problem && problem->optimum) {
+            g_autoptr(Evaluator) evaluator = evaluator_new(problem);
+            const double loss = evaluate_holdout(evaluator, problem->optimum);
+            best = loss < lowest ? commands[i] : best;
+            lowest = fmin(loss, lowest);
+        }
+    }
+    return best;
+}
+
+static bool overfits(const Evidence *evidence, Finding *finding) {
+    const Problem *problem = evidence->problem;
+    const RunStatus *status = &evidence->status;
+    const double held = status->holdout_loss / problem_row_weight(problem, problem->holdout_rows);
+    const double trained = status->loss / problem_row_weight(problem, problem->rows);
+    if (!(held > 1.5 * trained) || (status->excess > 1 && held < 10 * trained) ||
+        !(finding->command = best_penalty(evidence))) {
+        return false;
+    }
+    say(finding,
+        "Overfitting: a row held out costs %s and a training row %s, so the fit has learnt noise.",
+        BRIEF(held), BRIEF(trained));
+    return true;
+}
+
+static bool is_done(const Evidence *evidence, Finding *finding) {
+    const RunStatus *status = &evidence->status;
+    if (status->state != RUN_CONVERGED) {
+        return false;
+    }
+    if (isnan(status->excess)) {
+        say(finding, "Done: the gradient and the step have both vanished.");
+    } else {
+        say(finding, "Done: the excess is %s, within the tolerance of %s.", BRIEF(status->excess),
+            BRIEF(status->tolerance));
+    }
+    say_condition(evidence, finding);
+    return true;
+}
+
+static bool lacks_bits(const Evidence *evidence, Finding *finding) {
+    const Precision *precision = evidence->plan.precision;
+    if (!precision || evidence->status.vanished_updates == 0 || evidence->outlook.arrives) {
+        return false;
+    }
+    const char *wider = precision->digits > 11 ? "precision=f64" : "precision=f32";
+    const Outlook with_more = outlook_of(evidence->run, wider, false, evidence->job);
+    if (!outlook_is_better(&with_more, &evidence->outlook) && !isnan(with_more.excess)) {
+        return false;
+    }
+    say(finding,
+        "Short of bits: %s updates were too small for %s to hold, and vanished in rounding. The excess stays at %s.",
+        number_count(evidence->status.vanished_updates).text, precision->name,
+        BRIEF(evidence->status.excess));
+    suggest(finding, "lr=%s", BRIEF(evidence->good_rate));
+    suggest(finding, "%s", wider);
+    return true;
+}
+
+static bool decayed_too_soon(const Evidence *evidence, Finding *finding) {
+    const Schedule schedule = plan_schedule(evidence->settings, 1);
+    const double rate = evidence->status.rate;
+    const double first = run_change_at(evidence->run, run_change_count(evidence->run) - 1)->rate;
+    if ((!schedule_decays(&schedule) && schedule.code != SCHEDULE_plateau) ||
+        !(rate < 0.3 * first) || rate > 0.3 * evidence->good_rate || evidence->outlook.arrives ||
+        evidence->outlook.noise > 0.5) {
+        return false;
+    }
+    say(finding,
+        "Decayed too soon: the rate has fallen from %s to %s while the excess is still %s.",
+        BRIEF(first), BRIEF(rate), BRIEF(evidence->status.excess));
+    if (schedule.code < SCHEDULE_cosine) {
+        suggest(finding, "lr=%s decay=%s", BRIEF(fmin(first, evidence->good_rate)),
+                evidence->plan.full ? "0" : BRIEF(schedule.decay / 100));
+    }
+    suggest(finding, "lr=auto decay=0 schedule=inverse");
+    return true;
+}
+
+static bool is_bent_by_clipping(const Evidence *evidence, Finding *finding) {
+    if (evidence->plan.full || evidence->plan.clip == 0 || evidence->outlook.arrives ||
+        evidence->outlook.noise > 0.5) {
+        return false;
+    }
+    const Outlook unclipped = outlook_of(evidence->run, "clip=0 lr=auto", false, evidence->job);
+    if (!outlook_is_better(&unclipped, &evidence->outlook)) {
+        return false;
+    }
+    say(finding,
+        "Clipped: each batch's gradient is cut to %s, so rows that are far off count for too little, and the excess stays at %s.",
+        BRIEF(evidence->plan.clip), BRIEF(evidence->status.excess));
+    suggest(finding, "clip=0 lr=auto");
+    return true;
+}
+
+static bool is_at_noise_floor(const Evidence *evidence, Finding *finding) {
+    const RunStatus *status = &evidence->status;
+    if (evidence->plan.full || !(evidence->outlook.noise > 0.5) ||
+        status->excess > 30 * evidence->outlook.excess) {
+        return false;
+    }
+    const Schedule schedule = plan_schedule(evidence->settings, 1);
+    say(finding,
+        "At the noise floor: batches of %zu disagree, so at lr %s the excess hovers near %s, and %s.",
+        (status->batch_low + status->batch_high) / 2, BRIEF(status->rate),
+        BRIEF(evidence->outlook.excess),
+        schedule_decays(&schedule) ? "falls only as the rate does"
+                                   : "more steps will not lower it");
+    suggest(finding, "lr=%s", BRIEF(status->rate / 5));
+    suggest(finding, "batch=full lr=auto");
+    return true;
+}
+
+static double gradient_length(const Evidence *evidence) {
+    g_autoptr(Evaluator) evaluator = evaluator_new(evidence->problem);
+    g_auto(Doubles) gradient = doubles_new(evidence->problem->dimension);
+    evaluate_training(evaluator, run_theta(evidence->run), gradient);
+    return vector_norm(gradient, evidence->problem->dimension);
+}
+
+// Flat, for how far above the best it is, on a cost that is not one bowl.
+static bool is_on_level_ground(const Evidence *evidence) {
+    const Problem *problem = evidence->problem;
+    if (problem->convex || !problem->optimum || !(evidence->status.excess > RUN_TARGET)) {
+        return false;
+    }
+    g_auto(Doubles) way = doubles_new(problem->dimension);
+    vector_copy(way, problem->optimum, problem->dimension);
+    vector_add(way, -1, run_theta(evidence->run), problem->dimension);
+    const double height = (evidence->status.loss - problem->best) / problem->core->loss_unit;
+    return gradient_length(evidence) * vector_norm(way, problem->dimension) < 0.1 * height;
+}
+
+static bool is_in_local_minimum(const Evidence *evidence, Finding *finding) {
+    const Curvature curvature = evidence->curvature;
+    if (!is_on_level_ground(evidence) || !(curvature.flattest > 1e-6 * curvature.steepest) ||
+        !(evidence->outlook.excess > 0.9 * evidence->status.excess)) {
+        return false;
+    }
+    const Outlook searched = outlook_of(evidence->run, "optimizer=auto", false, evidence->job);
+    if (outlook_is_better(&searched, &evidence->outlook)) {
+        return false;
+    }
+    say(finding,
+        "In a local minimum: the loss is %s here and rises in every direction, but %s has been found elsewhere. Only another start gets there.",
+        BRIEF(evidence->status.loss), BRIEF(evidence->problem->best));
+    finding->command = "start best";
+    return true;
+}
+
+static void suggest_leaving_level_ground(const Evidence *evidence, Finding *finding) {
+    say(finding, " The gradient is only %s long, with the loss %s above the best.",
+        BRIEF(gradient_length(evidence)), BRIEF(evidence->status.loss - evidence->problem->best));
+    suggest(finding, "optimizer=adam lr=auto");
+}
+
+static bool is_on_saddle(const Evidence *evidence, Finding *finding) {
+    const Curvature curvature = evidence->curvature;
+    if (!(curvature.flattest < 0 && curvature.steepest > -0.3 * curvature.flattest) ||
+        !is_on_level_ground(evidence)) {
+        return false;
+    }
+    say(finding, "On a saddle: the ground curves up one way (%s) and down another (%s).",
+        BRIEF(curvature.steepest), BRIEF(curvature.flattest));
+    suggest_leaving_level_ground(evidence, finding);
+    return true;
+}
+
+static bool is_on_plateau(const Evidence *evidence, Finding *finding) {
+    if (!is_on_level_ground(evidence)) {
+        return false;
+    }
+    say(finding, "On a plateau: steps that follow the gradient's size barely move.");
+    suggest_leaving_level_ground(evidence, finding);
+    return true;
+}
+
+static bool bounces(const Evidence *evidence, Finding *finding) {
+    const double rate = evidence->status.rate, share = rate / evidence->limit;
+    const bool for_good = evidence->outlook.noise > 0.5;
+    // Bouncing that soon dies away is not what holds up a very long run.
+    const bool matters = evidence->outlook.steps_to_go < 1e4 || share > 0.8;
+    if (!evidence->plan.full || isnan(rate) ||
+        !(for_good || (matters && evidence->outlook.turns > 0.3))) {
+        return false;
+    }
+    say(finding, "Bouncing between the walls: ");
+    if (share > 0.5 && share < 1 && evidence->problem->smooth) {
+        say(finding, "lr %s is %.0f%% of the stable limit of %s.", BRIEF(rate), floor(100 * share),
+            BRIEF(evidence->limit));
+    } else if (for_good) {
+        say(finding, "steps at lr %s are too long to settle, so the excess hovers near %s.",
+            BRIEF(rate), BRIEF(evidence->outlook.excess));
+    } else {
+        say(finding, "at lr %s it overshoots, and %.0f%% of its steps turn back or go uphill.",
+            BRIEF(rate), 100 * evidence->outlook.turns);
+    }
+    say_condition(evidence, finding);
+    suggest(finding, "lr=%s", BRIEF(for_good ? rate / 5 : fmin(evidence->good_rate, rate / 1.5)));
+    suggest_momentum(evidence, finding);
+
+    suggest(finding, "lr=%s", BRIEF(rate / 30));
+    suggest_better_coordinates(evidence, finding);
+    return true;
+}
+
+// Above a best of zero, the loss says more than the excess does.
+static void say_how_far(const Evidence *evidence, const char *verdict, Finding *finding) {
+    const RunStatus *status = &evidence->status;
+    const bool plain = status->best == 0;
+    say(finding, "%s: the %s is %s", verdict, plain ? "loss" : "excess",
+        BRIEF(plain ? status->loss : status->excess));
+}
+
+static bool is_slow(const Evidence *evidence, Finding *finding) {
+    const double rate = evidence->status.rate;
+    const bool timid = rate < 0.25 * evidence->good_rate;
+    if (evidence->outlook.arrives && evidence->outlook.steps_to_go < 300 && !timid) {
+        return false;
+    }
+    say_how_far(evidence, "Too slow", finding);
+    if (timid && isfinite(evidence->limit)) {
+        say(finding, ", and lr %s is only %s%% of the stable limit of %s.", BRIEF(rate),
+            number_brief(100 * rate / evidence->limit, 2).text, BRIEF(evidence->limit));
+    } else if (timid) {
+        say(finding, ", and lr %s is small for the way that is left.", BRIEF(rate));
+    } else {
+        say(finding, ".");
+    }
+    say_condition(evidence, finding);
+    if (timid) {
+        suggest(finding, "lr=%s", BRIEF(evidence->good_rate));
+        suggest(finding, "lr=auto");
+    }
+    suggest_better_coordinates(evidence, finding);
+    suggest_momentum(evidence, finding);
+    if (evidence->plan.code == OPTIMIZER_asgd) {
+        suggest(finding, "average_from=%s", number_exact((double)evidence->status.step).text);
+    }
+    if (!evidence->plan.full) {
+        suggest(finding, "batch=full lr=auto");
+    }
+    return true;
+}
+
+static bool is_on_its_way(const Evidence *evidence, Finding *finding) {
+    say_how_far(evidence, "On its way", finding);
+    say(finding, ", and nothing needs to change.");
+    finding->command = "run";
+    return true;
+}
+
+const Diagnosis diagnoses[] = {
+    {"overflow", overflows},
+    {"diverging", diverges},
+    {"streaming", streams},
+    {"no optimum", has_no_optimum},
+    {"overfitting", overfits},
+    {"done", is_done},
+    {"precision", lacks_bits},
+    {"decayed too soon", decayed_too_soon},
+    {"clipped", is_bent_by_clipping},
+    {"noise floor", is_at_noise_floor},
+    {"local minimum", is_in_local_minimum},
+    {"saddle", is_on_saddle},
+    {"plateau", is_on_plateau},
+    {"bouncing", bounces},
+    {"slow", is_slow},
+    {"converging", is_on_its_way},
+};

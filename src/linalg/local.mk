@@ -1,0 +1,5 @@
+libravine_a_SOURCES += \
+	src/linalg/matrix.c src/linalg/matrix.h \
+	src/linalg/matrix_lanes.h
+kernel_sources += \
+	src/linalg/matrix_kernel.c

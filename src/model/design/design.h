@@ -1,0 +1,87 @@
+// A model bound to a table: its coefficients, its usable rows, and their values on demand.
+// Immutable, and holds no copy of the data.
+#pragma once
+
+#include "expr/program.h"
+#include "model/model.h"
+#include "table/table.h"
+
+// What a loss asks of the rows.
+typedef struct {
+    bool two_classes;           // the target becomes 0 or 1, from 0/1 or any two labels
+    const char *const *columns; // further numeric columns, NULL-terminated; or NULL
+} DesignNeeds;
+
+typedef struct Design {
+    Table *table;
+    char *text; // the model in full, also the default one; model_parse reads it back
+    char *target_name;
+    char *class_names[2]; // under two_classes, what 0 and 1 stand for
+    bool constant_target; // as in `1 ~ x^2 + y^2`
+    size_t rows;          // usable: no column in use is missing
+    GPtrArray *notes;     // short sentences, such as the count of rows left out
+
+    size_t coefficient_count;
+    char **names;       // NULL-terminated
+    bool has_intercept; // then it is coefficient 0
+    double *degrees;    // of a linear model's terms, by expr_degree; NULL in a formula
+
+    // A row's inputs. In a linear model, input j is coefficient j's term, and 1 for the intercept.
+    // In a formula, they are the columns that it uses. The `columns` of DesignNeeds follow them.
+    size_t input_count, extra_count;
+
+    // Both NULL in a linear model. Their inputs are the coefficients (uniform), then the row's.
+    Program *predict;          // gives the prediction
+    Program *predict_gradient; // gives it, then its derivative by each coefficient
+    double *start;             // a formula's `with` values
+
+    // The columns that the prediction depends on.
+    size_t predictor_count;
+    const Column **predictors;
+
+    struct DesignPlan *plan; // see design_plan.h
+    struct Binding *bindings;
+    size_t *kept;          // the usable rows; NULL if all are
+    struct Design *origin; // of a design_rebind: it owns all that does not depend on the table
+} Design;
+
+// A NULL model is the default one. Fails, naming the line and the term, if a value is not finite.
+Design *design_new(const Model *model, Table *table, DesignNeeds needs, const Job *job,
+                   GError **error);
+
+// The same coefficients, indicator terms and classes on another table's rows.
+// Without `needs_target` the target and the extra columns may be absent, and read as NaN.
+Design *design_rebind(const Design *design, Table *table, bool needs_target, GError **error);
+
+// A coefficient's name for reading, not typing: a column keeps its spaces.
+const char *design_label(const Design *design, size_t coefficient);
+
+Design *design_ref(Design *design);
+void design_unref(Design *design);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Design, design_unref)
+
+// Which row of the table a usable row is.
+size_t design_table_row(const Design *design, size_t row);
+
+// One thread's means of reading rows, a block at a time.
+typedef struct DesignReader DesignReader;
+DesignReader *design_reader_new(const Design *design);
+void design_reader_free(DesignReader *reader);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(DesignReader, design_reader_free)
+
+// Valid until the next read. Each array has room for PROGRAM_BLOCK values.
+typedef struct {
+    size_t count;
+    const double *const *inputs; // inputs[j][i], for j < input_count + extra_count
+    const double *target;
+} DesignBlock;
+
+// Reads the usable rows from `first` on: PROGRAM_BLOCK of them, or all that remain.
+DesignBlock design_read(DesignReader *reader, size_t first);
+
+// The prediction for each usable row, from coefficients in the user's units.
+void design_predict(const Design *design, const double *coefficients, double *predictions);
+
+// For a model of one or more numeric predictors: the prediction at each point at[predictor][i].
+void design_predict_at(const Design *design, const double *coefficients, const double *const *at,
+                       size_t count, double *predictions);

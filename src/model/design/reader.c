@@ -1,0 +1,177 @@
+// Reads a design a block at a time. A plain column is read where it lies in the table.
+#include "base/isa.h"
+#include "model/design/plan.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct DesignReader {
+    const Design *design;
+    Machine *machine;
+    double *storage; // blocks: one for each source, then one for each value, then the classes
+    const double **sources, **values;
+    double **outputs;
+};
+
+static double *source_block(const DesignReader *reader, size_t index) {
+    return reader->storage + index * PROGRAM_BLOCK;
+}
+
+static double *value_block(const DesignReader *reader, size_t index) {
+    return source_block(reader, reader->design->plan->sources->len + index);
+}
+
+DesignReader *design_reader_new(const Design *design) {
+    const DesignPlan *plan = design->plan;
+    DesignReader *reader = g_new(DesignReader, 1);
+    *reader = (DesignReader){
+        .design = design,
+        .machine = machine_new(plan->program),
+        .storage = doubles_new((plan->sources->len + plan->values->len + 1UL) * PROGRAM_BLOCK),
+        .sources = g_new0(const double *, plan->sources->len),
+        .values = g_new0(const double *, plan->values->len),
+        .outputs = g_new0(double *, plan->output_count),
+    };
+    for (size_t j = 0; j < plan->values->len; j++) {
+        const PlanValue *value = plan_value(plan, j);
+        double *block = value_block(reader, j);
+        double number = 0;
+        reader->values[j] = block;
+        if (value->from == FROM_PROGRAM) {
+            reader->outputs[value->index] = block;
+        } else if (expr_is_number(value->expr, &number)) {
+            for (size_t i = 0; i < PROGRAM_BLOCK; i++) {
+                block[i] = number;
+            }
+        }
+    }
+    return reader;
+}
+
+void design_reader_free(DesignReader *reader) {
+    if (reader) {
+        machine_free(reader->machine);
+        free(reader->storage);
+        g_free(reader->sources);
+        g_free(reader->values);
+        g_free(reader->outputs);
+        g_free(reader);
+    }
+}
+
+static const double *read_source(DesignReader *reader, size_t index, size_t first, size_t count) {
+    const Design *design = reader->design;
+    const Source *source = plan_source(design->plan, index);
+    const Binding *binding = &design->bindings[index];
+    double *block = source_block(reader, index);
+    if (!binding->column || source->labels) {
+        for (size_t i = 0; i < count; i++) {
+            block[i] = binding_value(binding, source, design_table_row(design, first + i));
+        }
+    } else if (design->kept) {
+        for (size_t i = 0; i < count; i++) {
+            block[i] = binding->column->values[design->kept[first + i]];
+        }
+    } else if (count < PROGRAM_BLOCK) {
+        memcpy(block, binding->column->values + first, count * sizeof *block);
+    } else {
+        return binding->column->values + first;
+    }
+    return block;
+}
+
+static const double *as_classes(DesignReader *reader, const double *target, size_t count) {
+    const DesignPlan *plan = reader->design->plan;
+    const double low = plan->classes[0], high = plan->classes[1];
+    double *block = value_block(reader, plan->values->len);
+    // A branch on the class would be mispredicted in every other row.
+    static const double meaning[] = {NAN, 0, 1};
+    for (size_t i = 0; i < count; i++) {
+        block[i] = meaning[(target[i] == low) + 2 * (target[i] == high)];
+    }
+    return block;
+}
+
+static DesignBlock values_of_sources(DesignReader *reader, size_t count) {
+    const DesignPlan *plan = reader->design->plan;
+    machine_run(reader->machine, reader->sources, reader->outputs, count);
+    for (size_t j = 0; j < plan->values->len; j++) {
+        const PlanValue *value = plan_value(plan, j);
+        if (value->from == FROM_SOURCE) {
+            reader->values[j] = reader->sources[value->index];
+        }
+    }
+    const double *target = reader->values[plan->values->len - 1];
+    return (DesignBlock){count, reader->values,
+                         plan->maps_classes ? as_classes(reader, target, count) : target};
+}
+
+DesignBlock design_read(DesignReader *reader, size_t first) {
+    const size_t count = MIN(reader->design->rows - first, PROGRAM_BLOCK);
+    for (size_t i = 0; i < reader->design->plan->sources->len; i++) {
+        reader->sources[i] = read_source(reader, i, first, count);
+    }
+    return values_of_sources(reader, count);
+}
+
+// The block in which the predictors have these values. Other columns count for nothing.
+static DesignBlock read_points(DesignReader *reader, const double *const *at, size_t first,
+                               size_t count) {
+    const Design *design = reader->design;
+    for (size_t i = 0; i < design->plan->sources->len; i++) {
+        size_t predictor = design->predictor_count - 1;
+        while (predictor > 0 && design->predictors[predictor] != design->bindings[i].column) {
+            predictor--;
+        }
+        reader->sources[i] =
+            memcpy(source_block(reader, i), at[predictor] + first, count * sizeof **at);
+    }
+    return values_of_sources(reader, count);
+}
+
+static void weigh_terms(const Design *design, const double *coefficients, DesignBlock block,
+                        double *restrict sums) {
+    memset(sums, 0, PROGRAM_BLOCK * sizeof *sums);
+    for (size_t j = 0; j < design->coefficient_count; j++) {
+        const double *restrict term = block.inputs[j];
+        const double coefficient = coefficients[j];
+        for (size_t i = 0; i < PROGRAM_BLOCK; i++) {
+            sums[i] += coefficient * term[i];
+        }
+    }
+}
+
+// Predicts for the points `at`, or for the usable rows if that is NULL.
+static void predict(const Design *design, const double *coefficients, const double *const *at,
+                    size_t count, double *predictions) {
+    const size_t uniform = design->coefficient_count;
+    g_autoptr(DesignReader) reader = design_reader_new(design);
+    g_autoptr(Machine) machine = design->predict ? machine_new(design->predict) : NULL;
+    g_autofree const double **inputs = g_new0(const double *, uniform + design->input_count);
+    for (size_t j = 0; j < uniform; j++) {
+        inputs[j] = &coefficients[j];
+    }
+    double block_predictions[PROGRAM_BLOCK];
+    for (size_t first = 0; first < count; first += PROGRAM_BLOCK) {
+        const DesignBlock block =
+            at ? read_points(reader, at, first, MIN(count - first, PROGRAM_BLOCK))
+               : design_read(reader, first);
+        if (machine) {
+            memcpy(inputs + uniform, block.inputs, design->input_count * sizeof *inputs);
+            machine_run(machine, inputs, (double *[]){block_predictions}, block.count);
+        } else {
+            weigh_terms(design, coefficients, block, block_predictions);
+        }
+        memcpy(predictions + first, block_predictions, block.count * sizeof *predictions);
+    }
+}
+
+void design_predict(const Design *design, const double *coefficients, double *predictions) {
+    predict(design, coefficients, NULL, design->rows, predictions);
+}
+
+void design_predict_at(const Design *design, const double *coefficients, const double *const *at,
+                       size_t count, double *predictions) {
+    predict(design, coefficients, at, count, predictions);
+}

@@ -1,0 +1,14 @@
+libravine_a_SOURCES += \
+	src/model/design/checks.c \
+	src/model/design/coefficients.c \
+	src/model/design/design.c src/model/design/design.h \
+	src/model/design/plan.c src/model/design/plan.h \
+	src/model/design/reader.c \
+	src/model/design/terms.c src/model/design/terms.h \
+	src/model/design/usable_rows.c src/model/design/usable_rows.h \
+	src/model/model.c src/model/model.h \
+	src/model/model_parts.h \
+	src/model/surface.c src/model/surface.h
+
+check_PROGRAMS += tests/unit/test_design
+tests_unit_test_design_SOURCES = tests/unit/test_design.c

@@ -1,0 +1,33 @@
+// What a parsed model holds. Private to the model and design files.
+#pragma once
+
+#include "expr/expr.h"
+#include "model/model.h"
+
+typedef struct {
+    const Expr *expr; // NULL for `.`
+    const char *name; // as typed, without spaces or backticks
+    bool dropped;     // it follows a minus
+} Term;
+
+typedef struct {
+    Symbol symbol;
+    double start;
+} Parameter;
+
+struct Model {
+    char *text;
+    ExprPool *pool;
+    GStringChunk *names;
+    const Expr *target;
+    const char *target_name;
+
+    GArray *terms; // Term; empty in a formula
+    bool has_intercept;
+
+    const Expr *formula; // NULL in a linear model
+    GArray *parameters;  // Parameter
+};
+
+// A copy of UTF-8 text without its spaces and backticks.
+char *term_name(const char *text);

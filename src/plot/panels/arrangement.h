@@ -1,0 +1,15 @@
+// Which panels are shown, and where.
+#pragma once
+
+#include "plot/canvas/canvas.h"
+#include "plot/scene/scene_parts.h"
+
+typedef struct {
+    int count;
+    PanelKind kinds[PANEL_COUNT];
+    Rect frames[PANEL_COUNT];
+    Rect title, status;
+    bool has_standings;
+} Arrangement;
+
+Arrangement arrangement_of(const Scene *scene, Rect whole);

@@ -1,0 +1,37 @@
+// The rows of a design, stored as the kernels read them.
+#pragma once
+
+#include "problem/core.h"
+#include "problem/evaluate/precision.h"
+
+// From the R of terms with a last column for the target, whose R'R is a mean over rows.
+Quadratic quadratic_new(const Matrix *triangle, double weight);
+void quadratic_clear(Quadratic *quadratic);
+
+// Which rows of a design go where in a set.
+typedef struct {
+    const Design *design;
+    const bool *held_out; // for each row, or NULL
+    bool wants_held_out;
+    size_t position; // of the first in the set
+} RowSource;
+
+bool row_set_init(RowSet *set, const Problem *problem, size_t count, GError **error);
+// Makes room for `by_term`, which row_set_fill_terms then fills too.
+bool row_set_keep_by_term(RowSet *set, GError **error);
+void row_set_clear(RowSet *set);
+
+// Stores the target as it is, and the columns that a formula or a loss reads.
+void row_set_fill_columns(RowSet *set, RowSource source);
+// Stores a linear model's terms and target in the problem's coordinates.
+bool row_set_fill_terms(RowSet *set, const Problem *problem, RowSource source, const Job *job,
+                        GError **error);
+// Sums up a set's own squares, as the rows held out need.
+void row_set_make_quadratic(RowSet *set, double weight);
+
+void row_set_copy_rows(RowSet *to, const RowSet *from, size_t first, size_t count);
+
+// Rounds the data, as the optimizer sees it, to the format. Returns how many values overflowed.
+size_t row_set_round(RowSet *set, const Problem *problem, const Precision *precision);
+// A rounded copy of the training rows.
+RowSet row_set_rounded(const Problem *problem, const Precision *precision, size_t *overflows);

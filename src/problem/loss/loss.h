@@ -1,0 +1,37 @@
+// The cost of one row: a named loss with its options, or a typed expression. Immutable.
+#pragma once
+
+#include "model/design/design.h"
+
+typedef struct {
+    const char *name, *formula, *summary;
+    const char *option; // "delta", "tau" or NULL
+    bool smooth;        // its slope has no jump
+    int degree;         // its unit is the target's to this power; 0 for a loss on classes
+} LossKind;
+
+// The named losses, the default first, ended by a row with no name.
+extern const LossKind loss_kinds[];
+
+typedef struct Loss {
+    const LossKind *kind; // NULL if typed
+    double option;        // delta or tau; NaN for a delta that comes from the data
+    char *text;           // what follows `loss` in the command: "huber delta=2", "= w*r^2"
+
+    // A typed loss. The programs' inputs are r, h, y, then `columns`.
+    ExprPool *pool;
+    const Expr *cost, *slope; // the slope is by the prediction
+    char **columns;
+    bool uses_h_or_y;
+    Program *cost_and_slope, *curvature;
+} Loss;
+
+Loss *loss_parse(const char *text, GError **error);
+Loss *loss_ref(Loss *loss);
+void loss_unref(Loss *loss);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Loss, loss_unref)
+
+DesignNeeds loss_needs(const Loss *loss);
+
+// What follows `loss` in the command; an option of NaN is left out.
+char *loss_named_text(const LossKind *kind, double option);

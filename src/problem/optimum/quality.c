@@ -1,0 +1,179 @@
+#include "problem/optimum/quality.h"
+
+#include "problem/evaluate/curvature.h"
+#include "problem/evaluate/evaluate.h"
+#include "problem/optimum/optimum.h"
+#include "problem/scale/term_scan.h"
+
+#include <math.h>
+
+enum { MOST_REFINEMENTS = 5 };
+
+FitQuality quality_of_fit(const Problem *problem, const double *coefficients) {
+    FitQuality quality = {NAN, NAN, NAN, NAN};
+    const Design *design = problem->task.design;
+    if (!design) {
+        return quality;
+    }
+    g_auto(Doubles) predictions = doubles_new(design->rows);
+    design_predict(design, coefficients, predictions);
+    g_autoptr(DesignReader) reader = design_reader_new(design);
+    double squares = 0, sizes = 0, right = 0;
+    for (size_t first = 0; first < design->rows; first += PROGRAM_BLOCK) {
+        const DesignBlock block = design_read(reader, first);
+        for (size_t i = 0; i < block.count; i++) {
+            if (!problem_holds_out(problem, first + i)) {
+                const double h = predictions[first + i], y = block.target[i];
+                squares += (h - y) * (h - y);
+                sizes += fabs(h - y);
+                right += (h > 0) == (y > 0);
+            }
+        }
+    }
+    const double rows = (double)problem->rows, spread = problem->core->terms.target_spread;
+    if (problem->core->loss_code == LOSS_logistic) {
+        quality.accuracy = right / rows;
+        return quality;
+    }
+    quality.rmse = sqrt(squares / rows);
+    quality.mae = sizes / rows;
+    quality.r_squared = spread > 0 ? 1 - pow(quality.rmse / spread, 2) : NAN;
+    return quality;
+}
+
+// Sums of standardised terms times residuals, in more bits than the data has.
+typedef struct {
+    const Problem *problem;
+    long double *coefficients, *sums; // [dimension], [part][dimension]
+} Refinement;
+
+static void add_residuals(size_t part, G_GNUC_UNUSED size_t position, Matrix *block, void *data) {
+    const Refinement *work = data;
+    const Problem *problem = work->problem;
+    const double *centres = problem->core->terms.standard.centres;
+    long double *sums = work->sums + part * problem->dimension;
+    for (size_t i = 0; i < block->rows; i++) {
+        const double *row = matrix_row(block, i);
+        long double residual = row[problem->coefficient_count];
+        for (size_t k = 0; k < problem->dimension; k++) {
+            residual -= work->coefficients[k] * row[problem->coefficient_of[k]];
+        }
+        for (size_t k = 0; k < problem->dimension; k++) {
+            const size_t j = problem->coefficient_of[k];
+            sums[k] += residual * ((long double)row[j] - centres[j]);
+        }
+    }
+}
+
+// Returns the size of the correction, in the target's units.
+static double refine_once(Refinement *work) {
+    const Problem *problem = work->problem;
+    const TermSummary *summary = &problem->core->terms;
+    const size_t dimension = problem->dimension;
+    g_autofree long double *sums = g_new0(long double, SCAN_PARTS *dimension);
+    work->sums = sums;
+    const TermScan scan = {
+        problem->task.design, problem->core->held_out, false, NULL, add_residuals, work};
+    term_scan(&scan, NULL, NULL);
+    g_auto(Doubles) correction = doubles_new(dimension);
+    for (size_t k = 0; k < dimension; k++) {
+        for (size_t part = 1; part < SCAN_PARTS; part++) {
+            sums[k] += sums[part * dimension + k];
+        }
+        correction[k] = (double)(sums[k] / summary->standard.sizes[problem->coefficient_of[k]] /
+                                 (long double)problem->rows);
+    }
+    triangle_solve_transposed(&summary->factor, dimension, correction);
+    triangle_solve(&summary->factor, dimension, correction);
+    for (size_t k = 0; k < dimension; k++) {
+        const size_t j = problem->coefficient_of[k];
+        const long double change = (long double)correction[k] / summary->standard.sizes[j];
+        work->coefficients[k] += change;
+        work->coefficients[0] -= change * summary->standard.centres[j];
+    }
+    return vector_norm(correction, dimension);
+}
+
+static void refine_least_squares(const Problem *problem, double *coefficients) {
+    g_autofree long double *exact = g_new(long double, problem->dimension);
+    Refinement work = {problem, exact, NULL};
+    for (size_t k = 0; k < problem->dimension; k++) {
+        exact[k] = coefficients[problem->coefficient_of[k]];
+    }
+    const double enough = 1e-13 * problem_target_spread(problem);
+    for (int i = 0; i < MOST_REFINEMENTS && refine_once(&work) > enough; i++) {
+    }
+    for (size_t k = 0; k < problem->dimension; k++) {
+        coefficients[problem->coefficient_of[k]] = (double)exact[k];
+    }
+}
+
+// What is left of a coefficient that l1 holds at zero is only the width of the smoothing.
+static void zero_what_l1_removes(const Problem *problem, double *coefficients) {
+    const double *sizes = problem->core->terms.standard.sizes;
+    for (size_t j = problem->task.design->has_intercept; j < problem->coefficient_count; j++) {
+        if (fabs(coefficients[j]) * sizes[j] < 1e-10 * sizes[problem->coefficient_count]) {
+            coefficients[j] = 0;
+        }
+    }
+}
+
+static bool is_under_best(const Problem *problem, const double *theta) {
+    g_autoptr(Evaluator) evaluator = evaluator_new(problem);
+    const double loss = evaluate_training(evaluator, theta, NULL);
+    return isfinite(loss) && problem_excess(problem, loss) < -BELOW_BEST;
+}
+
+bool quality_solve(const Problem *problem, const double *reached, const Job *job,
+                   Solution *solution, GError **error) {
+    if (!problem->optimum) {
+        return fail(error, "%s", problem->core->no_optimum);
+    }
+    *solution = (Solution){problem->best, doubles_new(problem->dimension),
+                           doubles_new(problem->coefficient_count)};
+    double *coefficients = solution->coefficients;
+    if (!problem->convex && is_under_best(problem, reached)) {
+        vector_copy(solution->theta, reached, problem->dimension);
+        solution->loss = optimum_below(problem, solution->theta, job);
+        problem_to_coefficients(problem, solution->theta, coefficients);
+    } else {
+        vector_copy(solution->theta, problem->optimum, problem->dimension);
+        vector_copy(coefficients, problem->core->best_coefficients, problem->coefficient_count);
+    }
+    if (problem->quadratic && !problem_is_penalised(problem)) {
+        refine_least_squares(problem, coefficients);
+    } else if (problem->options.l1 > 0) {
+        zero_what_l1_removes(problem, coefficients);
+    }
+    return job_continues(job, error);
+}
+
+void solution_clear(Solution *solution) {
+    free(solution->theta);
+    free(solution->coefficients);
+}
+
+bool quality_standard_errors(const Problem *problem, const Solution *solution, double *errors) {
+    const ProblemCore *core = problem->core;
+    const bool logistic = core->loss_code == LOSS_logistic;
+    if (problem->task.surface || core->optimum_is_loose || problem_is_penalised(problem) ||
+        !(logistic || core->loss_code <= LOSS_mse) || problem->rows <= problem->dimension) {
+        return false;
+    }
+    // The factor carries the loss's own curvature, so twice the mean loss serves both squares.
+    const double mean_loss = solution->loss / problem_row_weight(problem, problem->rows);
+    const double variance = logistic ? 1 / (double)problem->rows
+                                     : 2 * mean_loss / (double)(problem->rows - problem->dimension);
+    g_auto(Matrix) factor = curvature_factor(problem, solution->theta);
+    g_auto(Doubles) row = doubles_new(problem->dimension);
+    for (size_t j = 0; j < problem->coefficient_count; j++) {
+        errors[j] = NAN;
+    }
+    for (size_t k = 0; k < problem->dimension; k++) {
+        const size_t j = problem->coefficient_of[k];
+        vector_copy(row, matrix_row(&core->to_coefficients, j), problem->dimension);
+        triangle_solve_transposed(&factor, problem->dimension, row);
+        errors[j] = sqrt(variance) * vector_norm(row, problem->dimension);
+    }
+    return true;
+}

@@ -1,0 +1,150 @@
+#include "problem/scale/term_summary.h"
+
+#include "base/number.h"
+#include "problem/scale/dependence.h"
+#include "problem/scale/term_scan.h"
+
+#include <float.h>
+#include <math.h>
+
+Frame frame_new(size_t coefficient_count) {
+    Frame frame = {doubles_new(coefficient_count + 1), doubles_new(coefficient_count + 1)};
+    for (size_t j = 0; j <= coefficient_count; j++) {
+        frame.sizes[j] = 1;
+    }
+    return frame;
+}
+
+void frame_clear(Frame *frame) {
+    g_clear_pointer(&frame->centres, free);
+    g_clear_pointer(&frame->sizes, free);
+}
+
+typedef struct {
+    double count, mean, low, high;
+    double deviation; // the root of the sum of squares about the mean, which cannot overflow
+} Moments;
+
+static void moments_merge(Moments *whole, const Moments *part) {
+    if (whole->count == 0 || part->count == 0) {
+        *whole = whole->count == 0 ? *part : *whole;
+        return;
+    }
+    const double count = whole->count + part->count, shift = part->mean - whole->mean;
+    whole->deviation = hypot(hypot(whole->deviation, part->deviation),
+                             shift * sqrt(whole->count * part->count / count));
+    whole->mean += shift * part->count / count;
+    whole->low = fmin(whole->low, part->low);
+    whole->high = fmax(whole->high, part->high);
+    whole->count = count;
+}
+
+static Moments column_moments(const Matrix *block, size_t column) {
+    const double first = block->values[column];
+    Moments moments = {.count = (double)block->rows, .low = first, .high = first};
+    double sum = 0, squares = 0;
+    for (size_t i = 0; i < block->rows; i++) {
+        const double value = matrix_row(block, i)[column];
+        sum += value - first;
+        moments.low = MIN(moments.low, value);
+        moments.high = MAX(moments.high, value);
+    }
+    moments.mean = first + sum / moments.count;
+    const double range = MAX(moments.high - moments.low, DBL_MIN), factor = 1 / range;
+    for (size_t i = 0; i < block->rows; i++) {
+        const double deviation = (matrix_row(block, i)[column] - moments.mean) * factor;
+        squares += deviation * deviation;
+    }
+    moments.deviation = sqrt(squares) * range;
+    return moments;
+}
+
+static void add_moments(size_t part, G_GNUC_UNUSED size_t position, Matrix *block, void *data) {
+    Moments *moments = (Moments *)data + part * block->columns;
+    for (size_t j = 0; j < block->columns; j++) {
+        const Moments more = column_moments(block, j);
+        moments_merge(&moments[j], &more);
+    }
+}
+
+static bool standardise(Problem *problem, const Moments *moments, size_t j, GError **error) {
+    const Design *design = problem->task.design;
+    TermSummary *summary = &problem->core->terms;
+    const double spread = moments->deviation / sqrt(moments->count);
+    const bool is_target = j == design->coefficient_count;
+    // The target's squares must be doubles too, down to those of a nearly exact fit.
+    const double reach = hypot(moments->mean, spread), limit = is_target ? 1e130 : 1e280;
+    if (!(reach < limit) || (reach > 0 && reach < 1 / limit && (is_target || !design->predict))) {
+        return fail(error, "%s is too %s to fit, at about %s; give it in other units",
+                    is_target ? design->target_name : design->names[j],
+                    reach < 1 ? "small" : "large", number_brief(reach, 2).text);
+    }
+    const bool centred = design->has_intercept && j > 0;
+    const double size = centred ? spread : hypot(moments->mean, spread);
+    summary->low[j] = moments->low;
+    summary->high[j] = moments->high;
+    summary->standard.centres[j] = centred ? moments->mean : 0;
+    // A term that varies only in its last bits is a constant that was rounded.
+    const bool varies = size > 2 * DBL_EPSILON * fabs(moments->mean) && size > 1e-290;
+    summary->standard.sizes[j] = varies ? size : is_target ? 1 : INFINITY;
+    summary->target_mean = moments->mean;
+    summary->target_spread = spread;
+    return true;
+}
+
+static bool find_moments(Problem *problem, const Job *job, GError **error) {
+    const Design *design = problem->task.design;
+    const size_t columns = design->coefficient_count + 1, parts = term_scan_parts(design);
+    g_autofree Moments *moments = g_new0(Moments, parts * columns);
+    const TermScan scan = {design, problem->core->held_out, false, NULL, add_moments, moments};
+    if (!term_scan(&scan, job, error)) {
+        return false;
+    }
+    for (size_t j = 0; j < columns; j++) {
+        for (size_t part = 1; part < parts; part++) {
+            moments_merge(&moments[j], &moments[part * columns + j]);
+        }
+        if (!standardise(problem, &moments[j], j, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void add_to_factor(size_t part, G_GNUC_UNUSED size_t position, Matrix *block, void *data) {
+    triangle_absorb((Matrix *)data + part, block);
+}
+
+static bool find_factor(Problem *problem, const Job *job, GError **error) {
+    const Design *design = problem->task.design;
+    TermSummary *summary = &problem->core->terms;
+    const size_t columns = design->coefficient_count + 1, parts = term_scan_parts(design);
+    Matrix factors[SCAN_PARTS] = {0};
+    for (size_t part = 0; part < parts; part++) {
+        factors[part] = matrix_new(columns, columns);
+    }
+    const TermScan scan = {
+        design, problem->core->held_out, false, &summary->standard, add_to_factor, factors};
+    const bool done = term_scan(&scan, job, error);
+    summary->factor = triangles_join(factors, parts);
+    matrix_scale(&summary->factor, 1 / sqrt((double)problem->rows));
+    return done;
+}
+
+bool term_summary_make(Problem *problem, const Job *job, GError **error) {
+    TermSummary *summary = &problem->core->terms;
+    const size_t count = problem->coefficient_count;
+    summary->standard = frame_new(count);
+    summary->low = doubles_new(count + 1);
+    summary->high = doubles_new(count + 1);
+    return find_moments(problem, job, error) && find_factor(problem, job, error) &&
+           dependence_resolve(problem, error);
+}
+
+void term_summary_clear(TermSummary *summary) {
+    frame_clear(&summary->standard);
+    free(summary->low);
+    free(summary->high);
+    matrix_clear(&summary->factor);
+    matrix_clear(&summary->fold);
+}

@@ -1,0 +1,287 @@
+#include "shell/session/change.h"
+
+#include "base/number.h"
+#include "optim/schedule.h"
+#include "run/online.h"
+#include "shell/session/task.h"
+#include "shell/syntax/words.h"
+
+#include <math.h>
+#include <string.h>
+
+// What a change makes of each racer, worked out in full before any of it takes effect.
+typedef struct {
+    Racers old;
+    Racer new[MOST_RUNS + 1]; // and last, in a race, the solo racer
+    size_t count;
+    SettingMask touched;
+    Settings paced; // for its `speed`
+    bool new_loss, restart;
+} Plan;
+
+static void plan_clear(Plan *plan) {
+    for (size_t i = 0; i < plan->count; i++) {
+        racer_clear(&plan->new[i]);
+    }
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Plan, plan_clear)
+
+static bool is_relative(const char *value) {
+    return *value == '*' || *value == '/';
+}
+
+// The rate as the user or `lr auto` last set it, before any decay.
+static double rate_as_set(const Run *run) {
+    size_t index = run_change_count(run) - 1;
+    while (index > 0 && (run_change_at(run, index)->automatic ||
+                         !(run_change_at(run, index)->touched & SETTING_BIT(SETTING_LR)))) {
+        index--;
+    }
+    return run_change_at(run, index)->rate;
+}
+
+// What `*2` doubles.
+static double number_in_force(Run *run, SettingKey key, bool restart) {
+    if (!run) {
+        return NAN;
+    }
+    if (key == SETTING_LR) {
+        return restart ? rate_as_set(run) : run_rate(run);
+    }
+    if (!isnan(settings_number(run_settings(run), key))) {
+        return NAN;
+    }
+    const RunStatus status = run_status(run);
+    return key == SETTING_TOL     ? status.tolerance
+           : key == SETTING_BATCH ? (double)status.batch_low
+                                  : NAN;
+}
+
+static const char *optimizer_meant(const Settings *settings, const char *word) {
+    const bool next = g_str_equal(word, "next");
+    if (!next && !g_str_equal(word, "previous")) {
+        return word;
+    }
+    size_t count = 1;
+    while (optimizers[count].name) {
+        count++;
+    }
+    const size_t index = (size_t)(settings_optimizer(settings) - optimizers);
+    return optimizers[(index + (next ? 1 : count - 1)) % count].name;
+}
+
+static bool plan_setting(Session *session, Plan *plan, SettingKey key, const char *value,
+                         GError **error) {
+    if (key == SETTING_SPEED) {
+        return settings_set(&plan->paced, key, value, pace_speed(&session->pace), error);
+    }
+    plan->touched |= SETTING_BIT(key);
+    for (size_t i = 0; i < plan->count; i++) {
+        Settings *settings = &plan->new[i].settings;
+        const bool has_run = i < plan->old.count && is_relative(value);
+        const double current =
+            has_run ? number_in_force(plan->old.at[i].run, key, plan->restart) : NAN;
+        const char *text = key == SETTING_OPTIMIZER ? optimizer_meant(settings, value) : value;
+        // In a race, what has no rate or no number to scale is passed over.
+        if (plan->count > 1 && is_relative(value) && isnan(current) &&
+            isnan(settings_number(settings, key))) {
+            continue;
+        }
+        if (!settings_set(settings, key, text, current, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool plan_loss(Session *session, Plan *plan, const char *text, GError **error) {
+    g_autoptr(Loss) loss = loss_parse(text, error);
+    if (!loss) {
+        return false;
+    }
+    if (session->surface) {
+        return fail(error, "a surface is its own cost; `load` data to choose a loss");
+    }
+    if (!racers_can_repeat(session, error)) {
+        return false;
+    }
+    // Without a design so far, the model may be what is still to come.
+    g_autoptr(Design) design = NULL;
+    if (plan->new[0].design && session->table) {
+        design = design_new(session->model, session->table, loss_needs(loss), session_job(session),
+                            error);
+        if (!design) {
+            return false;
+        }
+    }
+    for (size_t i = 0; i < plan->count; i++) {
+        const Racer racer = {.settings = plan->new[i].settings, .loss = loss, .design = design};
+        racer_clear(&plan->new[i]);
+        plan->new[i] = racer_copy(&racer);
+    }
+    plan->new_loss = true;
+    return true;
+}
+
+static bool check_decays(const Plan *plan, GError **error) {
+    for (size_t i = 0; i < plan->count; i++) {
+        const Settings *settings = &plan->new[i].settings;
+        if (settings->values[SETTING_SCHEDULE].word == SCHEDULE_step &&
+            settings_number(settings, SETTING_DECAY) > 1) {
+            return fail(
+                error,
+                "under `schedule step` the decay is the share of the rate that is lost, from 0 to 1");
+        }
+    }
+    return true;
+}
+
+static bool plan_assignments(Session *session, Plan *plan, char *const *assignments,
+                             GError **error) {
+    for (; *assignments; assignments++) {
+        const char *value = NULL;
+        g_autofree char *name = words_key(*assignments, &value);
+        SettingKey key = 0;
+        if (!name) {
+            return fail(error, "'%s' is not KEY=VALUE, as in lr=0.1", *assignments);
+        }
+        const bool planned =
+            g_str_equal(name, "loss")
+                ? plan_loss(session, plan, value, error)
+                : setting_find(name, &key, error) && plan_setting(session, plan, key, value, error);
+        if (!planned) {
+            return false;
+        }
+    }
+    return check_decays(plan, error);
+}
+
+// A loss that uses a column takes it out of `.`, and so can change the model.
+static bool changes_coefficients(const Plan *plan) {
+    const Design *old = plan->old.at->design, *new = plan->new->design;
+    return old && new &&
+           !g_strv_equal((const char *const *)old->names, (const char *const *)new->names);
+}
+
+static bool plan_problems(Session *session, Plan *plan, GError **error) {
+    for (size_t i = 0; i < plan->old.count; i++) {
+        if (plan->old.at[i].run && run_is_online(plan->old.at[i].run) &&
+            !online_accepts(&plan->new[i].settings, error)) {
+            return false;
+        }
+        // To a run, another's problem is a change, so racers share only what they shared before.
+        size_t twin = 0;
+        while (plan->old.at[twin].problem != plan->old.at[i].problem) {
+            twin++;
+        }
+        const Racers others = {&plan->new[twin], twin < i};
+        if (plan->old.at[i].run && !racer_prepare_problem(session, &plan->new[i], others, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void carry_out(Session *session, Plan *plan) {
+    for (size_t i = 0; i < plan->count; i++) {
+        Racer *old = i < plan->old.count ? &plan->old.at[i] : &session->solo;
+        const Racer replaced = *old;
+        *old = plan->new[i];
+        plan->new[i] = replaced;
+        old->run = g_steal_pointer(&plan->new[i].run);
+        if (old->run) {
+            run_change(old->run, old->problem, &old->settings, plan->touched);
+        }
+    }
+    pace_slow_down(&session->pace);
+}
+
+// A relative value may scale a number that only a run knows.
+static bool needs_runs(const Session *session, char *const *assignments) {
+    for (; *assignments; assignments++) {
+        const char *value = strchr(*assignments, '=');
+        if (value && is_relative(value + 1)) {
+            return session->surface || session->solo.design;
+        }
+    }
+    return false;
+}
+
+// Its runs are then made again, since a change may move the start that they share.
+static bool race_is_at_start(Session *session) {
+    return session->racer_count > 0 && racers_furthest_step(racers_all(session)) == 0;
+}
+
+bool change_apply(Session *session, char *const *assignments, GError **error) {
+    if (needs_runs(session, assignments) && !racers_prepare(session, error)) {
+        return false;
+    }
+    const bool for_one = session_script(session)->racer > 0;
+    g_auto(Plan) plan = {
+        .old = racers_addressed(session),
+        .paced = change_settings(session),
+        .restart = racers_should_restart(session),
+    };
+    for (; plan.count < plan.old.count; plan.count++) {
+        plan.new[plan.count] = racer_copy(&plan.old.at[plan.count]);
+    }
+    if (session->racer_count && !for_one) {
+        plan.new[plan.count++] = racer_copy(&session->solo);
+    }
+    if (!plan_assignments(session, &plan, assignments, error)) {
+        return false;
+    }
+    if (for_one && changes_coefficients(&plan)) {
+        return fail(error, "under this loss the model has other terms; name them with `model`");
+    }
+    if (plan.touched || plan.new_loss) {
+        if (!plan_problems(session, &plan, error)) {
+            return false;
+        }
+        if (changes_coefficients(&plan)) {
+            task_forget_runs(session);
+        } else if (plan.restart || race_is_at_start(session)) {
+            racers_reset(session);
+        }
+        session_script(session)->then_run |= plan.restart;
+        carry_out(session, &plan);
+    }
+    session->pace.speed = plan.paced.values[SETTING_SPEED];
+    return true;
+}
+
+bool change_entrant(Session *session, Racer *entrant, char *const *assignments, GError **error) {
+    g_auto(Plan) plan = {
+        .old = {entrant, 1},
+        .new = {racer_copy(entrant)},
+        .count = 1,
+        .paced = settings_default(),
+    };
+    if (!plan_assignments(session, &plan, assignments, error)) {
+        return false;
+    }
+    if (changes_coefficients(&plan)) {
+        return fail(error, "under this loss the model has other terms; name them with `model`");
+    }
+    carry_out(session, &plan);
+    return true;
+}
+
+Settings change_settings(Session *session) {
+    Settings settings = racers_addressed(session).at->settings;
+    settings.values[SETTING_SPEED] = session->pace.speed;
+    return settings;
+}
+
+char *change_describe(Session *session, SettingKey key) {
+    const Settings settings = change_settings(session);
+    const Run *run = racers_addressed(session).at->run;
+    const double number = settings_number(&settings, key);
+    g_autofree char *exact = settings_text(&settings, key);
+    const NumberText brief = number_brief(number, 6);
+    const char *value = isnan(number) || setting_table[key].whole ? exact : brief.text;
+    if (key == SETTING_LR && run && isfinite(run_rate(run)) && run_rate(run) != number) {
+        return g_strdup_printf("%s (now %s)", value, number_brief(run_rate(run), 4).text);
+    }
+    return g_strdup(value);
+}

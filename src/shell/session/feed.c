@@ -1,0 +1,109 @@
+#include "shell/session/feed.h"
+
+#include "run/online.h"
+#include "shell/report/result.h"
+#include "shell/session/task.h"
+
+Feed *feed_new(TableStream *stream) {
+    return g_memdup2(&(Feed){.stream = stream}, sizeof(Feed));
+}
+
+void feed_free(Feed *feed) {
+    table_stream_free(feed->stream);
+    g_clear_pointer(&feed->design, design_unref);
+    g_clear_pointer(&feed->arrived, table_unref);
+    g_free(feed);
+}
+
+// Adopting a run ends every stream, so this one stands aside meanwhile.
+static void adopt(Session *session, Run *run) {
+    Script *script = session_script(session);
+    const Activity own = script->activity;
+    script->activity = (Activity){0};
+    task_adopt_online(session, run);
+    script->activity = own;
+}
+
+static bool begin_run(Feed *feed, Session *session, GError **error) {
+    const Choices choices = task_choices(session);
+    const Job *job = session_job(session);
+    g_autoptr(Design) design =
+        design_new(choices.model, feed->arrived, loss_needs(choices.loss), job, error);
+    const Task task = {.design = design, .loss = choices.loss};
+    g_autoptr(Problem) problem =
+        design ? settings_problem(&choices.settings, &task, NULL, job, error) : NULL;
+    if (!problem || !online_accepts(&choices.settings, error)) {
+        return false;
+    }
+    adopt(session, online_new(problem, &choices.settings, NULL));
+    feed->design = design_ref(design);
+    session_note_once(session, feed->arrived->notes);
+    if (!choices.model) {
+        session_note(session, "model %s", design->text);
+    }
+    session_note_once(session, problem->notes);
+    if (problem->holdout_rows > 0) {
+        session_note(session,
+                     "a stream holds no rows out; each is scored before it is learned from");
+    }
+    return true;
+}
+
+// A row that the model cannot take, such as one with a new label, is found by halving.
+static void learn(Feed *feed, Session *session, size_t first, size_t count) {
+    if (feed_has_diverged(feed, session)) {
+        return;
+    }
+    g_autoptr(Table) rows = table_slice(feed->arrived, first, count);
+    g_autoptr(GError) misfit = NULL;
+    g_autoptr(Design) design = design_rebind(feed->design, rows, true, &misfit);
+    if (design) {
+        feed->missing += count - design->rows;
+        online_learn(session->solo.run, design);
+    } else if (count > 1) {
+        learn(feed, session, first, count / 2);
+        learn(feed, session, first + count / 2, count - count / 2);
+    } else if (feed->unfit++ == 0) {
+        session_note(session, "skipping rows that the model cannot take; the first: %s",
+                     misfit->message);
+    }
+}
+
+static bool receive(Feed *feed, Session *session, GError **error) {
+    feed->taken = 0;
+    if (!table_stream_read(feed->stream, &feed->arrived, error) ||
+        (feed->arrived && !feed->design && !begin_run(feed, session, error))) {
+        return false;
+    }
+    const char *garbled = table_stream_progress(feed->stream).first_skipped;
+    if (garbled && feed->design && !feed->told_of_garbled) {
+        session_note(session, "skipping garbled lines; the first: %s", garbled);
+        feed->told_of_garbled = true;
+    }
+    return true;
+}
+
+bool feed_rows(Feed *feed, Session *session, size_t most, size_t *count, GError **error) {
+    *count = 0;
+    if (!feed->arrived && !receive(feed, session, error)) {
+        return false;
+    }
+    if (feed->arrived) {
+        *count = MIN(most, feed->arrived->rows - feed->taken);
+        learn(feed, session, feed->taken, *count);
+        feed->taken += *count;
+        if (feed->taken == feed->arrived->rows) {
+            g_clear_pointer(&feed->arrived, table_unref);
+        }
+        session->path_is_ghost = false;
+    }
+    return true;
+}
+
+bool feed_is_over(const Feed *feed) {
+    return !feed->arrived && table_stream_progress(feed->stream).ended;
+}
+
+bool feed_has_diverged(const Feed *feed, const Session *session) {
+    return feed->design && run_glance(session->solo.run).state == RUN_DIVERGED;
+}

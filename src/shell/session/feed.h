@@ -1,0 +1,25 @@
+// Hands a stream's rows to the session's online run, which it makes from the first of them.
+#pragma once
+
+#include "shell/session/state.h"
+#include "table/stream.h"
+
+typedef struct {
+    TableStream *stream;
+    Design *design; // of the first rows; NULL until they have come
+    Table *arrived; // or NULL
+    size_t taken;   // of the rows that have arrived
+    size_t unfit;   // rows to which the model gives no value
+    size_t missing; // rows that lack a value in use
+    bool told_of_garbled;
+} Feed;
+
+// Takes over the stream.
+Feed *feed_new(TableStream *stream);
+void feed_free(Feed *feed);
+
+// Learns from up to `most` rows, and sets *count to how many there were. It never blocks.
+bool feed_rows(Feed *feed, Session *session, size_t most, size_t *count, GError **error);
+
+bool feed_is_over(const Feed *feed);
+bool feed_has_diverged(const Feed *feed, const Session *session);

@@ -1,0 +1,181 @@
+#include "shell/session/task.h"
+
+#include "shell/session/racers.h"
+#include "shell/syntax/paths.h"
+#include "shell/syntax/words.h"
+
+#include <math.h>
+#include <string.h>
+
+bool task_is_ready(Session *session, Racer *racer, GError **error) {
+    if (session->surface || racer->design) {
+        return true;
+    }
+    if (!session->table) {
+        return fail(error, "there is nothing to minimise yet; `load` a file or choose a `surface`");
+    }
+    racer->design = design_new(session->model, session->table, loss_needs(racer->loss),
+                               session_job(session), error);
+    return racer->design != NULL;
+}
+
+void task_change_subject(Session *session) {
+    Script *script = session_script(session);
+    script->then_run |=
+        racers_should_restart(session) || (script->typed && activity_is_moving(session));
+    session_drop_waiting(session);
+}
+
+void task_forget_runs(Session *session) {
+    activity_end_lasting(session);
+    session->path_is_ghost = true;
+    session->start_chosen = false;
+    racers_reset(session);
+    g_ptr_array_set_size(session->ghosts, 0);
+    g_clear_pointer(&session->predicted, table_unref);
+    g_clear_pointer(&session->heat_map, heat_map_unref);
+    g_hash_table_remove_all(session->noted);
+    view_forget_problem(&session->view);
+}
+
+static void give_design(Racer *racer, Loss *loss, Design *design) {
+    const Racer given =
+        racer_copy(&(Racer){.settings = racer->settings, .loss = loss, .design = design});
+    racer_clear(racer);
+    *racer = given;
+}
+
+void task_replace(Session *session, Table *table, Model *model, Design *design, Surface *surface) {
+    // What is given may be what the session holds, so the old references go last.
+    G_GNUC_UNUSED g_autoptr(Table) old_table = session->table;
+    G_GNUC_UNUSED g_autoptr(Model) old_model = session->model;
+    G_GNUC_UNUSED g_autoptr(Surface) old_surface = session->surface;
+    session->table = table ? table_ref(table) : NULL;
+    session->model = model ? model_ref(model) : NULL;
+    session->surface = surface ? surface_ref(surface) : NULL;
+    give_design(&session->solo, session->solo.loss, design);
+    for (size_t i = 0; i < session->racer_count; i++) {
+        give_design(&session->racers[i], session->solo.loss, design);
+    }
+    task_forget_runs(session);
+}
+
+void task_adopt_online(Session *session, Run *run) {
+    racers_end_race(session);
+    task_replace(session, NULL, session->model, NULL, NULL);
+    session->solo.run = run;
+    racer_follow_run(&session->solo);
+}
+
+static void adopt_choices(Session *session, const Choices *choices) {
+    racers_end_race(session);
+    give_design(&session->solo, choices->loss, NULL);
+    session->solo.settings = choices->settings;
+    session->solo.settings.values[SETTING_SPEED] = settings_default().values[SETTING_SPEED];
+    session->pace.speed = choices->settings.values[SETTING_SPEED];
+    session->view = choices->view;
+    task_replace(session, NULL, choices->model, NULL, NULL);
+}
+
+static Choices present_choices(const Session *session) {
+    Choices choices = {session->solo.settings, session->model, session->solo.loss, session->view};
+    choices.settings.values[SETTING_SPEED] = session->pace.speed;
+    return choices;
+}
+
+static void adopt_defaults(Session *session) {
+    g_autoptr(Loss) loss = loss_parse(loss_kinds[0].name, NULL);
+    adopt_choices(session, &(Choices){settings_default(), NULL, loss, session->view});
+}
+
+void task_forget_all(Session *session) {
+    task_take_back(session);
+    const SettingValue speed = session->pace.speed;
+    adopt_defaults(session);
+    session->pace.speed = speed;
+}
+
+void task_lend(Session *session) {
+    if (!session->own) {
+        session->own = g_new(Choices, 1);
+        *session->own = present_choices(session);
+        session->own->model = session->model ? model_ref(session->model) : NULL;
+        session->own->loss = loss_ref(session->solo.loss);
+    }
+    const bool braille = session->view.braille;
+    session->view = view_default();
+    session->view.braille = braille;
+    adopt_defaults(session);
+}
+
+static bool is_lent(const Session *session) {
+    return session->own && !session_script(session)->borrowed;
+}
+
+Choices task_choices(const Session *session) {
+    return is_lent(session) ? *session->own : present_choices(session);
+}
+
+void task_take_back(Session *session) {
+    if (is_lent(session)) {
+        adopt_choices(session, session->own);
+        g_clear_pointer(&session->own, choices_free);
+    }
+}
+
+void choices_free(Choices *choices) {
+    g_clear_pointer(&choices->model, model_unref);
+    loss_unref(choices->loss);
+    g_free(choices);
+}
+
+bool task_table_options(TableOptions *options, char *const *words, GError **error) {
+    for (; *words; words++) {
+        const char *value = NULL;
+        g_autofree char *key = words_key(*words, &value);
+        if (!key) {
+            return fail(error, "'%s' is not KEY=VALUE; put a file name with spaces in quotes",
+                        *words);
+        }
+        if (!table_options_set(options, key, value, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+Table *task_read_table(Session *session, const char *path, char *const *options, GError **error) {
+    g_auto(TableOptions) reading = {0};
+    if (!task_table_options(&reading, options, error)) {
+        return NULL;
+    }
+    g_autofree char *found = path_of_input(session, path, error);
+    return found ? table_read(found, &reading, session_job(session), error) : NULL;
+}
+
+static void add_text(GChecksum *checksum, const char *text) {
+    g_checksum_update(checksum, (const guchar *)text, (gssize)strlen(text) + 1);
+}
+
+// Saved scripts hold this, so it must never change.
+char *table_checksum(const Table *table) {
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
+    for (const Column *column = table->columns; column < table->columns + table->column_count;
+         column++) {
+        add_text(checksum, column->name);
+        for (size_t row = 0; row < table->rows; row++) {
+            const double value = column->values[row];
+            if (column->levels && !isnan(value)) {
+                add_text(checksum, column->levels[(size_t)value]);
+                continue;
+            }
+            guint64 bits = G_MAXUINT64;
+            if (!isnan(value)) {
+                memcpy(&bits, &value, sizeof bits);
+            }
+            bits = GUINT64_TO_LE(bits);
+            g_checksum_update(checksum, (const guchar *)&bits, sizeof bits);
+        }
+    }
+    return g_strndup(g_checksum_get_string(checksum), 16);
+}
