@@ -5,10 +5,10 @@
 #include "plot/panels/bars.h"
 #include "plot/panels/panel.h"
 
-enum { LEAST_COLUMNS = 24, LEAST_ROWS = 7, PATIENCE_MICROSECONDS = 6000 };
+enum { LEAST_COLUMNS = 24, LEAST_ROWS = 7, WAIT_MICROSECONDS = 6000 };
 
 struct Painter {
-    Memory memory;
+    PanelMemory memory;
     Scene *scene; // of the last frame, as are the panels
     Panel panels[PANEL_COUNT];
     int panel_count;
@@ -29,7 +29,7 @@ void painter_free(Painter *painter) {
 }
 
 // Lets go of a problem that is no longer shown, and of the table behind it.
-static void forget_other_problems(Memory *memory, const Problem *problem) {
+static void forget_other_problems(PanelMemory *memory, const Problem *problem) {
     Landscape *landscapes[] = {&memory->flat, &memory->solid};
     for (size_t i = 0; i < G_N_ELEMENTS(landscapes); i++) {
         if (landscapes[i]->plane.problem != problem) {
@@ -42,7 +42,7 @@ static void forget_other_problems(Memory *memory, const Problem *problem) {
 }
 
 static bool paint(Painter *painter, Scene *scene, Canvas *canvas, double seconds,
-                  Patience patience) {
+                  Deadline deadline) {
     Scene *before = painter->scene;
     painter->scene = scene_ref(scene);
     scene_unref(before);
@@ -68,7 +68,7 @@ static bool paint(Painter *painter, Scene *scene, Canvas *canvas, double seconds
                          .scene = scene,
                          .memory = &painter->memory,
                          .canvas = canvas,
-                         .patience = patience,
+                         .deadline = deadline,
                          .seconds = seconds};
         painter->panel_count += panel_draw(panel);
         moving |= panel->moving;
@@ -82,12 +82,12 @@ static bool paint(Painter *painter, Scene *scene, Canvas *canvas, double seconds
 bool painter_draw(Painter *painter, Scene *scene, CellGrid *grid, double seconds) {
     g_autoptr(Canvas) canvas = cell_canvas_new(grid, scene->view.braille);
     return paint(painter, scene, canvas, seconds,
-                 (Patience){.deadline = g_get_monotonic_time() + PATIENCE_MICROSECONDS});
+                 (Deadline){.time = g_get_monotonic_time() + WAIT_MICROSECONDS});
 }
 
 void painter_draw_whole(Painter *painter, Scene *scene, Canvas *canvas, double seconds,
                         const Job *job) {
-    paint(painter, scene, canvas, seconds, (Patience){.job = job});
+    paint(painter, scene, canvas, seconds, (Deadline){.job = job});
 }
 
 char *painter_pointer_command(const Painter *painter, PointerAction action, int column, int row) {

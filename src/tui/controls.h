@@ -1,4 +1,5 @@
 // What keys, pastes and the mouse do: give a command, move the log, or go on to Readline.
+// Private to src/tui.
 #pragma once
 
 #include "tui/input.h"

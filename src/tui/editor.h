@@ -1,4 +1,5 @@
 // Readline with no terminal of its own: the screen hands it keys and draws its line.
+// Private to src/tui.
 #pragma once
 
 #include "tui/prompt.h"

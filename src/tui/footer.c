@@ -6,28 +6,28 @@
 
 enum { PROGRESS_WIDTH = 20, GAP = 3 };
 
-static void draw_progress(Pen *pen, const Mail *standing) {
+static void draw_progress(TextPen *pen, const Mail *standing) {
     g_autofree char *activity = text_for_style(standing->activity, pen->grid->style);
     g_autofree char *figure = g_strdup_printf(" %d%%  Ctrl-C stops ", standing->percent);
-    pen_text(pen, TONE_PLAIN, " ");
-    pen_text(pen, TONE_PLAIN, activity);
-    pen_text(pen, TONE_PLAIN, " ");
+    text_pen_text(pen, TONE_PLAIN, " ");
+    text_pen_text(pen, TONE_PLAIN, activity);
+    text_pen_text(pen, TONE_PLAIN, " ");
     const int start = pen->column;
-    pen_repeat(pen, TONE_ACCENT, U'━', '#', start + PROGRESS_WIDTH * standing->percent / 100);
-    pen_repeat(pen, TONE_FAINT, U'┄', '.', start + PROGRESS_WIDTH);
-    pen_text(pen, TONE_PLAIN, figure);
+    text_pen_repeat(pen, TONE_ACCENT, U'━', '#', start + PROGRESS_WIDTH * standing->percent / 100);
+    text_pen_repeat(pen, TONE_FAINT, U'┄', '.', start + PROGRESS_WIDTH);
+    text_pen_text(pen, TONE_PLAIN, figure);
 }
 
 void footer_draw_rule(CellGrid *grid, int row, const Mail *standing, const char *notice) {
-    Pen pen = {grid, 0, row};
-    pen_repeat(&pen, TONE_FAINT, U'─', '-', grid->columns);
+    TextPen pen = {grid, 0, row};
+    text_pen_repeat(&pen, TONE_FAINT, U'─', '-', grid->columns);
     pen.column = 1;
     if (*standing->activity) {
         draw_progress(&pen, standing);
     } else if (notice) {
-        pen_text(&pen, TONE_PLAIN, " ");
-        pen_text(&pen, TONE_ACCENT, notice);
-        pen_text(&pen, TONE_PLAIN, " ");
+        text_pen_text(&pen, TONE_PLAIN, " ");
+        text_pen_text(&pen, TONE_ACCENT, notice);
+        text_pen_text(&pen, TONE_PLAIN, " ");
     }
 }
 
@@ -45,29 +45,29 @@ static int draw_matches(CellGrid *grid, int below, int most_rows, char *const *m
     const int rows = MIN((count + across - 1) / across, most_rows);
     const int shown = count > rows * across ? rows * across - 1 : count;
     for (int row = 0; row < rows; row++) {
-        Pen pen = pen_new_row(grid, below - rows + row, TONE_PLAIN);
+        TextPen pen = text_pen_new_row(grid, below - rows + row, TONE_PLAIN);
         for (int i = row * across; i < MIN((row + 1) * across, count); i++) {
             g_autofree char *rest = i == shown ? g_strdup_printf("+%d more", count - shown) : NULL;
             pen.column = 1 + i % across * width;
-            pen_text(&pen, rest ? TONE_FAINT : TONE_ACCENT, rest ? rest : names->pdata[i]);
+            text_pen_text(&pen, rest ? TONE_FAINT : TONE_ACCENT, rest ? rest : names->pdata[i]);
         }
     }
     return below - rows;
 }
 
-static char *showable_part(const char *text, gssize length, CellStyle style) {
+static char *showable_part(const char *text, gssize length, TerminalStyle style) {
     g_autofree char *converted = prompt_to_utf8(text, length);
     return text_for_style(converted, style);
 }
 
 // Writes text that runs on over rows, of which only those from `top` to `bottom` are in view.
-static void flow(Pen *pen, Tone tone, const char *text, int top, int bottom) {
+static void flow(TextPen *pen, Tone tone, const char *text, int top, int bottom) {
     for (; *text; text = g_utf8_next_char(text)) {
         const gunichar letter = g_utf8_get_char(text);
         if (letter == '\n') {
             pen->column = pen->grid->columns;
         } else if (pen->row >= top && pen->row <= bottom) {
-            pen_letter(pen, tone, letter);
+            text_pen_letter(pen, tone, letter);
         } else {
             pen->column += letter_columns(letter);
         }
@@ -79,27 +79,27 @@ static void flow(Pen *pen, Tone tone, const char *text, int top, int bottom) {
 }
 
 // Returns the cursor, and leaves the pen at the end of the line.
-static Pen flow_line(Pen *pen, const EditorState *editor, int top, int bottom) {
-    const CellStyle style = pen->grid->style;
+static TextPen flow_line(TextPen *pen, const EditorState *editor, int top, int bottom) {
+    const TerminalStyle style = pen->grid->style;
     g_autofree char *prompt = showable_part(editor->prompt, -1, style);
     g_autofree char *before = showable_part(editor->line, (gssize)editor->point, style);
     g_autofree char *after = showable_part(editor->line + editor->point, -1, style);
     flow(pen, editor->vi_command ? TONE_FAINT : TONE_ACCENT, prompt, top, bottom);
     flow(pen, TONE_PLAIN, before, top, bottom);
-    const Pen cursor = *pen;
+    const TextPen cursor = *pen;
     flow(pen, TONE_PLAIN, after, top, bottom);
     return cursor;
 }
 
 PromptPlace footer_draw_prompt(CellGrid *grid, int last_row, int most_rows,
                                const EditorState *editor) {
-    Pen measure = {grid, 1, 0};
+    TextPen measure = {grid, 1, 0};
     const int cursor_row = flow_line(&measure, editor, 0, -1).row;
     const int rows = MIN(measure.row + 1, most_rows), top = last_row - rows + 1;
     for (int row = top; row <= last_row; row++) {
-        pen_new_row(grid, row, TONE_PLAIN);
+        text_pen_new_row(grid, row, TONE_PLAIN);
     }
-    Pen pen = {grid, 1, top - MAX(cursor_row - rows + 1, 0)};
+    TextPen pen = {grid, 1, top - MAX(cursor_row - rows + 1, 0)};
     return (PromptPlace){
         .cursor = flow_line(&pen, editor, top, last_row),
         .top = editor->matches ? draw_matches(grid, top, most_rows - rows, editor->matches) : top,
@@ -107,10 +107,11 @@ PromptPlace footer_draw_prompt(CellGrid *grid, int last_row, int most_rows,
 }
 
 // The last word is what the keys before it do.
-static void draw_hint(Pen *pen, const char *hint) {
+static void draw_hint(TextPen *pen, const char *hint) {
     const char *meaning = strrchr(hint, ' ');
     for (const char *at = hint; *at; at = g_utf8_next_char(at)) {
-        pen_letter(pen, meaning && at < meaning ? TONE_BAR_KEY : TONE_BAR, g_utf8_get_char(at));
+        text_pen_letter(pen, meaning && at < meaning ? TONE_BAR_KEY : TONE_BAR,
+                        g_utf8_get_char(at));
     }
 }
 
@@ -138,7 +139,7 @@ void footer_draw_keys(CellGrid *grid, int row) {
     while (hints->len > 1 && hints_width(hints, gap) > grid->columns) {
         g_ptr_array_remove_index(hints, hints->len - 2);
     }
-    Pen pen = pen_new_row(grid, row, TONE_BAR);
+    TextPen pen = text_pen_new_row(grid, row, TONE_BAR);
     for (guint i = 0; i < hints->len; i++, pen.column += gap) {
         draw_hint(&pen, hints->pdata[i]);
     }

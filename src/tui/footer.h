@@ -1,15 +1,15 @@
-// The fixed parts below the panels: the rule, the prompt and the key bar.
+// The fixed parts below the panels: the rule, the prompt and the key bar. Private to src/tui.
 #pragma once
 
 #include "tui/editor.h"
-#include "tui/pen.h"
+#include "tui/text_pen.h"
 #include "tui/worker.h"
 
 // The line above the log. It carries a long job's progress, or else the notice, if any.
 void footer_draw_rule(CellGrid *grid, int row, const Mail *standing, const char *notice);
 
 typedef struct {
-    Pen cursor;
+    TextPen cursor;
     int top;
 } PromptPlace;
 

@@ -3,7 +3,7 @@ libravine_a_SOURCES += \
 	src/tui/window.c src/tui/window.h \
 	src/tui/editor.c src/tui/editor.h \
 	src/tui/footer.c src/tui/footer.h \
-	src/tui/pen.c src/tui/pen.h \
+	src/tui/text_pen.c src/tui/text_pen.h \
 	src/tui/input.c src/tui/input.h \
 	src/tui/log.c src/tui/log.h \
 	src/tui/prompt.c src/tui/prompt.h \

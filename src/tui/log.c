@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-#include "tui/pen.h"
+#include "tui/text_pen.h"
 
 enum { MOST_LINES = 5000, LONGEST_LINE = 8000, MARGINS = 2, SAY_INDENT = 2, WIDEST_PROSE = 110 };
 
@@ -10,7 +10,7 @@ typedef struct {
     LogKind kind;
     char *text;
     int first_row;
-} Line;
+} LogLine;
 
 // A piece of a line.
 typedef struct {
@@ -20,12 +20,12 @@ typedef struct {
     bool continued; // from the row above
     bool marked;    // pairs of backticks pick out words
     bool quoted;    // it begins between such a pair
-} Row;
+} LogRow;
 
 struct Log {
     GArray *lines, *rows;
     int width;
-    CellStyle style;
+    TerminalStyle style;
     guint page_line;
     bool said;
     bool scrolled;
@@ -33,14 +33,14 @@ struct Log {
 };
 
 static void clear_line(void *line) {
-    g_free(((Line *)line)->text);
+    g_free(((LogLine *)line)->text);
 }
 
 Log *log_new(void) {
     Log *log = g_new0(Log, 1);
-    log->lines = g_array_new(FALSE, FALSE, sizeof(Line));
+    log->lines = g_array_new(FALSE, FALSE, sizeof(LogLine));
     g_array_set_clear_func(log->lines, clear_line);
-    log->rows = g_array_new(FALSE, FALSE, sizeof(Row));
+    log->rows = g_array_new(FALSE, FALSE, sizeof(LogRow));
     return log;
 }
 
@@ -51,7 +51,7 @@ void log_free(Log *log) {
 }
 
 // Where a row ends: at the last space that fits, or else in the middle of a word.
-static const char *row_end(const Row *row, int room) {
+static const char *row_end(const LogRow *row, int room) {
     const char *at = row->text, *space = NULL;
     for (int used = 0; *at; at = g_utf8_next_char(at)) {
         if (*at == ' ' && at > row->text && at[-1] != ' ') {
@@ -85,10 +85,10 @@ static bool has_paired_backticks(const char *text) {
     return paired;
 }
 
-static void wrap(Log *log, Line *line) {
+static void wrap(Log *log, LogLine *line) {
     const bool say = line->kind == LOG_SAY;
     const int width = say ? MIN(log->width - SAY_INDENT, WIDEST_PROSE) : log->width;
-    Row row = {
+    LogRow row = {
         .kind = line->kind, .text = line->text, .marked = say && has_paired_backticks(line->text)};
     line->first_row = (int)log->rows->len;
     do {
@@ -105,7 +105,7 @@ static void wrap(Log *log, Line *line) {
 static void wrap_all(Log *log) {
     g_array_set_size(log->rows, 0);
     for (guint i = 0; i < log->lines->len; i++) {
-        wrap(log, &g_array_index(log->lines, Line, i));
+        wrap(log, &g_array_index(log->lines, LogLine, i));
     }
     log->scrolled = false;
 }
@@ -125,7 +125,7 @@ static void add_line(Log *log, LogKind kind, const char *text, size_t length) {
     g_autofree char *cut =
         g_strdup_printf("%s%.*s%s", kind == LOG_TYPED ? "> " : "", (int)MIN(length, LONGEST_LINE),
                         text, length > LONGEST_LINE ? "..." : "");
-    Line line = {.kind = kind, .text = text_for_style(cut, log->style)};
+    LogLine line = {.kind = kind, .text = text_for_style(cut, log->style)};
     wrap(log, &line);
     g_array_append_val(log->lines, line);
 }
@@ -153,7 +153,7 @@ void log_turn_page(Log *log) {
 // What was typed need not stay in view.
 static int page_top(const Log *log) {
     for (guint i = log->page_line; i < log->lines->len; i++) {
-        const Line *line = &g_array_index(log->lines, Line, i);
+        const LogLine *line = &g_array_index(log->lines, LogLine, i);
         if (line->kind != LOG_TYPED) {
             return line->first_row;
         }
@@ -180,13 +180,13 @@ bool log_is_scrolled(const Log *log) {
 }
 
 // What a script says has a bar beside it, and its `commands` stand out. Earlier pages fade.
-static void draw_row(const Row *row, Pen pen, bool fresh) {
+static void draw_row(const LogRow *row, TextPen pen, bool fresh) {
     const Tone tone = !fresh || row->kind == LOG_TYPED ? TONE_FAINT
                       : row->kind == LOG_ERROR         ? TONE_ERROR
                                                        : TONE_PLAIN;
     const Tone accent = fresh ? TONE_ACCENT : TONE_FAINT;
     if (row->kind == LOG_SAY) {
-        pen_repeat(&pen, accent, U'▌', '|', pen.column + 1);
+        text_pen_repeat(&pen, accent, U'▌', '|', pen.column + 1);
         pen.column += SAY_INDENT - 1;
     }
     pen.column += row->indent;
@@ -195,7 +195,7 @@ static void draw_row(const Row *row, Pen pen, bool fresh) {
         if (row->marked && *at == '`') {
             quoted = !quoted;
         } else {
-            pen_letter(&pen, row->marked && quoted ? accent : tone, g_utf8_get_char(at));
+            text_pen_letter(&pen, row->marked && quoted ? accent : tone, g_utf8_get_char(at));
         }
     }
 }
@@ -206,14 +206,14 @@ int log_draw(Log *log, CellGrid *grid, int top, int height) {
     log->top = MAX(MIN(log->scrolled ? log->top : fresh_from, count - height), 0);
     // The tail of an old line is only clutter.
     while (!log->scrolled && log->top < MIN(fresh_from, count - 1) &&
-           g_array_index(log->rows, Row, log->top).continued) {
+           g_array_index(log->rows, LogRow, log->top).continued) {
         log->top++;
     }
     for (int i = 0; i < height; i++) {
-        const Pen pen = pen_new_row(grid, top + i, TONE_PLAIN);
+        const TextPen pen = text_pen_new_row(grid, top + i, TONE_PLAIN);
         const int index = log->top + i;
         if (index < count) {
-            draw_row(&g_array_index(log->rows, Row, index), pen,
+            draw_row(&g_array_index(log->rows, LogRow, index), pen,
                      index >= fresh_from || log->scrolled);
         }
     }

@@ -1,5 +1,6 @@
 // What commands have printed, wrapped to the screen. The newest part, which answers the user's
 // last action, is the page: the log makes room for all of it, or shows it from its top.
+// Private to src/tui.
 #pragma once
 
 #include "plot/canvas/cells.h"

@@ -1,4 +1,4 @@
-// What both front ends ask of Readline: saved history and completion.
+// What both front ends ask of Readline: saved history and completion. Private to src/tui.
 #pragma once
 
 #include "plot/scene/scene.h"

@@ -21,15 +21,15 @@ typedef struct {
     size_t handled; // of the typed bytes
     double overdue_at;
     bool over;
-} Loop;
+} EventLoop;
 
 // As after a hang-up, the process ends in a few seconds even if the worker is stuck.
-static void lose_terminal(Loop *loop) {
+static void lose_terminal(EventLoop *loop) {
     raise(SIGHUP);
     loop->over = true;
 }
 
-static void read_keyboard(Loop *loop) {
+static void read_keyboard(EventLoop *loop) {
     char bytes[4096];
     const ssize_t count = read(terminal_keyboard(), bytes, sizeof bytes);
     if (count > 0) {
@@ -43,7 +43,7 @@ static void read_keyboard(Loop *loop) {
 }
 
 // True if Readline has been given something.
-static bool handle_typed(Loop *loop) {
+static bool handle_typed(EventLoop *loop) {
     while (loop->handled < loop->typed->len) {
         const char *bytes = loop->typed->str + loop->handled;
         const size_t length = loop->typed->len - loop->handled;
@@ -70,7 +70,7 @@ static void await_foreground(void) {
     }
 }
 
-static void handle_signals(Loop *loop) {
+static void handle_signals(EventLoop *loop) {
     const bool suspended = signals_take(SIGTSTP);
     if (suspended) {
         terminal_release();
@@ -92,7 +92,7 @@ static void handle_signals(Loop *loop) {
     }
 }
 
-static void await_events(Loop *loop, double seconds) {
+static void await_events(EventLoop *loop, double seconds) {
     struct pollfd sources[] = {{.fd = terminal_keyboard(), .events = POLLIN},
                                {.fd = wakeup_descriptor(), .events = POLLIN}};
     poll(sources, G_N_ELEMENTS(sources), isinf(seconds) ? -1 : (int)ceil(fmax(seconds, 0) * 1000));
@@ -105,7 +105,7 @@ static void await_events(Loop *loop, double seconds) {
 }
 
 static void pump(void *owner) {
-    Loop *loop = owner;
+    EventLoop *loop = owner;
     Window *window = &loop->screen.window;
     if (handle_typed(loop)) {
         return;
@@ -123,7 +123,7 @@ static void pump(void *owner) {
 }
 
 static Scene *current_scene(void *owner) {
-    Scene *scene = ((Loop *)owner)->screen.window.scene;
+    Scene *scene = ((EventLoop *)owner)->screen.window.scene;
     return scene ? scene_ref(scene) : NULL;
 }
 
@@ -135,7 +135,7 @@ static int refuse(GError *error) {
 
 int tui_screen(const Opening *opening, bool ascii) {
     GError *error = NULL;
-    Loop loop = {.overdue_at = INFINITY};
+    EventLoop loop = {.overdue_at = INFINITY};
     setlocale(LC_CTYPE, "");
     if (!wakeup_open(&error)) {
         return refuse(error);

@@ -1,4 +1,5 @@
 // Signals while the screen is up. Each wakes the event loop, or rescues the terminal and kills.
+// Private to src/tui.
 #pragma once
 
 #include <stdbool.h>

@@ -21,7 +21,7 @@ enum { DIRECT_COLOURS = 1 << 24 };
 static struct {
     FILE *keyboard;
     SCREEN *screen;
-    CellStyle style;
+    TerminalStyle style;
     struct termios shell_modes;
     char farewell[256];
     volatile sig_atomic_t held;
@@ -87,9 +87,9 @@ bool terminal_open(bool ascii, GError **error) {
     if (!terminal.screen) {
         return fail(error, "this terminal cannot show panels; check TERM, or use --plain");
     }
-    terminal.style = (CellStyle){.colours = usable_colours(),
-                                 .ascii = ascii || !g_get_charset(NULL),
-                                 .no_braille = g_str_has_prefix(termname(), "linux")};
+    terminal.style = (TerminalStyle){.colours = usable_colours(),
+                                     .ascii = ascii || !g_get_charset(NULL),
+                                     .no_braille = g_str_has_prefix(termname(), "linux")};
     terminal.style.direct = terminal.style.colours == 256 && COLORS == DIRECT_COLOURS;
     // CAN ends any sequence that a frame was in the middle of.
     g_snprintf(terminal.farewell, sizeof terminal.farewell,

@@ -1,4 +1,4 @@
-// The terminal, through ncurses: its modes, its size and what it shows.
+// The terminal, through ncurses: its modes, its size and what it shows. Private to src/tui.
 #pragma once
 
 #include "base/error.h"

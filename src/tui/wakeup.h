@@ -1,4 +1,5 @@
 // A pipe that ends the screen's wait, for the worker thread and for signal handlers.
+// Private to src/tui.
 #pragma once
 
 #include "base/error.h"

@@ -144,10 +144,10 @@ static void show(Window *window) {
 
 static void show_too_small(CellGrid *grid) {
     g_autofree char *need = g_strdup_printf("need %dx%d", LEAST_COLUMNS, LEAST_ROWS);
-    Pen pen = {grid, 0, 0};
-    pen_text(&pen, TONE_PLAIN, "Too small:");
-    pen = (Pen){grid, 0, 1};
-    pen_text(&pen, TONE_PLAIN, need);
+    TextPen pen = {grid, 0, 0};
+    text_pen_text(&pen, TONE_PLAIN, "Too small:");
+    pen = (TextPen){grid, 0, 1};
+    text_pen_text(&pen, TONE_PLAIN, need);
     terminal_show(grid, 0, 0);
 }
 

@@ -1,4 +1,4 @@
-// Shares the terminal between the panels and the log, and paces the frames.
+// Shares the terminal between the panels and the log, and paces the frames. Private to src/tui.
 #pragma once
 
 #include "plot/painter.h"

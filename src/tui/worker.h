@@ -1,4 +1,4 @@
-// The thread that owns the session, and the mail between it and the screen.
+// The thread that owns the session, and the mail between it and the screen. Private to src/tui.
 #pragma once
 
 #include "shell/session/session.h"

@@ -58,7 +58,7 @@ void stage_do(Stage *stage, const char *commands) {
     g_assert_cmpstr(stage->errors->str, ==, "");
 }
 
-char *stage_draw_scene(Stage *stage, Scene *scene, int columns, int rows, CellStyle style) {
+char *stage_draw_scene(Stage *stage, Scene *scene, int columns, int rows, TerminalStyle style) {
     cell_grid_free(stage->grid);
     stage->grid = cell_grid_new(columns, rows, style);
     while (painter_draw(stage->painter, scene, stage->grid, 0)) {
@@ -79,7 +79,7 @@ char *stage_draw_scene(Stage *stage, Scene *scene, int columns, int rows, CellSt
     return g_string_free(text, FALSE);
 }
 
-char *stage_draw(Stage *stage, int columns, int rows, CellStyle style) {
+char *stage_draw(Stage *stage, int columns, int rows, TerminalStyle style) {
     stage_do(stage, "view spin off");
     g_autoptr(Scene) scene = session_scene(stage->session);
     return stage_draw_scene(stage, scene, columns, rows, style);

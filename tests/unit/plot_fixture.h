@@ -23,11 +23,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Stage, stage_free)
 void stage_do(Stage *stage, const char *commands);
 
 // Draws until the surface is whole, and returns the frame's text.
-char *stage_draw(Stage *stage, int columns, int rows, CellStyle style);
-char *stage_draw_scene(Stage *stage, Scene *scene, int columns, int rows, CellStyle style);
+char *stage_draw(Stage *stage, int columns, int rows, TerminalStyle style);
+char *stage_draw_scene(Stage *stage, Scene *scene, int columns, int rows, TerminalStyle style);
 
 // Where a glyph first stands in the last frame. False if it is not there.
 bool stage_find(const Stage *stage, gunichar glyph, int *column, int *row);
 
-#define FULL_COLOUR ((CellStyle){.colours = 256})
-#define PLAIN_ASCII ((CellStyle){.ascii = true})
+#define FULL_COLOUR ((TerminalStyle){.colours = 256})
+#define PLAIN_ASCII ((TerminalStyle){.ascii = true})

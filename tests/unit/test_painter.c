@@ -143,7 +143,7 @@ static void test_relief_is_exact_for_a_quadratic(void) {
         const div_t place = div(i, 5);
         losses[place.quot][place.rem] = quadratic(place.rem / 4.0, place.quot / 4.0);
     }
-    Relief relief = relief_new((Soundings){5, losses[0]}, 30, 20);
+    Relief relief = relief_new((LossGrid){5, losses[0]}, 30, 20);
     for (int i = 0; i < 30 * 20; i++) {
         const div_t place = div(i, 30);
         g_assert_cmpfloat_with_epsilon(

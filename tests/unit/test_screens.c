@@ -8,7 +8,7 @@
 typedef struct {
     const char *name, *commands;
     int columns, rows;
-    CellStyle style;
+    TerminalStyle style;
 } Screen;
 
 static const Screen screens[] = {
@@ -81,7 +81,7 @@ static void check_cells(const CellGrid *grid) {
 static void test_every_panel(const void *commands) {
     static const struct {
         int columns, rows;
-        CellStyle style;
+        TerminalStyle style;
     } terminals[] = {
         {0, 0, {0}},
         {24, 7, {.colours = 8, .no_braille = true}},

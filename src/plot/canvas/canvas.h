@@ -1,4 +1,4 @@
-// What a view is drawn on: terminal cells or a picture.
+// What a view is drawn on: terminal cells or a picture. Private to src/plot.
 //
 // Places are in cells from the top left, so a unit down is CELL_ASPECT times as long as one across.
 #pragma once

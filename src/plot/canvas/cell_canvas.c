@@ -21,7 +21,7 @@ static CellCanvas *cells_of(Canvas *canvas) {
     return (CellCanvas *)canvas;
 }
 
-static void colour_cell(Cell *cell, CellStyle style, Ink ink) {
+static void colour_cell(Cell *cell, TerminalStyle style, Ink ink) {
     const InkLook *look = &ink_looks[ink];
     const bool on_ours = cell->background != CELL_DEFAULT_COLOUR;
     cell->bold = look->bold;
@@ -128,7 +128,7 @@ static void draw_dot(Canvas *canvas, Point at, Ink ink, bool large) {
 }
 
 static void draw_marker(Canvas *canvas, Point at, Marker marker, Ink ink) {
-    const CellStyle style = cells_of(canvas)->grid->style;
+    const TerminalStyle style = cells_of(canvas)->grid->style;
     const gunichar glyph = glyph_of_marker(marker, style.ascii || style.no_braille);
     put(cells_of(canvas), (int)at.x, (int)at.y, glyph, ink);
 }
@@ -140,7 +140,7 @@ static void cover(Canvas *canvas, int column, int row, Cell cell) {
 }
 
 static void draw_image(Canvas *canvas, Rect area, const Pixel *pixels) {
-    const CellStyle style = cells_of(canvas)->grid->style;
+    const TerminalStyle style = cells_of(canvas)->grid->style;
     for (int row = 0; row < area.height; row++) {
         for (int column = 0; column < area.width; column++) {
             const Pixel upper = pixels[2 * row * area.width + column];
@@ -176,7 +176,7 @@ static void draw_bar(Canvas *canvas, Rect area) {
 
 static void draw_frame(Canvas *canvas, Rect area) {
     CellCanvas *cells = cells_of(canvas);
-    const CellStyle style = cells->grid->style;
+    const TerminalStyle style = cells->grid->style;
     const gunichar *parts = style.ascii ? U"-|++++" : style.no_braille ? U"─│┌┐└┘" : U"─│╭╮╰╯";
     const int right = area.x + area.width - 1, bottom = area.y + area.height - 1;
     for (int column = area.x; column <= right; column++) {

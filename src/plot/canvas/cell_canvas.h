@@ -1,3 +1,4 @@
+// Private to src/plot.
 #pragma once
 
 #include "plot/canvas/canvas.h"

@@ -1,6 +1,6 @@
 #include "plot/canvas/cells.h"
 
-CellGrid *cell_grid_new(int columns, int rows, CellStyle style) {
+CellGrid *cell_grid_new(int columns, int rows, TerminalStyle style) {
     CellGrid *grid = g_new(CellGrid, 1);
     *grid = (CellGrid){.columns = MAX(columns, 0), .rows = MAX(rows, 0), .style = style};
     grid->cells = g_new0(Cell, (size_t)grid->columns * (size_t)grid->rows);

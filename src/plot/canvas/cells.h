@@ -10,23 +10,23 @@ typedef struct {
     bool direct; // with 256, any other colour too
     bool ascii;
     bool no_braille; // the font has blocks and lines but no braille, as on the Linux console
-} CellStyle;
+} TerminalStyle;
 
 enum { CELL_DEFAULT_COLOUR = -1 };
 
 typedef struct {
     gunichar glyph;                // 0 in the cell that a wide glyph runs into
-    gint16 foreground, background; // below CellStyle.colours, a shade, or CELL_DEFAULT_COLOUR
+    gint16 foreground, background; // below TerminalStyle.colours, a shade, or CELL_DEFAULT_COLOUR
     bool bold, dim, reverse;
 } Cell;
 
 typedef struct {
     int columns, rows;
-    CellStyle style;
+    TerminalStyle style;
     Cell *cells; // [row][column]
 } CellGrid;
 
-CellGrid *cell_grid_new(int columns, int rows, CellStyle style);
+CellGrid *cell_grid_new(int columns, int rows, TerminalStyle style);
 void cell_grid_free(CellGrid *grid);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CellGrid, cell_grid_free)
 

@@ -10,36 +10,37 @@ static double round_step(double size) {
     return power * (lead <= 1 ? 1 : lead <= 2 ? 2 : lead <= 5 ? 5 : 10);
 }
 
-Span span_padded(Span span, double share) {
-    if (!(span.low <= span.high) || !isfinite(span_size(span))) {
-        return (Span){0, 1};
+Range range_padded(Range range, double share) {
+    if (!(range.low <= range.high) || !isfinite(range_size(range))) {
+        return (Range){0, 1};
     }
-    const double scale = MAX(fabs(span.low), fabs(span.high));
-    const double margin = span_size(span) > 1e-13 * scale ? span_size(span) * share
-                          : scale > 0                     ? scale / 2
-                                                          : 1;
-    return (Span){span.low - margin, span.high + margin};
+    const double scale = MAX(fabs(range.low), fabs(range.high));
+    const double margin = range_size(range) > 1e-13 * scale ? range_size(range) * share
+                          : scale > 0                       ? scale / 2
+                                                            : 1;
+    return (Range){range.low - margin, range.high + margin};
 }
 
-static Span rounded_to(Span span, double largest_step) {
-    span = span_padded(span, 0);
-    const double step = MIN(round_step(span_size(span) / 8), largest_step);
-    return span_padded((Span){floor(span.low / step) * step, ceil(span.high / step) * step}, 0.02);
+static Range rounded_to(Range range, double largest_step) {
+    range = range_padded(range, 0);
+    const double step = MIN(round_step(range_size(range) / 8), largest_step);
+    return range_padded((Range){floor(range.low / step) * step, ceil(range.high / step) * step},
+                        0.02);
 }
 
-Span span_rounded(Span span) {
-    return rounded_to(span, INFINITY);
+Range range_rounded(Range range) {
+    return rounded_to(range, INFINITY);
 }
 
-Span span_around(double middle, Span values) {
+Range range_around(double middle, Range values) {
     const double furthest = MAX(values.high - middle, middle - values.low);
     const double reach = furthest > 0 ? round_step(MAX(furthest, 1e-9 * fabs(middle))) : 0;
-    return span_padded((Span){middle - reach, middle + reach}, 0.04);
+    return range_padded((Range){middle - reach, middle + reach}, 0.04);
 }
 
-Axis axis_log(Span values) {
-    const Span powers = {log10(values.low), log10(values.high)};
-    return (Axis){.span = rounded_to(powers, 1), .log = true};
+Axis axis_log(Range values) {
+    const Range powers = {log10(values.low), log10(values.high)};
+    return (Axis){.range = rounded_to(powers, 1), .log = true};
 }
 
 Axis axis_count(double last) {
@@ -49,7 +50,7 @@ Axis axis_count(double last) {
     while (i + 1 < G_N_ELEMENTS(leads) && leads[i] * power < last) {
         i++;
     }
-    return (Axis){.span = {0, leads[i] * power * 1.01}, .whole = last >= 5};
+    return (Axis){.range = {0, leads[i] * power * 1.01}, .whole = last >= 5};
 }
 
 typedef struct {
@@ -58,14 +59,14 @@ typedef struct {
     int digits;
 } Ticks;
 
-static Ticks even_ticks(Span span, double most, double least_step) {
-    const double step = MAX(round_step(span_size(span) / most), least_step);
-    const double largest = MAX(fabs(span.low), fabs(span.high));
+static Ticks even_ticks(Range range, double most, double least_step) {
+    const double step = MAX(round_step(range_size(range) / most), least_step);
+    const double largest = MAX(fabs(range.low), fabs(range.high));
     Ticks ticks = {.digits = 1};
     if (isfinite(largest / step)) {
         ticks.digits = (int)CLAMP(floor(log10(largest)) - floor(log10(step)) + 1, 3, 15);
-        const double first = ceil(span.low / step);
-        while (ticks.count < MOST_TICKS && (first + (double)ticks.count) * step <= span.high) {
+        const double first = ceil(range.low / step);
+        while (ticks.count < MOST_TICKS && (first + (double)ticks.count) * step <= range.high) {
             ticks.values[ticks.count] = (first + (double)ticks.count) * step + 0.0;
             ticks.count++;
         }
@@ -73,12 +74,12 @@ static Ticks even_ticks(Span span, double most, double least_step) {
     return ticks;
 }
 
-static Ticks log_ticks(Span powers, double most) {
-    if (span_size(powers) < 1) {
-        return even_ticks((Span){pow(10, powers.low), pow(10, powers.high)}, most * 0.8, 0);
+static Ticks log_ticks(Range powers, double most) {
+    if (range_size(powers) < 1) {
+        return even_ticks((Range){pow(10, powers.low), pow(10, powers.high)}, most * 0.8, 0);
     }
-    const bool fine = span_size(powers) * 2 <= most && span_size(powers) < 2.5;
-    Ticks ticks = even_ticks(fine ? (Span){powers.low * 2, powers.high * 2} : powers, most, 1);
+    const bool fine = range_size(powers) * 2 <= most && range_size(powers) < 2.5;
+    Ticks ticks = even_ticks(fine ? (Range){powers.low * 2, powers.high * 2} : powers, most, 1);
     for (size_t i = 0; i < ticks.count; i++) {
         const double power = ticks.values[i] / (fine ? 2 : 1);
         ticks.values[i] = pow(10, floor(power)) * (power > floor(power) ? 3 : 1);
@@ -88,7 +89,8 @@ static Ticks log_ticks(Span powers, double most) {
 }
 
 static Ticks ticks_of(Axis axis, double most) {
-    return axis.log ? log_ticks(axis.span, most) : even_ticks(axis.span, most, axis.whole ? 1 : 0);
+    return axis.log ? log_ticks(axis.range, most)
+                    : even_ticks(axis.range, most, axis.whole ? 1 : 0);
 }
 
 static NumberText tick_text(const Ticks *ticks, size_t index) {
@@ -158,7 +160,7 @@ static double axis_share(Axis axis, double value) {
     if (axis.log && value <= 0) {
         return -1e3;
     }
-    return span_share(axis.span, axis.log ? log10(value) : value);
+    return range_share(axis.range, axis.log ? log10(value) : value);
 }
 
 Point chart_point(const Chart *chart, double x, double y) {
@@ -172,14 +174,14 @@ Point chart_point(const Chart *chart, double x, double y) {
 
 Point chart_values(const Chart *chart, Point at) {
     const Rect plot = chart->plot;
-    const double y = span_at(chart->y.span, 1 - (at.y - plot.y) / plot.height);
-    return (Point){span_at(chart->x.span, (at.x - plot.x) / plot.width),
+    const double y = range_at(chart->y.range, 1 - (at.y - plot.y) / plot.height);
+    return (Point){range_at(chart->x.range, (at.x - plot.x) / plot.width),
                    chart->y.log ? pow(10, y) : y};
 }
 
 void chart_level(const Chart *chart, double y, Ink ink) {
-    canvas_line(chart->canvas, chart_point(chart, chart->x.span.low, y),
-                chart_point(chart, chart->x.span.high, y), ink, STROKE_DASHED);
+    canvas_line(chart->canvas, chart_point(chart, chart->x.range.low, y),
+                chart_point(chart, chart->x.range.high, y), ink, STROKE_DASHED);
 }
 
 void chart_upright(const Chart *chart, double x, Ink ink) {

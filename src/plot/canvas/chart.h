@@ -1,4 +1,4 @@
-// A pair of axes with their ticks.
+// A pair of axes with their ticks. Private to src/plot.
 #pragma once
 
 #include "plot/canvas/canvas.h"
@@ -6,50 +6,50 @@
 // A range of values. It is empty while low > high.
 typedef struct {
     double low, high;
-} Span;
+} Range;
 
-#define SPAN_EMPTY ((Span){INFINITY, -INFINITY})
+#define RANGE_EMPTY ((Range){INFINITY, -INFINITY})
 
-static inline double span_size(Span span) {
-    return span.high - span.low;
+static inline double range_size(Range range) {
+    return range.high - range.low;
 }
 
-static inline double span_at(Span span, double share) {
-    return span.low + share * span_size(span);
+static inline double range_at(Range range, double share) {
+    return range.low + share * range_size(range);
 }
 
-static inline double span_share(Span span, double value) {
-    return (value - span.low) / span_size(span);
+static inline double range_share(Range range, double value) {
+    return (value - range.low) / range_size(range);
 }
 
-static inline bool span_holds(Span span, double value) {
-    return value >= span.low && value <= span.high;
+static inline bool range_holds(Range range, double value) {
+    return value >= range.low && value <= range.high;
 }
 
-static inline void span_include(Span *span, double value) {
+static inline void range_include(Range *range, double value) {
     if (isfinite(value)) {
-        span->low = MIN(span->low, value);
-        span->high = MAX(span->high, value);
+        range->low = MIN(range->low, value);
+        range->high = MAX(range->high, value);
     }
 }
 
 // Never empty, with a share of its size added at each end.
-Span span_padded(Span span, double share);
+Range range_padded(Range range, double share);
 
 // Widened to round numbers, so that an axis holds still while its values move a little.
-Span span_rounded(Span span);
+Range range_rounded(Range range);
 
 // Holds the values, and reaches the same round distance to each side of `middle`.
-Span span_around(double middle, Span values);
+Range range_around(double middle, Range values);
 
 typedef struct {
-    Span span; // of the logarithms to base ten, on a log axis
+    Range range; // of the logarithms to base ten, on a log axis
     bool log;
     bool whole; // ticks stand only at whole numbers
 } Axis;
 
 // A steady log axis over positive values.
-Axis axis_log(Span values);
+Axis axis_log(Range values);
 
 // From 0 to a round number at or above `last`.
 Axis axis_count(double last);

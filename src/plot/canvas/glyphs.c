@@ -31,7 +31,7 @@ gunichar glyph_of_marker(Marker marker, bool ascii) {
 
 // With few colours the bands are textures, and with none they are faint characters. A solid shows
 // its shape by light more than by height.
-static Cell textured(CellStyle style, Pixel pixel) {
+static Cell textured(TerminalStyle style, Pixel pixel) {
     static const struct {
         gunichar glyph, ascii;
         gint16 foreground, background;
@@ -53,7 +53,7 @@ static Cell textured(CellStyle style, Pixel pixel) {
                   .background = textures[band].background};
 }
 
-static gint16 colour_of_pixel(CellStyle style, Pixel pixel) {
+static gint16 colour_of_pixel(TerminalStyle style, Pixel pixel) {
     if (isnan(pixel.level)) {
         return OWN;
     }
@@ -65,7 +65,7 @@ static gint16 colour_of_pixel(CellStyle style, Pixel pixel) {
     return pixel.light < 0 ? band_colours[band] : lit_colours[light][band];
 }
 
-Cell glyph_of_pixels(CellStyle style, Pixel upper, Pixel lower) {
+Cell glyph_of_pixels(TerminalStyle style, Pixel upper, Pixel lower) {
     Pixel whole = isnan(upper.level) ? lower : upper;
     whole.level = isnan(lower.level) ? whole.level : (whole.level + lower.level) / 2;
     if (style.colours < 256) {

@@ -17,7 +17,7 @@ gunichar glyph_of_line(guint8 dots);
 gunichar glyph_of_marker(Marker marker, bool ascii);
 
 // A cell of the surface, from its two halves. At least one has a level.
-Cell glyph_of_pixels(CellStyle style, Pixel upper, Pixel lower);
+Cell glyph_of_pixels(TerminalStyle style, Pixel upper, Pixel lower);
 
 // The text with symbols spelled out and accents dropped.
 char *glyphs_to_ascii(const char *text);

@@ -1,4 +1,4 @@
-// Which panels are shown, and where.
+// Which panels are shown, and where. Private to src/plot.
 #pragma once
 
 #include "plot/canvas/canvas.h"

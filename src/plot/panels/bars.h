@@ -1,4 +1,4 @@
-// The title bar above the panels and the status lines below them.
+// The title bar above the panels and the status lines below them. Private to src/plot.
 #pragma once
 
 #include "plot/canvas/canvas.h"

@@ -6,7 +6,7 @@
 enum { CURVE_POINTS = 256, LEVEL_SIDE = 40, MOST_MARKED_ROWS = 300 };
 
 static Axis axis_over(const ShownRows *rows, const double *values) {
-    return (Axis){.span = span_padded(shown_rows_span(rows, values), 0.07)};
+    return (Axis){.range = range_padded(shown_rows_range(rows, values), 0.07)};
 }
 
 static const Design *design_of(const Panel *panel) {
@@ -43,10 +43,10 @@ static void draw_curve(const Panel *panel, const Track *track) {
     const Chart *chart = &panel->chart;
     const ShownRows *rows = &panel->memory->rows;
     g_autofree double *coefficients = shown_rows_coefficients(rows, track);
-    const Span span = shown_rows_span(rows, rows->predictors[0]);
+    const Range range = shown_rows_range(rows, rows->predictors[0]);
     double at[CURVE_POINTS], predictions[CURVE_POINTS];
     for (int i = 0; i < CURVE_POINTS; i++) {
-        at[i] = span_at(span, i / (CURVE_POINTS - 1.0));
+        at[i] = range_at(range, i / (CURVE_POINTS - 1.0));
     }
     design_predict_at(design_of(panel), coefficients, (const double *[]){at}, CURVE_POINTS,
                       predictions);
@@ -95,8 +95,8 @@ static void draw_level(const Panel *panel, const Track *track, double level) {
     double x[COUNT], y[COUNT], predictions[COUNT];
     for (int i = 0; i < COUNT; i++) {
         const div_t place = div(i, LEVEL_SIDE);
-        x[i] = span_at(chart->x.span, place.rem / (LEVEL_SIDE - 1.0));
-        y[i] = span_at(chart->y.span, place.quot / (LEVEL_SIDE - 1.0));
+        x[i] = range_at(chart->x.range, place.rem / (LEVEL_SIDE - 1.0));
+        y[i] = range_at(chart->y.range, place.quot / (LEVEL_SIDE - 1.0));
     }
     design_predict_at(design_of(panel), coefficients, (const double *[]){x, y}, COUNT, predictions);
     Pen pen = pen_new(panel->canvas, track_ink(track), STROKE_LINE);
@@ -131,9 +131,10 @@ static void show_level(Panel *panel, const ShownRows *rows) {
 static void show_by_row(Panel *panel, const ShownRows *rows, const double *predictions, Ink ink) {
     const bool classes = design_has_classes(design_of(panel));
     const double middle = classes ? 0.5 : rows->target[0];
-    const Span values = shown_rows_span(rows, predictions);
-    const Span around = classes ? (Span){-0.05, 1.05} : span_around(middle, values);
-    const Chart *chart = panel_chart(panel, axis_over(rows, rows->numbers), (Axis){.span = around});
+    const Range values = shown_rows_range(rows, predictions);
+    const Range around = classes ? (Range){-0.05, 1.05} : range_around(middle, values);
+    const Chart *chart =
+        panel_chart(panel, axis_over(rows, rows->numbers), (Axis){.range = around});
     chart_level(chart, middle, INK_GHOST);
     scatter(panel, rows->numbers, predictions, ink);
     if (classes) {
@@ -146,10 +147,10 @@ static void show_by_row(Panel *panel, const ShownRows *rows, const double *predi
 static void show_against_actual(Panel *panel, const ShownRows *rows, const double *predictions,
                                 Ink ink) {
     const Axis actual = axis_over(rows, rows->target);
-    const Span span = span_padded(actual.span, 0.08);
-    const Chart *chart = panel_chart(panel, actual, (Axis){.span = span});
-    canvas_line(panel->canvas, chart_point(chart, span.low, span.low),
-                chart_point(chart, span.high, span.high), INK_GHOST, STROKE_THIN);
+    const Range range = range_padded(actual.range, 0.08);
+    const Chart *chart = panel_chart(panel, actual, (Axis){.range = range});
+    canvas_line(panel->canvas, chart_point(chart, range.low, range.low),
+                chart_point(chart, range.high, range.high), INK_GHOST, STROKE_THIN);
     scatter(panel, rows->target, predictions, ink);
     panel_note(panel, INK_FAINT, "predicted against actual · %s", design_of(panel)->target_name);
 }

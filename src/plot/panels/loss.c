@@ -11,23 +11,23 @@ static const double DEEPEST = 1e-14;
 typedef struct {
     LossAxis kind;
     double base;
-} Scale;
+} LossScale;
 
-static Span range_of(const Scene *scene, double base, bool with_holdout) {
-    Span span = SPAN_EMPTY;
+static Range range_of(const Scene *scene, double base, bool with_holdout) {
+    Range range = RANGE_EMPTY;
     for (const Track *track = scene->tracks; track < scene->tracks + scene->track_count; track++) {
         for (const Sample *sample = track->samples; sample < track->samples + track->whole_count;
              sample++) {
-            span_include(&span, sample->lowest - base);
-            span_include(&span, sample->highest - base);
-            span_include(&span, with_holdout ? sample->holdout_loss - base : NAN);
+            range_include(&range, sample->lowest - base);
+            range_include(&range, sample->highest - base);
+            range_include(&range, with_holdout ? sample->holdout_loss - base : NAN);
         }
     }
-    return span;
+    return range;
 }
 
 // Racers that all end near the best differ only in their excess.
-static Scale choose_scale(const Scene *scene) {
+static LossScale choose_scale(const Scene *scene) {
     const double best = scene->tracks[0].status.best;
     LossAxis kind = scene->view.loss_axis;
     if (kind == LOSS_AXIS_AUTO) {
@@ -40,29 +40,29 @@ static Scale choose_scale(const Scene *scene) {
     if (kind == LOSS_AXIS_LOG && (best < 0 || range_of(scene, 0, false).low < 0)) {
         kind = isfinite(best) ? LOSS_AXIS_EXCESS : LOSS_AXIS_LINEAR;
     }
-    return (Scale){kind, kind == LOSS_AXIS_EXCESS ? best : 0};
+    return (LossScale){kind, kind == LOSS_AXIS_EXCESS ? best : 0};
 }
 
-static Axis choose_axis(const Scene *scene, Scale scale) {
+static Axis choose_axis(const Scene *scene, LossScale scale) {
     const Track *track = &scene->tracks[0];
     const double best = track->status.best - scale.base;
     const double first = track->samples[0].loss - scale.base;
-    Span span = range_of(scene, scale.base, scale.kind != LOSS_AXIS_EXCESS);
+    Range range = range_of(scene, scale.base, scale.kind != LOSS_AXIS_EXCESS);
     const double size = MAX(fabs(first), fabs(scene->problem->baseline) * 1e-3);
     if (scale.kind == LOSS_AXIS_LINEAR) {
-        span_include(&span, best);
-        span.high = MIN(span.high, first + (HIGHEST_LINEAR - 1) * size);
-        return (Axis){.span = span_rounded(span)};
+        range_include(&range, best);
+        range.high = MIN(range.high, first + (HIGHEST_LINEAR - 1) * size);
+        return (Axis){.range = range_rounded(range)};
     }
-    span.high = size > 0 ? CLAMP(span.high, size * 1e-3, HIGHEST_LOG * size) : 1;
+    range.high = size > 0 ? CLAMP(range.high, size * 1e-3, HIGHEST_LOG * size) : 1;
     if (best > 1e-6 * size) {
-        span_include(&span, best);
+        range_include(&range, best);
     } else {
         // With no floor in sight, the axis deepens by three decades at a time.
-        span.low = MAX(span.low, DEEPEST * span.high);
-        span.low = pow(1000, floor(log10(MIN(span.low, span.high / 100)) / 3));
+        range.low = MAX(range.low, DEEPEST * range.high);
+        range.low = pow(1000, floor(log10(MIN(range.low, range.high / 100)) / 3));
     }
-    return axis_log(span);
+    return axis_log(range);
 }
 
 // A value below a log axis rests on its bottom edge.
@@ -114,7 +114,7 @@ static void mark_track(const Chart *chart, const Scene *scene, const Track *trac
     }
 }
 
-static void write_note(const Panel *panel, Scale scale) {
+static void write_note(const Panel *panel, LossScale scale) {
     const Scene *scene = panel->scene;
     if (isnan(scene->view.cursor)) {
         static const char *const names[] = {[LOSS_AXIS_LOG] = "log",
@@ -139,7 +139,7 @@ static void write_note(const Panel *panel, Scale scale) {
 
 static void draw(Panel *panel) {
     const Scene *scene = panel->scene;
-    const Scale scale = choose_scale(scene);
+    const LossScale scale = choose_scale(scene);
     const Chart *chart = timeline_begin(panel, choose_axis(scene, scale));
     const bool held_out = scene->problem->holdout_rows > 0 && scale.kind != LOSS_AXIS_EXCESS;
     if (scale.kind != LOSS_AXIS_EXCESS) {

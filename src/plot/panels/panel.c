@@ -117,8 +117,8 @@ void panel_loss_key(const Panel *panel, const Landscape *landscape) {
     double lowest = landscape->relief.floor;
     Point minima[MOST_MINIMA];
     for (size_t i = plane_minima(&landscape->plane, minima); i > 0; i--) {
-        if (span_holds(landscape->box.x, minima[i - 1].x) &&
-            span_holds(landscape->box.y, minima[i - 1].y)) {
+        if (range_holds(landscape->box.x, minima[i - 1].x) &&
+            range_holds(landscape->box.y, minima[i - 1].y)) {
             lowest = MIN(panel->scene->problem->best, lowest);
         }
     }

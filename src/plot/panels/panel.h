@@ -13,7 +13,7 @@ typedef struct {
     Camera camera;
     double spun, spun_at; // degrees that the 3D surface has turned by itself, and when
     int first_row;        // of the listing
-} Memory;
+} PanelMemory;
 
 // One panel in one frame. It is kept until the next, to answer the mouse and the arrows.
 typedef struct {
@@ -21,12 +21,12 @@ typedef struct {
     Rect frame;
     bool alone;
     const Scene *scene;
-    Memory *memory;
+    PanelMemory *memory;
     Chart chart; // set by a panel that has one
 
     // Only while it is drawn.
     Canvas *canvas;
-    Patience patience;
+    Deadline deadline;
     double seconds;
     bool moving; // set by a panel that wants another frame
 } Panel;

@@ -33,18 +33,18 @@ static size_t choose_parameters(const Problem *problem, const Track *track, size
     return count;
 }
 
-static Span range_of(const Problem *problem, const Track *track, const size_t *chosen,
-                     size_t count) {
-    Span span = SPAN_EMPTY;
+static Range range_of(const Problem *problem, const Track *track, const size_t *chosen,
+                      size_t count) {
+    Range range = RANGE_EMPTY;
     for (size_t i = 0; i < track->whole_count; i++) {
         for (size_t k = 0; k < count && !sample_is_astray(track, i); k++) {
-            span_include(&span, track_theta(track, i)[chosen[k]]);
+            range_include(&range, track_theta(track, i)[chosen[k]]);
         }
     }
     for (size_t k = 0; k < count && goal_of(problem); k++) {
-        span_include(&span, problem->optimum[chosen[k]]);
+        range_include(&range, problem->optimum[chosen[k]]);
     }
-    return span_rounded(span_padded(span, 0.05));
+    return range_rounded(range_padded(range, 0.05));
 }
 
 // Each name stands at the right, on the free row nearest to where its line ends.
@@ -70,7 +70,7 @@ static void draw(Panel *panel) {
     size_t chosen[MOST_SHOWN];
     const size_t count = choose_parameters(problem, track, chosen);
     const Chart *chart =
-        timeline_begin(panel, (Axis){.span = range_of(problem, track, chosen, count)});
+        timeline_begin(panel, (Axis){.range = range_of(problem, track, chosen, count)});
     for (size_t k = 0; k < count && goal_of(problem); k++) {
         chart_level(chart, problem->optimum[chosen[k]], ink_of_parameter(k));
     }

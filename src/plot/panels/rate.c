@@ -7,10 +7,10 @@ static const double WIDEST_LINEAR = 200;
 
 static void draw(Panel *panel) {
     const Scene *scene = panel->scene;
-    Span rates = SPAN_EMPTY;
+    Range rates = RANGE_EMPTY;
     for (const Track *track = scene->tracks; track < scene->tracks + scene->track_count; track++) {
         for (size_t i = 0; i < track->whole_count; i++) {
-            span_include(&rates, track->samples[i].rate);
+            range_include(&rates, track->samples[i].rate);
         }
     }
     if (rates.low > rates.high) {
@@ -20,9 +20,10 @@ static void draw(Panel *panel) {
     const double limit = scene->race ? NAN : scene->tracks[0].status.stable_rate;
     const bool log = scene->race && rates.low > 0 && rates.high > WIDEST_LINEAR * rates.low;
     const bool near_limit = limit < 4 * rates.high;
-    span_include(&rates, near_limit ? limit : NAN);
-    const Chart *chart = timeline_begin(
-        panel, log ? axis_log(rates) : (Axis){.span = span_rounded((Span){0, rates.high * 1.1})});
+    range_include(&rates, near_limit ? limit : NAN);
+    const Chart *chart =
+        timeline_begin(panel, log ? axis_log(rates)
+                                  : (Axis){.range = range_rounded((Range){0, rates.high * 1.1})});
     chart_level(chart, limit, INK_BAD);
     for (const Track *track = scene->tracks; track < scene->tracks + scene->track_count; track++) {
         Pen pen = pen_new(panel->canvas, track_ink_at(track, 0), STROKE_LINE);

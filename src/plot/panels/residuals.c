@@ -19,10 +19,10 @@ static void draw(Panel *panel) {
     const bool by_row = !by_input && design->constant_target;
     const double *x = by_input ? rows->predictors[0] : by_row ? rows->numbers : predictions;
     // Predictions move, so their axis is that of the target that they move towards.
-    const Span across = shown_rows_span(rows, x == predictions ? rows->target : x);
+    const Range across = shown_rows_range(rows, x == predictions ? rows->target : x);
     const Chart *chart =
-        panel_chart(panel, (Axis){.span = span_padded(across, x == predictions ? 0.15 : 0.05)},
-                    (Axis){.span = span_around(0, shown_rows_span(rows, residuals))});
+        panel_chart(panel, (Axis){.range = range_padded(across, x == predictions ? 0.15 : 0.05)},
+                    (Axis){.range = range_around(0, shown_rows_range(rows, residuals))});
     chart_level(chart, 0, INK_GHOST);
     for (size_t i = 0; i < rows->count; i++) {
         canvas_dot(panel->canvas, chart_point(chart, x[i], residuals[i]),

@@ -13,8 +13,8 @@ typedef struct {
 } Ground;
 
 static Point on_ground(const Ground *ground, Point at, bool *hidden) {
-    return solid_place(ground->solid, 2 * span_share(ground->box.x, at.x) - 1,
-                       2 * span_share(ground->box.y, at.y) - 1, hidden);
+    return solid_place(ground->solid, 2 * range_share(ground->box.x, at.x) - 1,
+                       2 * range_share(ground->box.y, at.y) - 1, hidden);
 }
 
 static Point place(const PathStyle *style, Point on_plane, G_GNUC_UNUSED double loss) {
@@ -24,8 +24,8 @@ static Point place(const PathStyle *style, Point on_plane, G_GNUC_UNUSED double 
 // A step follows the ground, and is dashed where it goes behind a hill.
 static void join(const PathStyle *style, Pen *pen, Point from, Point to) {
     const Ground *ground = style->data;
-    const double length = fabs(to.x - from.x) / span_size(ground->box.x) +
-                          fabs(to.y - from.y) / span_size(ground->box.y);
+    const double length = fabs(to.x - from.x) / range_size(ground->box.x) +
+                          fabs(to.y - from.y) / range_size(ground->box.y);
     const int pieces = length < 1 ? (int)(length * MOST_PIECES) + 1 : MOST_PIECES;
     for (int i = 1; i <= pieces; i++) {
         const double share = (double)i / pieces;
@@ -45,7 +45,7 @@ static void join(const PathStyle *style, Pen *pen, Point from, Point to) {
 }
 
 static double turn_now(Panel *panel) {
-    Memory *memory = panel->memory;
+    PanelMemory *memory = panel->memory;
     if (panel->scene->view.spin) {
         // After a long gap the panel was out of sight, and takes up where it was.
         const double passed = panel->seconds - memory->spun_at;
@@ -60,7 +60,7 @@ static double turn_now(Panel *panel) {
 static double turn_to_face(const Landscape *landscape, const double *start) {
     const Point at = plane_project(&landscape->plane, start);
     const double bearing =
-        atan2(span_share(landscape->box.x, at.x) - 0.5, span_share(landscape->box.y, at.y) - 0.5);
+        atan2(range_share(landscape->box.x, at.x) - 0.5, range_share(landscape->box.y, at.y) - 0.5);
     return 90 * round((bearing * 180 / G_PI - view_default().turn) / 90);
 }
 
@@ -106,7 +106,7 @@ static void draw(Panel *panel) {
     const int side = CLAMP(pixels, SMALLEST_MESH, LARGEST_MESH);
     Landscape *landscape = &panel->memory->solid;
     const bool is_new = landscape->plane.problem != scene->problem;
-    landscape_update(landscape, scene, SOLID_ASPECT, side, side, panel->patience);
+    landscape_update(landscape, scene, SOLID_ASPECT, side, side, panel->deadline);
     if (is_new) {
         panel->memory->spun = turn_to_face(landscape, scene->tracks[0].thetas);
     }
@@ -144,8 +144,8 @@ static char *pointer(const Panel *panel, PointerAction action, Point at) {
         return NULL;
     }
     return plane_start_command(&landscape->plane,
-                               (Point){span_at(landscape->box.x, (picked.u + 1) / 2),
-                                       span_at(landscape->box.y, (picked.v + 1) / 2)});
+                               (Point){range_at(landscape->box.x, (picked.u + 1) / 2),
+                                       range_at(landscape->box.y, (picked.v + 1) / 2)});
 }
 
 // Up and down are left to the prompt's history until the solid has been stopped.

@@ -15,12 +15,12 @@ static Point place_on_curve(const PathStyle *style, Point on_plane, double loss)
 
 static void draw_curve(Panel *panel, const Landscape *landscape) {
     const Relief *relief = &landscape->relief;
-    const Span losses = relief->losses ? (Span){relief->floor, relief->top} : SPAN_EMPTY;
-    const Chart *chart = panel_chart(panel, (Axis){.span = landscape->box.x},
-                                     (Axis){.span = span_padded(losses, 0.06)});
+    const Range losses = relief->losses ? (Range){relief->floor, relief->top} : RANGE_EMPTY;
+    const Chart *chart = panel_chart(panel, (Axis){.range = landscape->box.x},
+                                     (Axis){.range = range_padded(losses, 0.06)});
     Pen pen = pen_new(panel->canvas, INK_DATA, STROKE_LINE);
     for (int i = 0; relief->losses && i < relief->width; i++) {
-        const double x = span_at(landscape->box.x, (i + 0.5) / relief->width);
+        const double x = range_at(landscape->box.x, (i + 0.5) / relief->width);
         pen_to(&pen, chart_point(chart, x, relief->losses[i]));
     }
     pen_finish(&pen);
@@ -31,7 +31,7 @@ static void draw_curve(Panel *panel, const Landscape *landscape) {
 static void draw_map(Panel *panel, const Landscape *landscape) {
     const Relief *relief = &landscape->relief;
     const Chart *chart =
-        panel_chart(panel, (Axis){.span = landscape->box.x}, (Axis){.span = landscape->box.y});
+        panel_chart(panel, (Axis){.range = landscape->box.x}, (Axis){.range = landscape->box.y});
     if (relief->losses) {
         canvas_image(panel->canvas, chart->plot, relief->pixels);
         if (panel->scene->view.contours) {
@@ -57,7 +57,7 @@ static void draw(Panel *panel) {
     const bool curve = scene->problem->dimension == 1;
     landscape_update(landscape, scene, plot.width / (plot.height * CELL_ASPECT),
                      plot.width * (curve ? 4 : panel->canvas->pixels_across),
-                     curve ? 1 : plot.height * panel->canvas->pixels_down, panel->patience);
+                     curve ? 1 : plot.height * panel->canvas->pixels_down, panel->deadline);
     panel->moving = !landscape->whole;
     (curve ? draw_curve : draw_map)(panel, landscape);
 
@@ -80,11 +80,11 @@ static char *pointer(const Panel *panel, PointerAction action, Point at) {
     const Framing *framing = &landscape->framing;
     const View *view = &panel->scene->view;
     const Point focus = framing_focus(framing, &landscape->plane);
-    const Point still = {focus.x + view->pan[0] * span_size(framing->box.x),
-                         focus.y + view->pan[1] * span_size(framing->box.y)};
+    const Point still = {focus.x + view->pan[0] * range_size(framing->box.x),
+                         focus.y + view->pan[1] * range_size(framing->box.y)};
     const double growth = (action == POINTER_WHEEL_UP ? ZOOM_STEP : 1 / ZOOM_STEP) - 1;
-    const double across = growth * (on_plane.x - still.x) / span_size(landscape->box.x);
-    const double up = growth * (on_plane.y - still.y) / span_size(landscape->box.y);
+    const double across = growth * (on_plane.x - still.x) / range_size(landscape->box.x);
+    const double up = growth * (on_plane.y - still.y) / range_size(landscape->box.y);
     g_autofree char *zoom = wheel_zoom_command(action);
     return g_strdup_printf("%s; view pan %s %s", zoom, number_brief(across, 3).text,
                            number_brief(landscape->plane.problem->dimension > 1 ? up : 0, 3).text);

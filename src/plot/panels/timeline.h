@@ -1,4 +1,5 @@
 // What the panels that run along time share: the axis, the marks and the cursor.
+// Private to src/plot/panels.
 #pragma once
 
 #include "plot/panels/panel.h"

@@ -13,13 +13,13 @@ typedef struct {
     Rect area;
     int cell_width, cell_height;
     int first[2], count[2];
-} Window;
+} Viewport;
 
 static int first_shown(int cursor, int shown, int all) {
     return CLAMP(cursor / shown * shown, 0, all - shown);
 }
 
-static Window window_of(const Panel *panel, const HeatMap *map) {
+static Viewport viewport_of(const Panel *panel, const HeatMap *map) {
     glong gutter = 1;
     for (size_t i = 0; i < map->up_count; i++) {
         gutter = MAX(gutter, map->up_labels[i] ? g_utf8_strlen(map->up_labels[i], -1) + 1 : 0);
@@ -30,30 +30,30 @@ static Window window_of(const Panel *panel, const HeatMap *map) {
     area.height = MAX(area.height - 2, 1);
     const div_t cursor =
         div((int)heat_map_cursor(map, &panel->scene->view), (int)map->across_count);
-    Window window = {
+    Viewport viewport = {
         .count = {MIN((int)map->across_count, area.width), MIN((int)map->up_count, area.height)}};
-    window.first[0] = first_shown(cursor.rem, window.count[0], (int)map->across_count);
-    window.first[1] = first_shown(cursor.quot, window.count[1], (int)map->up_count);
-    window.cell_width = MIN(area.width / window.count[0], WIDEST_CELL);
-    window.cell_height = MIN(area.height / window.count[1], TALLEST_CELL);
-    const int width = window.cell_width * window.count[0],
-              height = window.cell_height * window.count[1];
-    window.area = (Rect){area.x + (area.width - width) / 2, area.y + (area.height - height) / 2,
-                         width, height};
-    return window;
+    viewport.first[0] = first_shown(cursor.rem, viewport.count[0], (int)map->across_count);
+    viewport.first[1] = first_shown(cursor.quot, viewport.count[1], (int)map->up_count);
+    viewport.cell_width = MIN(area.width / viewport.count[0], WIDEST_CELL);
+    viewport.cell_height = MIN(area.height / viewport.count[1], TALLEST_CELL);
+    const int width = viewport.cell_width * viewport.count[0],
+              height = viewport.cell_height * viewport.count[1];
+    viewport.area = (Rect){area.x + (area.width - width) / 2, area.y + (area.height - height) / 2,
+                           width, height};
+    return viewport;
 }
 
-static Rect cell_area(const Window *window, int across, int up) {
-    return (Rect){window->area.x + across * window->cell_width,
-                  window->area.y + (window->count[1] - 1 - up) * window->cell_height,
-                  window->cell_width, window->cell_height};
+static Rect cell_area(const Viewport *viewport, int across, int up) {
+    return (Rect){viewport->area.x + across * viewport->cell_width,
+                  viewport->area.y + (viewport->count[1] - 1 - up) * viewport->cell_height,
+                  viewport->cell_width, viewport->cell_height};
 }
 
 static Point middle_of(Rect area) {
     return (Point){area.x + area.width / 2.0, area.y + area.height / 2.0 - 0.01};
 }
 
-static double level_of(const HeatMap *map, size_t cell, Span steps) {
+static double level_of(const HeatMap *map, size_t cell, Range steps) {
     if (isnan(map->steps[cell])) {
         return map->excess[cell] < 100 * RUN_TARGET ? NEAR_MISS : FAR_MISS;
     }
@@ -62,7 +62,7 @@ static double level_of(const HeatMap *map, size_t cell, Span steps) {
     return 1 - share * (1 - REACHED);
 }
 
-static void draw_cell(const Panel *panel, const HeatMap *map, size_t cell, Rect area, Span steps) {
+static void draw_cell(const Panel *panel, const HeatMap *map, size_t cell, Rect area, Range steps) {
     Canvas *canvas = panel->canvas;
     const Point middle = middle_of(area);
     const bool reached = !isnan(map->steps[cell]);
@@ -79,35 +79,36 @@ static void draw_cell(const Panel *panel, const HeatMap *map, size_t cell, Rect 
     }
 }
 
-static void draw_labels(const Panel *panel, const HeatMap *map, const Window *window) {
+static void draw_labels(const Panel *panel, const HeatMap *map, const Viewport *viewport) {
     double free_from = 0;
     const Rect inside = panel_inside(panel);
-    for (int i = 0; i < window->count[0]; i++) {
-        const char *label = map->across_labels[window->first[0] + i];
+    for (int i = 0; i < viewport->count[0]; i++) {
+        const char *label = map->across_labels[viewport->first[0] + i];
         const double width = canvas_text_width(panel->canvas, label, INK_FAINT);
-        const double left = middle_of(cell_area(window, i, 0)).x - width / 2;
+        const double left = middle_of(cell_area(viewport, i, 0)).x - width / 2;
         if (left >= MAX(free_from, inside.x) && left + width <= inside.x + inside.width + 1) {
-            canvas_text(panel->canvas, (Point){left, window->area.y + window->area.height + 0.5},
-                        ALIGN_LEFT, width, INK_FAINT, label);
+            canvas_text(panel->canvas,
+                        (Point){left, viewport->area.y + viewport->area.height + 0.5}, ALIGN_LEFT,
+                        width, INK_FAINT, label);
             free_from = left + width + 2;
         }
     }
-    for (int i = 0; i < window->count[1]; i++) {
-        canvas_text(panel->canvas,
-                    (Point){window->area.x - 1, middle_of(cell_area(window, 0, i)).y}, ALIGN_RIGHT,
-                    WIDEST_LABEL - 1, INK_FAINT, map->up_labels[window->first[1] + i]);
+    for (int i = 0; i < viewport->count[1]; i++) {
+        canvas_text(
+            panel->canvas, (Point){viewport->area.x - 1, middle_of(cell_area(viewport, 0, i)).y},
+            ALIGN_RIGHT, WIDEST_LABEL - 1, INK_FAINT, map->up_labels[viewport->first[1] + i]);
     }
 }
 
 // Arrows at the left edge point to the rows that are out of view.
-static void mark_hidden_rows(const Panel *panel, const HeatMap *map, const Window *window) {
+static void mark_hidden_rows(const Panel *panel, const HeatMap *map, const Viewport *viewport) {
     const double x = panel->frame.x + 1;
-    if (window->first[1] > 0) {
-        const Point at = {x, middle_of(cell_area(window, 0, 0)).y};
+    if (viewport->first[1] > 0) {
+        const Point at = {x, middle_of(cell_area(viewport, 0, 0)).y};
         canvas_text(panel->canvas, at, ALIGN_LEFT, 1, INK_STRONG, "↓");
     }
-    if (window->first[1] + window->count[1] < (int)map->up_count) {
-        const Point at = {x, middle_of(cell_area(window, 0, window->count[1] - 1)).y};
+    if (viewport->first[1] + viewport->count[1] < (int)map->up_count) {
+        const Point at = {x, middle_of(cell_area(viewport, 0, viewport->count[1] - 1)).y};
         canvas_text(panel->canvas, at, ALIGN_LEFT, 1, INK_STRONG, "↑");
     }
 }
@@ -146,25 +147,25 @@ static void draw(Panel *panel) {
         panel_message(panel, "`tune` fills this in.");
         return;
     }
-    Span steps = SPAN_EMPTY;
+    Range steps = RANGE_EMPTY;
     for (size_t cell = 0; cell < map->across_count * map->up_count; cell++) {
-        span_include(&steps, map->steps[cell]);
+        range_include(&steps, map->steps[cell]);
     }
-    const Window window = window_of(panel, map);
+    const Viewport viewport = viewport_of(panel, map);
     const size_t cursor = heat_map_cursor(map, &panel->scene->view);
     Rect chosen = {0}, winner = {0};
 
-    for (int up = 0; up < window.count[1]; up++) {
-        for (int across = 0; across < window.count[0]; across++) {
-            const size_t cell = (size_t)(window.first[1] + up) * map->across_count +
-                                (size_t)(window.first[0] + across);
-            draw_cell(panel, map, cell, cell_area(&window, across, up), steps);
-            chosen = cell == cursor ? cell_area(&window, across, up) : chosen;
-            winner = cell == map->winner ? cell_area(&window, across, up) : winner;
+    for (int up = 0; up < viewport.count[1]; up++) {
+        for (int across = 0; across < viewport.count[0]; across++) {
+            const size_t cell = (size_t)(viewport.first[1] + up) * map->across_count +
+                                (size_t)(viewport.first[0] + across);
+            draw_cell(panel, map, cell, cell_area(&viewport, across, up), steps);
+            chosen = cell == cursor ? cell_area(&viewport, across, up) : chosen;
+            winner = cell == map->winner ? cell_area(&viewport, across, up) : winner;
         }
     }
-    draw_labels(panel, map, &window);
-    mark_hidden_rows(panel, map, &window);
+    draw_labels(panel, map, &viewport);
+    mark_hidden_rows(panel, map, &viewport);
     const double y = middle_of(chosen).y, inset = chosen.width > 5 || chosen.width == 3;
     canvas_text(panel->canvas, (Point){chosen.x + inset, y}, ALIGN_RIGHT, 1, INK_STRONG, "[");
     canvas_text(panel->canvas, (Point){chosen.x + chosen.width - inset, y}, ALIGN_LEFT, 1,
@@ -182,13 +183,13 @@ static void draw(Panel *panel) {
 
 static char *pointer(const Panel *panel, PointerAction action, Point at) {
     const HeatMap *map = map_of(panel);
-    const Window window = map ? window_of(panel, map) : (Window){0};
-    if (!map || action != POINTER_CLICK || !rect_holds(window.area, at)) {
+    const Viewport viewport = map ? viewport_of(panel, map) : (Viewport){0};
+    if (!map || action != POINTER_CLICK || !rect_holds(viewport.area, at)) {
         return NULL;
     }
-    const int across = window.first[0] + ((int)at.x - window.area.x) / window.cell_width;
-    const int up =
-        window.first[1] + window.count[1] - 1 - ((int)at.y - window.area.y) / window.cell_height;
+    const int across = viewport.first[0] + ((int)at.x - viewport.area.x) / viewport.cell_width;
+    const int up = viewport.first[1] + viewport.count[1] - 1 -
+                   ((int)at.y - viewport.area.y) / viewport.cell_height;
     const bool again = (size_t)up * map->across_count + (size_t)across ==
                        heat_map_cursor(map, &panel->scene->view);
     return again ? g_strdup("view open cell")

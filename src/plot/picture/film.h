@@ -1,4 +1,4 @@
-// The runs of a scene, played from their start as an animated GIF.
+// The runs of a scene, played from their start as an animated GIF. Private to src/plot/picture.
 #pragma once
 
 #include "plot/scene/scene.h"

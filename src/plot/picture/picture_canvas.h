@@ -1,3 +1,4 @@
+// Private to src/plot/picture.
 #pragma once
 
 #include "plot/canvas/canvas.h"

@@ -1,4 +1,5 @@
 // Reduces pictures to the palette of a GIF, which cgif leaves to its caller.
+// Private to src/plot/picture.
 #pragma once
 
 #include <glib.h>

@@ -66,12 +66,12 @@ void shown_rows_clear(ShownRows *rows) {
     g_clear_pointer(&rows->held_out, g_free);
 }
 
-Span shown_rows_span(const ShownRows *rows, const double *values) {
-    Span span = SPAN_EMPTY;
+Range shown_rows_range(const ShownRows *rows, const double *values) {
+    Range range = RANGE_EMPTY;
     for (size_t i = 0; i < rows->count; i++) {
-        span_include(&span, values[i]);
+        range_include(&range, values[i]);
     }
-    return span;
+    return range;
 }
 
 double *shown_rows_coefficients(const ShownRows *rows, const Track *track) {

@@ -1,4 +1,4 @@
-// A bounded, evenly spread sample of a problem's rows, read once.
+// A bounded, evenly spread sample of a problem's rows, read once. Private to src/plot.
 #pragma once
 
 #include "plot/canvas/chart.h"
@@ -19,7 +19,7 @@ typedef struct {
 void shown_rows_follow(ShownRows *rows, Problem *problem);
 void shown_rows_clear(ShownRows *rows);
 
-Span shown_rows_span(const ShownRows *rows, const double *values);
+Range shown_rows_range(const ShownRows *rows, const double *values);
 
 // The coefficients that a track's fit is drawn with.
 double *shown_rows_coefficients(const ShownRows *rows, const Track *track);

@@ -1,4 +1,4 @@
-// The inside of a scene, for the panels.
+// The inside of a scene, for the panels. Private to src/plot.
 #pragma once
 
 #include "plot/scene/track.h"

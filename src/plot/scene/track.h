@@ -1,4 +1,5 @@
 // A run as the panels see it: a copy of bounded size, in the scene's coordinates.
+// Private to src/plot.
 #pragma once
 
 #include "plot/canvas/ink.h"

@@ -9,8 +9,8 @@ static const double BEYOND = 0.45;
 static const double MOST_SLENDER = 10;
 
 static void include_point(Box *box, Point point) {
-    span_include(&box->x, point.x);
-    span_include(&box->y, point.y);
+    range_include(&box->x, point.x);
+    range_include(&box->y, point.y);
 }
 
 // A run that is bound to diverge is followed no higher than it began.
@@ -27,7 +27,7 @@ static void include_track(Box *box, const Plane *plane, const Track *track) {
 
 // What must be in view: the paths and the minima.
 static Box wanted_box(const Plane *plane, const Scene *scene) {
-    Box box = {SPAN_EMPTY, SPAN_EMPTY};
+    Box box = {RANGE_EMPTY, RANGE_EMPTY};
     for (size_t i = 0; i < scene->track_count; i++) {
         include_track(&box, plane, &scene->tracks[i]);
     }
@@ -41,40 +41,40 @@ static Box wanted_box(const Plane *plane, const Scene *scene) {
     return box;
 }
 
-static bool holds(Span outer, Span inner) {
-    return span_share(outer, inner.low) >= 0.005 && span_share(outer, inner.high) <= 0.995;
+static bool holds(Range outer, Range inner) {
+    return range_share(outer, inner.low) >= 0.005 && range_share(outer, inner.high) <= 0.995;
 }
 
-static Span widened(Span span, double size) {
-    const double middle = span_at(span, 0.5);
-    return (Span){middle - size / 2, middle + size / 2};
+static Range widened(Range range, double size) {
+    const double middle = range_at(range, 0.5);
+    return (Range){middle - size / 2, middle + size / 2};
 }
 
 // A surface's own view, grown where a path leaves it.
 static Box surface_box(const Plane *plane, Box wanted) {
     const SurfaceKind *kind = plane->problem->task.surface->kind;
-    Box box = {SPAN_EMPTY, SPAN_EMPTY};
+    Box box = {RANGE_EMPTY, RANGE_EMPTY};
     for (int corner = 0; corner < 2; corner++) {
         double theta[2];
         problem_to_theta(plane->problem, corner ? kind->high : kind->low, theta);
         include_point(&box, plane_project(plane, theta));
     }
     if (!holds(box.x, wanted.x) || !holds(box.y, wanted.y)) {
-        const Span x = span_padded(wanted.x, MARGIN), y = span_padded(wanted.y, MARGIN);
+        const Range x = range_padded(wanted.x, MARGIN), y = range_padded(wanted.y, MARGIN);
         include_point(&box, (Point){x.low, y.low});
         include_point(&box, (Point){x.high, y.high});
     }
     return box;
 }
 
-static Span with_far_side(Span span, double optimum, double share) {
-    return (Span){MIN(span.low, optimum - share * (span.high - optimum)),
-                  MAX(span.high, optimum + share * (optimum - span.low))};
+static Range with_far_side(Range range, double optimum, double share) {
+    return (Range){MIN(range.low, optimum - share * (range.high - optimum)),
+                   MAX(range.high, optimum + share * (optimum - range.low))};
 }
 
 static Framing fresh_framing(const Plane *plane, Box wanted, double aspect, bool solid) {
     const Problem *problem = plane->problem;
-    const double width = span_size(wanted.x), height = span_size(wanted.y);
+    const double width = range_size(wanted.x), height = range_size(wanted.y);
     const bool raw =
         problem->options.scale == SCALE_NONE || problem->options.scale == SCALE_DIVISOR;
     Framing framing = {.aspect = solid ? SOLID_ASPECT : aspect};
@@ -88,11 +88,11 @@ static Framing fresh_framing(const Plane *plane, Box wanted, double aspect, bool
                        with_far_side(wanted.y, optimum.y, share)};
     }
     if (framing.stretched || problem->dimension == 1) {
-        framing.box = (Box){span_padded(wanted.x, MARGIN), span_padded(wanted.y, MARGIN)};
+        framing.box = (Box){range_padded(wanted.x, MARGIN), range_padded(wanted.y, MARGIN)};
         return framing;
     }
     const Box box = problem->task.surface ? surface_box(plane, wanted) : wanted;
-    double size = MAX(span_size(box.x), span_size(box.y) * aspect);
+    double size = MAX(range_size(box.x), range_size(box.y) * aspect);
     size *= problem->task.surface ? 1 : 1 + 2 * MARGIN;
     const double scale = MAX(fabs(box.x.low), fabs(box.y.low));
     size = size > 1e-9 * scale ? size : MAX(scale, 1);
@@ -104,13 +104,13 @@ Point framing_focus(const Framing *framing, const Plane *plane) {
     if (plane->problem->optimum) {
         return plane_project(plane, plane->problem->optimum);
     }
-    return (Point){span_at(framing->box.x, 0.5), span_at(framing->box.y, 0.5)};
+    return (Point){range_at(framing->box.x, 0.5), range_at(framing->box.y, 0.5)};
 }
 
-static Span zoomed(Span span, double focus, double zoom, double pan) {
-    const double shift = pan * span_size(span);
-    return (Span){focus + (span.low - focus) / zoom + shift,
-                  focus + (span.high - focus) / zoom + shift};
+static Range zoomed(Range range, double focus, double zoom, double pan) {
+    const double shift = pan * range_size(range);
+    return (Range){focus + (range.low - focus) / zoom + shift,
+                   focus + (range.high - focus) / zoom + shift};
 }
 
 Box framing_follow(Framing *framing, const Plane *plane, const Scene *scene, double aspect) {
@@ -119,8 +119,8 @@ Box framing_follow(Framing *framing, const Plane *plane, const Scene *scene, dou
         const Box wanted = wanted_box(plane, scene), *old = &framing->box;
         const Framing fresh = fresh_framing(plane, wanted, aspect == SOLID_ASPECT ? 1 : aspect,
                                             aspect == SOLID_ASPECT);
-        const bool too_wide = span_size(old->x) > 2 * span_size(fresh.box.x) &&
-                              span_size(old->y) > 2 * span_size(fresh.box.y);
+        const bool too_wide = range_size(old->x) > 2 * range_size(fresh.box.x) &&
+                              range_size(old->y) > 2 * range_size(fresh.box.y);
         if (framing->aspect != aspect || too_wide || !holds(old->x, wanted.x) ||
             !holds(old->y, wanted.y)) {
             *framing = fresh;

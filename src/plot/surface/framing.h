@@ -1,4 +1,5 @@
 // How much of the plane is in view. It frames the paths by itself, and moves only when it must.
+// Private to src/plot/surface.
 #pragma once
 
 #include "plot/surface/plane.h"

@@ -1,14 +1,15 @@
 // What a surface panel remembers from frame to frame: its plane, its framing and its heights.
+// Private to src/plot.
 #pragma once
 
 #include "plot/surface/framing.h"
 #include "plot/surface/relief.h"
 
-// How long a frame may wait for heights. Without a deadline it waits until they are whole.
+// How long a frame may wait for heights.
 typedef struct {
-    gint64 deadline; // of g_get_monotonic_time, or 0
+    gint64 time; // of g_get_monotonic_time; 0 waits until they are whole
     const Job *job;
-} Patience;
+} Deadline;
 
 // Zeroed at first.
 typedef struct {
@@ -16,15 +17,15 @@ typedef struct {
     Framing framing;
     Box box; // in view
     Terrain *terrain;
-    Soundings soundings;
-    Relief relief; // with no losses until the first soundings arrive
+    LossGrid grid;
+    Relief relief; // with no losses until the first grid arrives
     int finest;
     bool whole;
 } Landscape;
 
-// Follows the scene, and brings the relief as far as patience allows.
+// Follows the scene, and brings the relief as far as the deadline allows.
 void landscape_update(Landscape *landscape, const Scene *scene, double aspect, int width,
-                      int height, Patience patience);
+                      int height, Deadline deadline);
 
 // Drops the plane and its heights, without waiting for work under way.
 void landscape_forget(Landscape *landscape);

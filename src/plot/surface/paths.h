@@ -1,4 +1,4 @@
-// The runs' paths over the surface, however it is drawn.
+// The runs' paths over the surface, however it is drawn. Private to src/plot.
 #pragma once
 
 #include "plot/surface/plane.h"

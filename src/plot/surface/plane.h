@@ -1,4 +1,5 @@
 // The plane of the optimizer's coordinates that the surface shows, and the part that is in view.
+// Private to src/plot.
 #pragma once
 
 #include "plot/canvas/chart.h"
@@ -13,7 +14,7 @@ typedef struct {
 } Plane;
 
 typedef struct {
-    Span x, y;
+    Range x, y;
 } Box;
 
 Plane plane_copy(const Plane *plane);

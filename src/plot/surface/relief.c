@@ -9,7 +9,7 @@ enum { MOST_RANKED = 4000, CONTOUR_STEPS = 160 };
 // Levels are linear in the loss over this lowest share of the picture, and logarithmic above it.
 static const double FLOOR_SHARE = 0.03;
 
-// Four neighbouring soundings along one axis, and how much each counts.
+// Four neighbouring points along one axis, and how much each counts.
 typedef struct {
     int first, nearest;
     double weights[4];
@@ -36,8 +36,8 @@ static double interpolate(const Stencil *stencil, const double *values, ptrdiff_
     return isfinite(sum) && (sum >= 0 || least < 0) ? sum : values[stencil->nearest * stride];
 }
 
-static void resample(Relief *relief, Soundings soundings) {
-    const int side = soundings.side;
+static void resample(Relief *relief, LossGrid grid) {
+    const int side = grid.side;
     g_autofree Stencil *across = g_new(Stencil, (size_t)relief->width);
     g_autofree double *line = g_new(double, (size_t)side);
     for (int x = 0; x < relief->width; x++) {
@@ -47,7 +47,7 @@ static void resample(Relief *relief, Soundings soundings) {
     for (int y = 0; y < relief->height; y++) {
         const Stencil down = stencil_at(y, relief->height, side);
         for (int i = 0; i < side; i++) {
-            line[i] = interpolate(&down, soundings.losses + i, side);
+            line[i] = interpolate(&down, grid.losses + i, side);
         }
         for (int x = 0; x < relief->width; x++) {
             *loss++ = interpolate(&across[x], line, 1);
@@ -60,15 +60,15 @@ static double rank_losses(Relief *relief, size_t count) {
     const size_t stride = (count / MOST_RANKED) | 1;
     g_autofree double *ranked = g_new(double, count / stride + 1);
     size_t kept = 0;
-    Span span = SPAN_EMPTY;
+    Range range = RANGE_EMPTY;
     for (size_t i = 0; i < count; i++) {
-        span_include(&span, relief->losses[i]);
+        range_include(&range, relief->losses[i]);
         if (i % stride == 0 && isfinite(relief->losses[i])) {
             ranked[kept++] = relief->losses[i];
         }
     }
-    relief->floor = span.low;
-    relief->top = span.high;
+    relief->floor = range.low;
+    relief->top = range.high;
     if (kept == 0) {
         return relief->median = NAN;
     }
@@ -77,12 +77,12 @@ static double rank_losses(Relief *relief, size_t count) {
                             MIN((size_t)(FLOOR_SHARE * (double)kept) + 1, kept - 1));
 }
 
-Relief relief_new(Soundings soundings, int width, int height) {
+Relief relief_new(LossGrid grid, int width, int height) {
     const size_t count = (size_t)width * (size_t)height;
     Relief relief = {.width = width, .height = height};
     relief.losses = g_new0(double, count);
     relief.pixels = g_new(Pixel, count);
-    resample(&relief, soundings);
+    resample(&relief, grid);
     const double edge = rank_losses(&relief, count);
     const double depth = MAX(relief.top - relief.floor, DBL_MIN);
     const double unit = MAX(edge - relief.floor, 1e-4 * (relief.median - relief.floor) + DBL_MIN);
@@ -107,18 +107,18 @@ void relief_draw_contours(const Relief *relief, Canvas *canvas, Rect area) {
         for (int x = 0; x + stride < relief->width; x += stride) {
             Point corners[4];
             double bands[4];
-            Span span = SPAN_EMPTY;
+            Range range = RANGE_EMPTY;
             for (int i = 0; i < 4; i++) {
                 const int column = x + stride * (i == 1 || i == 2), row = y + stride * (i >= 2);
                 corners[i] = (Point){area.x + area.width * (column + 0.5) / relief->width,
                                      area.y + area.height * (row + 0.5) / relief->height};
                 bands[i] = BAND_COUNT * (double)relief->pixels[row * relief->width + column].level;
-                span_include(&span, bands[i]);
+                range_include(&range, bands[i]);
             }
-            if (span.low > span.high) {
+            if (range.low > range.high) {
                 continue;
             }
-            for (int edge = (int)span.low + 1; edge <= span.high && edge < BAND_COUNT; edge++) {
+            for (int edge = (int)range.low + 1; edge <= range.high && edge < BAND_COUNT; edge++) {
                 contour_square(&pen, corners, bands, edge);
             }
         }

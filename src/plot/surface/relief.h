@@ -10,8 +10,8 @@ typedef struct {
     double floor, median, top;
 } Relief;
 
-// Fills in between the soundings with cubics, which are exact for a squared loss.
-Relief relief_new(Soundings soundings, int width, int height);
+// Fills in between the grid's points with cubics, which are exact for a squared loss.
+Relief relief_new(LossGrid grid, int width, int height);
 void relief_clear(Relief *relief);
 
 // Draws the edges between bands, stretched over `area`.

@@ -45,21 +45,21 @@ static Camera camera_for(const Solid *solid, double turn, double tilt) {
                      .turn_sin = sin(turn * to_radians),
                      .tilt_cos = cos(tilt * to_radians),
                      .tilt_sin = sin(tilt * to_radians)};
-    Span reach = {-camera.tilt_sin, camera.tilt_sin};
+    Range reach = {-camera.tilt_sin, camera.tilt_sin};
     for (int row = 0; row < solid->side; row++) {
         for (int column = 0; column < solid->side; column++) {
             const Place place = node_place(solid->heights, solid->side, column, row);
             const double swing = sqrt(place.u * place.u + place.v * place.v) * camera.tilt_sin;
-            span_include(&reach, place.z * RISE * camera.tilt_cos + swing);
-            span_include(&reach, place.z * RISE * camera.tilt_cos - swing);
+            range_include(&reach, place.z * RISE * camera.tilt_cos + swing);
+            range_include(&reach, place.z * RISE * camera.tilt_cos - swing);
         }
     }
     const Rect area = solid->area;
     const double widest = area.width / (2 * G_SQRT2);
-    camera.scale_up = MIN(area.height / span_size(reach), widest * MOST_SPREAD / CELL_ASPECT);
+    camera.scale_up = MIN(area.height / range_size(reach), widest * MOST_SPREAD / CELL_ASPECT);
     camera.scale_across = MIN(widest, camera.scale_up * CELL_ASPECT * MOST_SPREAD);
     camera.centre = (Point){area.x + area.width / 2.0,
-                            area.y + area.height / 2.0 + span_at(reach, 0.5) * camera.scale_up};
+                            area.y + area.height / 2.0 + range_at(reach, 0.5) * camera.scale_up};
     return camera;
 }
 

@@ -1,4 +1,4 @@
-// A relief as a lit solid, seen from any side.
+// A relief as a lit solid, seen from any side. Private to src/plot.
 #pragma once
 
 #include "plot/surface/relief.h"

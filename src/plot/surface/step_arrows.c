@@ -11,8 +11,8 @@ static double length_of(Point arrow) {
 
 static Point on_canvas(const Chart *chart, const Plane *plane, const double *change) {
     const Point direction = plane_project_direction(plane, change);
-    return (Point){direction.x * chart->plot.width / span_size(chart->x.span),
-                   -direction.y * chart->plot.height / span_size(chart->y.span)};
+    return (Point){direction.x * chart->plot.width / range_size(chart->x.range),
+                   -direction.y * chart->plot.height / range_size(chart->y.range)};
 }
 
 typedef struct {
@@ -80,15 +80,15 @@ void step_arrows_draw(const Chart *chart, const Plane *plane, const Scene *scene
 void step_arrows_draw_sum(Canvas *canvas, Rect area, const Plane *plane, const Scene *scene) {
     const Point carried = plane_project_direction(plane, scene->preview->carried);
     const Point step = plane_project_direction(plane, scene->preview->step);
-    const Span x = {MIN(MIN(carried.x, step.x), 0), MAX(MAX(carried.x, step.x), 0)};
-    const Span y = {MIN(MIN(carried.y, step.y), 0), MAX(MAX(carried.y, step.y), 0)};
+    const Range x = {MIN(MIN(carried.x, step.x), 0), MAX(MAX(carried.x, step.x), 0)};
+    const Range y = {MIN(MIN(carried.y, step.y), 0), MAX(MAX(carried.y, step.y), 0)};
     const double scale =
-        MIN((area.width - 4) / span_size(x), (area.height - 2) * CELL_ASPECT / span_size(y));
+        MIN((area.width - 4) / range_size(x), (area.height - 2) * CELL_ASPECT / range_size(y));
     if (!isfinite(scale) || (carried.x == 0 && carried.y == 0)) {
         return;
     }
-    const Point from = {area.x + area.width / 2.0 - span_at(x, 0.5) * scale,
-                        area.y + (area.height - 1) / 2.0 + span_at(y, 0.5) * scale / CELL_ASPECT};
+    const Point from = {area.x + area.width / 2.0 - range_at(x, 0.5) * scale,
+                        area.y + (area.height - 1) / 2.0 + range_at(y, 0.5) * scale / CELL_ASPECT};
     const Point bend = {from.x + carried.x * scale, from.y - carried.y * scale / CELL_ASPECT};
     const Point tip = {from.x + step.x * scale, from.y - step.y * scale / CELL_ASPECT};
     canvas_arrow(canvas, from, bend, INK_CARRIED);

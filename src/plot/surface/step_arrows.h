@@ -1,4 +1,4 @@
-// The next step and its parts, as arrows on the surface.
+// The next step and its parts, as arrows on the surface. Private to src/plot.
 #pragma once
 
 #include "plot/surface/plane.h"

@@ -13,7 +13,7 @@ struct Terrain {
     atomic_uint wanted; // the number of the newest request
     GMutex lock;
     GCond finished;
-    Soundings ready;
+    LossGrid ready;
     bool done;
 };
 
@@ -22,18 +22,18 @@ typedef struct {
     Plane plane;
     Box box;
     int finest;
-} Request;
+} TerrainRequest;
 
-// Measures the points of one row that the coarser soundings lack. False if it was abandoned.
-static bool measure_row(Terrain *terrain, const Request *request, Slice *slice, Soundings coarse,
-                        Soundings fine, int row) {
+// Measures the points of one row that the coarser grid lacks. False if it was abandoned.
+static bool measure_row(Terrain *terrain, const TerrainRequest *request, Slice *slice,
+                        LossGrid coarse, LossGrid fine, int row) {
     const int side = fine.side, stride = coarse.losses && row % 2 == 0 ? 2 : 1;
     g_autofree double *x = g_new(double, 3 * (size_t)side);
     double *y = x + side, *losses = y + side;
     size_t count = 0;
     for (int column = stride - 1; column < side; column += stride, count++) {
-        x[count] = span_at(request->box.x, column / (side - 1.0));
-        y[count] = span_at(request->box.y, 1 - row / (side - 1.0));
+        x[count] = range_at(request->box.x, column / (side - 1.0));
+        y[count] = range_at(request->box.y, 1 - row / (side - 1.0));
     }
     const size_t at_once = (size_t)CLAMP(WORK_AT_ONCE / slice_work(slice), 8, side + 8);
     for (size_t first = 0; first < count; first += at_once) {
@@ -50,13 +50,13 @@ static bool measure_row(Terrain *terrain, const Request *request, Slice *slice, 
     return true;
 }
 
-static void publish(Terrain *terrain, const Request *request, Soundings soundings, bool done) {
+static void publish(Terrain *terrain, const TerrainRequest *request, LossGrid grid, bool done) {
     g_mutex_lock(&terrain->lock);
     if (terrain->wanted == request->number) {
-        const size_t side = (size_t)soundings.side;
+        const size_t side = (size_t)grid.side;
         g_free(terrain->ready.losses);
-        terrain->ready.side = soundings.side;
-        terrain->ready.losses = g_memdup2(soundings.losses, side * side * sizeof(double));
+        terrain->ready.side = grid.side;
+        terrain->ready.losses = g_memdup2(grid.losses, side * side * sizeof(double));
         terrain->done = done;
         if (done) {
             g_cond_signal(&terrain->finished);
@@ -65,13 +65,13 @@ static void publish(Terrain *terrain, const Request *request, Soundings sounding
     g_mutex_unlock(&terrain->lock);
 }
 
-static void refine(Terrain *terrain, const Request *request) {
+static void refine(Terrain *terrain, const TerrainRequest *request) {
     const Plane *plane = &request->plane;
     g_autoptr(Slice) slice = slice_new(plane->problem, plane->origin, plane->across, plane->up);
-    Soundings coarse = {0};
+    LossGrid coarse = {0};
     bool going = true;
     for (int gaps = COARSEST; going; gaps *= 2) {
-        const Soundings fine = {gaps + 1, g_new(double, (size_t)((gaps + 1) * (gaps + 1)))};
+        const LossGrid fine = {gaps + 1, g_new(double, (size_t)((gaps + 1) * (gaps + 1)))};
         for (int row = 0; going && row < fine.side; row++) {
             going = measure_row(terrain, request, slice, coarse, fine, row);
         }
@@ -88,7 +88,7 @@ static void refine(Terrain *terrain, const Request *request) {
 
 static void serve(void *task, void *data) {
     Terrain *terrain = data;
-    Request *request = task;
+    TerrainRequest *request = task;
     if (terrain->wanted == request->number) {
         refine(terrain, request);
     }
@@ -118,20 +118,20 @@ void terrain_free(Terrain *terrain) {
 }
 
 void terrain_measure(Terrain *terrain, const Plane *plane, Box box, int finest) {
-    Request *request = g_new(Request, 1);
+    TerrainRequest *request = g_new(TerrainRequest, 1);
     g_mutex_lock(&terrain->lock);
-    *request = (Request){++terrain->wanted, plane_copy(plane), box, finest};
+    *request = (TerrainRequest){++terrain->wanted, plane_copy(plane), box, finest};
     g_clear_pointer(&terrain->ready.losses, g_free);
     terrain->done = false;
     g_mutex_unlock(&terrain->lock);
     g_thread_pool_push(terrain->pool, request, NULL);
 }
 
-Soundings terrain_take(Terrain *terrain, gint64 deadline, bool *done) {
+LossGrid terrain_take(Terrain *terrain, gint64 deadline, bool *done) {
     g_mutex_lock(&terrain->lock);
     while (!terrain->done && g_cond_wait_until(&terrain->finished, &terrain->lock, deadline)) {
     }
-    const Soundings taken = terrain->ready;
+    const LossGrid taken = terrain->ready;
     terrain->ready.losses = NULL;
     *done = terrain->done;
     g_mutex_unlock(&terrain->lock);

@@ -1,4 +1,4 @@
-// A `view` command at work, and the verbs that carry it out.
+// A `view` command at work, and the verbs that carry it out. Private to src/plot/view.
 #pragma once
 
 #include "plot/scene/scene_parts.h"

@@ -33,7 +33,7 @@ static void report(Session *session) {
     json_object_set_new(result, "columns", names);
     result_set_text(result, "model", session->solo.design ? session->solo.design->text : NULL);
     // A lesson tells its own story.
-    if (session_script(session)->borrowed && !session->frontend.json) {
+    if (session_script(session)->in_lesson && !session->frontend.json) {
         json_decref(result);
         return;
     }
@@ -86,7 +86,7 @@ static bool handle(Session *session, const Call *call, GError **error) {
     }
     session_script(session)->then_run = false;
     session_drop_waiting(session);
-    task_take_back(session);
+    task_end_lesson(session);
     task_replace(session, table, session->model, design, NULL);
     g_strfreev(session->load_options);
     session->load_options = g_steal_pointer(&options);

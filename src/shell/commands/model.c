@@ -47,7 +47,7 @@ static bool handle(Session *session, const Call *call, GError **error) {
         design = design_new(model, session->table, loss_needs(session->solo.loss),
                             session_job(session), error);
         if (!design) {
-            if (session->own) {
+            if (session->users_choices) {
                 session_confirm(session, "a model for other data follows `load` or `forget`");
             }
             return false;

@@ -9,29 +9,29 @@
 typedef struct {
     Racer at[MOST_RUNS];
     size_t count;
-} Field;
+} Entrants;
 
-static void field_clear(Field *field) {
-    while (field->count > 0) {
-        racer_clear(&field->at[--field->count]);
+static void entrants_clear(Entrants *entrants) {
+    while (entrants->count > 0) {
+        racer_clear(&entrants->at[--entrants->count]);
     }
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Field, field_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Entrants, entrants_clear)
 
-static bool enter(Session *session, Field *field, const char *optimizer, GError **error) {
-    if (field->count == MOST_RUNS) {
+static bool enter(Session *session, Entrants *entrants, const char *optimizer, GError **error) {
+    if (entrants->count == MOST_RUNS) {
         return fail(error, "a race has room for %d runs", MOST_RUNS);
     }
-    field->at[field->count] = racer_copy(&session->solo);
-    return settings_set(&field->at[field->count++].settings, SETTING_OPTIMIZER, optimizer, 0,
+    entrants->at[entrants->count] = racer_copy(&session->solo);
+    return settings_set(&entrants->at[entrants->count++].settings, SETTING_OPTIMIZER, optimizer, 0,
                         error);
 }
 
-static bool enter_classics(Session *session, Field *field, GError **error) {
+static bool enter_classics(Session *session, Entrants *entrants, GError **error) {
     for (const Optimizer *optimizer = optimizers; optimizer->name; optimizer++) {
         // A surface has no rows to draw batches from.
         const bool is_twin = session->surface && optimizer->usual_batch != BATCH_FULL;
-        if (optimizer->classic && !is_twin && !enter(session, field, optimizer->name, error)) {
+        if (optimizer->classic && !is_twin && !enter(session, entrants, optimizer->name, error)) {
             return false;
         }
     }
@@ -39,22 +39,22 @@ static bool enter_classics(Session *session, Field *field, GError **error) {
 }
 
 // A name enters a racer, or `all` several, and each KEY=VALUE goes to those entered last.
-static bool enter_words(Session *session, Field *field, char *const *words, GError **error) {
-    size_t first = field->count;
+static bool enter_words(Session *session, Entrants *entrants, char *const *words, GError **error) {
+    size_t first = entrants->count;
     for (; *words; words++) {
         if (!strchr(*words, '=')) {
-            first = field->count;
-            if (!(g_str_equal(*words, "all") ? enter_classics(session, field, error)
-                                             : enter(session, field, *words, error))) {
+            first = entrants->count;
+            if (!(g_str_equal(*words, "all") ? enter_classics(session, entrants, error)
+                                             : enter(session, entrants, *words, error))) {
                 return false;
             }
             continue;
         }
-        if (first == field->count) {
+        if (first == entrants->count) {
             return fail(error, "name an optimizer before '%s'", *words);
         }
-        for (size_t i = first; i < field->count; i++) {
-            if (!change_entrant(session, &field->at[i], (char *[]){*words, NULL}, error)) {
+        for (size_t i = first; i < entrants->count; i++) {
+            if (!change_entrant(session, &entrants->at[i], (char *[]){*words, NULL}, error)) {
                 return false;
             }
         }
@@ -62,26 +62,26 @@ static bool enter_words(Session *session, Field *field, char *const *words, GErr
     return true;
 }
 
-static bool enter_all(Session *session, Field *field, const char *text, GError **error) {
+static bool enter_all(Session *session, Entrants *entrants, const char *text, GError **error) {
     while (*text) {
         const size_t length = words_span(text, ",");
         g_autofree char *entry = g_strndup(text, length);
         g_auto(GStrv) words = words_split(entry, error);
-        if (!words || !enter_words(session, field, words, error)) {
+        if (!words || !enter_words(session, entrants, words, error)) {
             return false;
         }
         text += length + (text[length] != '\0');
     }
-    return field->count > 0 || fail_usage(&command_race, error);
+    return entrants->count > 0 || fail_usage(&command_race, error);
 }
 
-static bool tune_rates(Session *session, Field *field, GError **error) {
-    for (size_t i = 0; i < field->count; i++) {
-        Racer *racer = &field->at[i];
-        if (!racer_prepare_problem(session, racer, (Racers){field->at, i}, error)) {
+static bool tune_rates(Session *session, Entrants *entrants, GError **error) {
+    for (size_t i = 0; i < entrants->count; i++) {
+        Racer *racer = &entrants->at[i];
+        if (!racer_prepare_problem(session, racer, (Racers){entrants->at, i}, error)) {
             return false;
         }
-        g_autofree double *shared = racers_shared_start((Racers){field->at, field->count});
+        g_autofree double *shared = racers_shared_start((Racers){entrants->at, entrants->count});
         const double *start = session->start_chosen && session->start ? session->start : shared;
         if (settings_optimizer(&racer->settings)->step_kind != STEP_SEARCHED &&
             !tune_best_rate(racer->problem, &racer->settings, start, session_job(session), error)) {
@@ -103,10 +103,10 @@ static bool handle_race(Session *session, const Call *call, GError **error) {
     const size_t length = strcspn(call->text, " \t,");
     const bool tuned = length == strlen("tuned") && g_str_has_prefix(call->text, "tuned");
     const char *entries = !tuned ? call->text : call->text[length] ? call->text + length : "all";
-    g_auto(Field) field = {0};
+    g_auto(Entrants) entrants = {0};
     if (!racers_can_repeat(session, error) ||
-        (!off && !enter_all(session, &field, entries, error)) ||
-        (tuned && !tune_rates(session, &field, error))) {
+        (!off && !enter_all(session, &entrants, entries, error)) ||
+        (tuned && !tune_rates(session, &entrants, error))) {
         return false;
     }
     session_script(session)->then_run |= racers_should_restart(session);
@@ -114,9 +114,9 @@ static bool handle_race(Session *session, const Call *call, GError **error) {
     racers_reset(session);
     racers_end_race(session);
     g_ptr_array_set_size(session->ghosts, 0);
-    memcpy(session->racers, field.at, sizeof field.at);
-    session->racer_count = field.count;
-    field.count = 0;
+    memcpy(session->racers, entrants.at, sizeof entrants.at);
+    session->racer_count = entrants.count;
+    entrants.count = 0;
     return true;
 }
 

@@ -26,11 +26,11 @@ static bool play(Session *session, const char *path, bool is_lesson, GError **er
     if (!script) {
         return false;
     }
-    script->borrowed = is_lesson || session_script(session)->borrowed;
+    script->in_lesson = is_lesson || session_script(session)->in_lesson;
     session_script(session)->then_run = false;
     session_drop_waiting(session);
     if (is_lesson) {
-        task_lend(session);
+        task_begin_lesson(session);
     }
     session_play(session, script);
     return true;

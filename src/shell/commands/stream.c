@@ -125,7 +125,7 @@ static bool handle(Session *session, const Call *call, GError **error) {
         session_note(session, "waiting for the first rows, which fix the scaling");
     }
     session_drop_waiting(session);
-    task_take_back(session);
+    task_end_lesson(session);
     pace_begin(&session->pace, seconds_now());
     activity_begin(session, &STREAMING, feed_new(stream));
     return true;

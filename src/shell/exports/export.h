@@ -1,4 +1,5 @@
 // What `export` can write. A row stands beside its writer in exports/, and exports/list.h names it.
+// Private to src/shell.
 #pragma once
 
 #include "shell/report/sheet.h"

@@ -1,4 +1,4 @@
-// The scripts NAME.rv in the data folder.
+// The scripts NAME.rv in the data folder. Private to src/shell.
 #pragma once
 
 // Their names in order, without the demo.

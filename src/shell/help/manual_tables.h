@@ -1,4 +1,5 @@
 // The tables that the manual shows besides the commands: settings, optimizers, losses and so on.
+// Private to src/shell/help.
 #pragma once
 
 #include <glib.h>

@@ -1,4 +1,4 @@
-// Text in columns and paragraphs, for a terminal of 80 columns.
+// Text in columns and paragraphs, for a terminal of 80 columns. Private to src/shell.
 #pragma once
 
 #include <glib.h>

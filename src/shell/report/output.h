@@ -1,4 +1,4 @@
-// A file that appears whole or not at all.
+// A file that appears whole or not at all. Private to src/shell.
 #pragma once
 
 #include "base/job.h"

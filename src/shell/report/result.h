@@ -1,4 +1,5 @@
 // What commands say. A result is built once, as JSON, and its text is made from that.
+// Private to src/shell.
 #pragma once
 
 #include "shell/session/state.h"

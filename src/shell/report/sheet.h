@@ -1,4 +1,5 @@
 // Rows written to a file as they are made: CSV, or a JSON array of objects, by its extension.
+// Private to src/shell.
 #pragma once
 
 #include "shell/report/output.h"

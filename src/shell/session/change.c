@@ -17,14 +17,14 @@ typedef struct {
     SettingMask touched;
     Settings paced; // for its `speed`
     bool new_loss, restart;
-} Plan;
+} Change;
 
-static void plan_clear(Plan *plan) {
-    for (size_t i = 0; i < plan->count; i++) {
-        racer_clear(&plan->new[i]);
+static void change_clear(Change *change) {
+    for (size_t i = 0; i < change->count; i++) {
+        racer_clear(&change->new[i]);
     }
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Plan, plan_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Change, change_clear)
 
 static bool is_relative(const char *value) {
     return *value == '*' || *value == '/';
@@ -70,20 +70,20 @@ static const char *optimizer_meant(const Settings *settings, const char *word) {
     return optimizers[(index + (next ? 1 : count - 1)) % count].name;
 }
 
-static bool plan_setting(Session *session, Plan *plan, SettingKey key, const char *value,
+static bool plan_setting(Session *session, Change *change, SettingKey key, const char *value,
                          GError **error) {
     if (key == SETTING_SPEED) {
-        return settings_set(&plan->paced, key, value, pace_speed(&session->pace), error);
+        return settings_set(&change->paced, key, value, pace_speed(&session->pace), error);
     }
-    plan->touched |= SETTING_BIT(key);
-    for (size_t i = 0; i < plan->count; i++) {
-        Settings *settings = &plan->new[i].settings;
-        const bool has_run = i < plan->old.count && is_relative(value);
+    change->touched |= SETTING_BIT(key);
+    for (size_t i = 0; i < change->count; i++) {
+        Settings *settings = &change->new[i].settings;
+        const bool has_run = i < change->old.count && is_relative(value);
         const double current =
-            has_run ? number_in_force(plan->old.at[i].run, key, plan->restart) : NAN;
+            has_run ? number_in_force(change->old.at[i].run, key, change->restart) : NAN;
         const char *text = key == SETTING_OPTIMIZER ? optimizer_meant(settings, value) : value;
         // In a race, what has no rate or no number to scale is passed over.
-        if (plan->count > 1 && is_relative(value) && isnan(current) &&
+        if (change->count > 1 && is_relative(value) && isnan(current) &&
             isnan(settings_number(settings, key))) {
             continue;
         }
@@ -94,7 +94,7 @@ static bool plan_setting(Session *session, Plan *plan, SettingKey key, const cha
     return true;
 }
 
-static bool plan_loss(Session *session, Plan *plan, const char *text, GError **error) {
+static bool plan_loss(Session *session, Change *change, const char *text, GError **error) {
     g_autoptr(Loss) loss = loss_parse(text, error);
     if (!loss) {
         return false;
@@ -107,25 +107,25 @@ static bool plan_loss(Session *session, Plan *plan, const char *text, GError **e
     }
     // Without a design so far, the model may be what is still to come.
     g_autoptr(Design) design = NULL;
-    if (plan->new[0].design && session->table) {
+    if (change->new[0].design && session->table) {
         design = design_new(session->model, session->table, loss_needs(loss), session_job(session),
                             error);
         if (!design) {
             return false;
         }
     }
-    for (size_t i = 0; i < plan->count; i++) {
-        const Racer racer = {.settings = plan->new[i].settings, .loss = loss, .design = design};
-        racer_clear(&plan->new[i]);
-        plan->new[i] = racer_copy(&racer);
+    for (size_t i = 0; i < change->count; i++) {
+        const Racer racer = {.settings = change->new[i].settings, .loss = loss, .design = design};
+        racer_clear(&change->new[i]);
+        change->new[i] = racer_copy(&racer);
     }
-    plan->new_loss = true;
+    change->new_loss = true;
     return true;
 }
 
-static bool check_decays(const Plan *plan, GError **error) {
-    for (size_t i = 0; i < plan->count; i++) {
-        const Settings *settings = &plan->new[i].settings;
+static bool check_decays(const Change *change, GError **error) {
+    for (size_t i = 0; i < change->count; i++) {
+        const Settings *settings = &change->new[i].settings;
         if (settings->values[SETTING_SCHEDULE].word == SCHEDULE_step &&
             settings_number(settings, SETTING_DECAY) > 1) {
             return fail(
@@ -136,7 +136,7 @@ static bool check_decays(const Plan *plan, GError **error) {
     return true;
 }
 
-static bool plan_assignments(Session *session, Plan *plan, char *const *assignments,
+static bool plan_assignments(Session *session, Change *change, char *const *assignments,
                              GError **error) {
     for (; *assignments; assignments++) {
         const char *value = NULL;
@@ -145,52 +145,53 @@ static bool plan_assignments(Session *session, Plan *plan, char *const *assignme
         if (!name) {
             return fail(error, "'%s' is not KEY=VALUE, as in lr=0.1", *assignments);
         }
-        const bool planned =
-            g_str_equal(name, "loss")
-                ? plan_loss(session, plan, value, error)
-                : setting_find(name, &key, error) && plan_setting(session, plan, key, value, error);
+        const bool planned = g_str_equal(name, "loss")
+                                 ? plan_loss(session, change, value, error)
+                                 : setting_find(name, &key, error) &&
+                                       plan_setting(session, change, key, value, error);
         if (!planned) {
             return false;
         }
     }
-    return check_decays(plan, error);
+    return check_decays(change, error);
 }
 
 // A loss that uses a column takes it out of `.`, and so can change the model.
-static bool changes_coefficients(const Plan *plan) {
-    const Design *old = plan->old.at->design, *new = plan->new->design;
+static bool changes_coefficients(const Change *change) {
+    const Design *old = change->old.at->design, *new = change->new->design;
     return old && new &&
            !g_strv_equal((const char *const *)old->names, (const char *const *)new->names);
 }
 
-static bool plan_problems(Session *session, Plan *plan, GError **error) {
-    for (size_t i = 0; i < plan->old.count; i++) {
-        if (plan->old.at[i].run && run_is_online(plan->old.at[i].run) &&
-            !online_accepts(&plan->new[i].settings, error)) {
+static bool plan_problems(Session *session, Change *change, GError **error) {
+    for (size_t i = 0; i < change->old.count; i++) {
+        if (change->old.at[i].run && run_is_online(change->old.at[i].run) &&
+            !online_accepts(&change->new[i].settings, error)) {
             return false;
         }
         // To a run, another's problem is a change, so racers share only what they shared before.
         size_t twin = 0;
-        while (plan->old.at[twin].problem != plan->old.at[i].problem) {
+        while (change->old.at[twin].problem != change->old.at[i].problem) {
             twin++;
         }
-        const Racers others = {&plan->new[twin], twin < i};
-        if (plan->old.at[i].run && !racer_prepare_problem(session, &plan->new[i], others, error)) {
+        const Racers others = {&change->new[twin], twin < i};
+        if (change->old.at[i].run &&
+            !racer_prepare_problem(session, &change->new[i], others, error)) {
             return false;
         }
     }
     return true;
 }
 
-static void carry_out(Session *session, Plan *plan) {
-    for (size_t i = 0; i < plan->count; i++) {
-        Racer *old = i < plan->old.count ? &plan->old.at[i] : &session->solo;
+static void carry_out(Session *session, Change *change) {
+    for (size_t i = 0; i < change->count; i++) {
+        Racer *old = i < change->old.count ? &change->old.at[i] : &session->solo;
         const Racer replaced = *old;
-        *old = plan->new[i];
-        plan->new[i] = replaced;
-        old->run = g_steal_pointer(&plan->new[i].run);
+        *old = change->new[i];
+        change->new[i] = replaced;
+        old->run = g_steal_pointer(&change->new[i].run);
         if (old->run) {
-            run_change(old->run, old->problem, &old->settings, plan->touched);
+            run_change(old->run, old->problem, &old->settings, change->touched);
         }
     }
     pace_slow_down(&session->pace);
@@ -217,53 +218,53 @@ bool change_apply(Session *session, char *const *assignments, GError **error) {
         return false;
     }
     const bool for_one = session_script(session)->racer > 0;
-    g_auto(Plan) plan = {
+    g_auto(Change) change = {
         .old = racers_addressed(session),
         .paced = change_settings(session),
         .restart = racers_should_restart(session),
     };
-    for (; plan.count < plan.old.count; plan.count++) {
-        plan.new[plan.count] = racer_copy(&plan.old.at[plan.count]);
+    for (; change.count < change.old.count; change.count++) {
+        change.new[change.count] = racer_copy(&change.old.at[change.count]);
     }
     if (session->racer_count && !for_one) {
-        plan.new[plan.count++] = racer_copy(&session->solo);
+        change.new[change.count++] = racer_copy(&session->solo);
     }
-    if (!plan_assignments(session, &plan, assignments, error)) {
+    if (!plan_assignments(session, &change, assignments, error)) {
         return false;
     }
-    if (for_one && changes_coefficients(&plan)) {
+    if (for_one && changes_coefficients(&change)) {
         return fail(error, "under this loss the model has other terms; name them with `model`");
     }
-    if (plan.touched || plan.new_loss) {
-        if (!plan_problems(session, &plan, error)) {
+    if (change.touched || change.new_loss) {
+        if (!plan_problems(session, &change, error)) {
             return false;
         }
-        if (changes_coefficients(&plan)) {
+        if (changes_coefficients(&change)) {
             task_forget_runs(session);
-        } else if (plan.restart || race_is_at_start(session)) {
+        } else if (change.restart || race_is_at_start(session)) {
             racers_reset(session);
         }
-        session_script(session)->then_run |= plan.restart;
-        carry_out(session, &plan);
+        session_script(session)->then_run |= change.restart;
+        carry_out(session, &change);
     }
-    session->pace.speed = plan.paced.values[SETTING_SPEED];
+    session->pace.speed = change.paced.values[SETTING_SPEED];
     return true;
 }
 
 bool change_entrant(Session *session, Racer *entrant, char *const *assignments, GError **error) {
-    g_auto(Plan) plan = {
+    g_auto(Change) change = {
         .old = {entrant, 1},
         .new = {racer_copy(entrant)},
         .count = 1,
         .paced = settings_default(),
     };
-    if (!plan_assignments(session, &plan, assignments, error)) {
+    if (!plan_assignments(session, &change, assignments, error)) {
         return false;
     }
-    if (changes_coefficients(&plan)) {
+    if (changes_coefficients(&change)) {
         return fail(error, "under this loss the model has other terms; name them with `model`");
     }
-    carry_out(session, &plan);
+    carry_out(session, &change);
     return true;
 }
 

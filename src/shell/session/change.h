@@ -1,4 +1,4 @@
-// Changes to the settings or the loss, also in mid-run.
+// Changes to the settings or the loss, also in mid-run. Private to src/shell.
 #pragma once
 
 #include "shell/session/racers.h"

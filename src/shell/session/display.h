@@ -1,5 +1,5 @@
 // Scenes of a session, for the screen and for pictures. A scene has only the runs that have been
-// made: call racers_prepare before session_scene to draw them all.
+// made: call racers_prepare before session_scene to draw them all. Private to src/shell.
 #pragma once
 
 #include "shell/session/state.h"

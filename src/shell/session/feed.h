@@ -1,4 +1,5 @@
 // Hands a stream's rows to the session's online run, which it makes from the first of them.
+// Private to src/shell.
 #pragma once
 
 #include "shell/session/state.h"

@@ -1,4 +1,4 @@
-// How fast a run moves on the screen.
+// How fast a run moves on the screen. Private to src/shell/session.
 #pragma once
 
 #include "run/settings.h"

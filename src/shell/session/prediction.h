@@ -1,4 +1,4 @@
-// What a run's coefficients make of a table's rows.
+// What a run's coefficients make of a table's rows. Private to src/shell.
 #pragma once
 
 #include "shell/session/state.h"

@@ -1,4 +1,5 @@
 // A session's runs: one, or several in a race. They are made when they are first needed.
+// Private to src/shell.
 #pragma once
 
 #include "shell/session/state.h"

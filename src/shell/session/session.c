@@ -32,7 +32,7 @@ void session_free(Session *session) {
     racers_end_race(session);
     task_replace(session, NULL, NULL, NULL, NULL);
     racer_clear(&session->solo);
-    g_clear_pointer(&session->own, choices_free);
+    g_clear_pointer(&session->users_choices, choices_free);
     g_clear_pointer(&session->listing, listing_unref);
     g_clear_pointer(&session->tuning, tuning_free);
     g_clear_pointer(&session->survey, survey_free);
@@ -131,7 +131,7 @@ static void go_on_with(Session *session, Script *waiting) {
     // The next page counts on what the lesson did, not on what was tried meanwhile.
     if (waiting->steered && script_replay(waiting)) {
         waiting->steered = false;
-        task_lend(session);
+        task_begin_lesson(session);
     }
 }
 
@@ -148,7 +148,7 @@ static void begin_typed_line(Session *session) {
     for (const GList *link = session->scripts.head; link; link = link->next) {
         Script *script = link->data;
         const bool is_only_held = pauses && script->activity.kind && script->activity.kind->moves;
-        script->steered |= script->borrowed && !is_only_held;
+        script->steered |= script->in_lesson && !is_only_held;
     }
     session_play(session, script_from_text(NULL, line));
     session_script(session)->typed = true;

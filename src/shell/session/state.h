@@ -1,4 +1,4 @@
-// What a session holds. Only src/shell sees this.
+// What a session holds. Private to src/shell.
 #pragma once
 
 #include "shell/session/pace.h"
@@ -40,14 +40,14 @@ struct Session {
     bool failed, quit;
     ExitStatus ending; // of the last run
 
-    Table *table;        // or NULL
-    char **load_options; // KEY=VALUE, as the table was read
-    Model *model;        // NULL for the default one
-    Surface *surface;    // if there is one, it is minimised in place of the model
-    double *start;       // coefficients, or NULL for the problem's own
-    bool start_chosen;   // by `start`; else any start is one that a race shares
-    Table *predicted;    // the file of the last `predict`, or NULL
-    Choices *own;        // or NULL
+    Table *table;           // or NULL
+    char **load_options;    // KEY=VALUE, as the table was read
+    Model *model;           // NULL for the default one
+    Surface *surface;       // if there is one, it is minimised in place of the model
+    double *start;          // coefficients, or NULL for the problem's own
+    bool start_chosen;      // by `start`; else any start is one that a race shares
+    Table *predicted;       // the file of the last `predict`, or NULL
+    Choices *users_choices; // put aside by a lesson; or NULL
 
     Racer solo; // in a race it has no run, and holds what the racers began from
     Racer racers[MOST_RUNS];

@@ -89,18 +89,18 @@ static void adopt_defaults(Session *session) {
 }
 
 void task_forget_all(Session *session) {
-    task_take_back(session);
+    task_end_lesson(session);
     const SettingValue speed = session->pace.speed;
     adopt_defaults(session);
     session->pace.speed = speed;
 }
 
-void task_lend(Session *session) {
-    if (!session->own) {
-        session->own = g_new(Choices, 1);
-        *session->own = present_choices(session);
-        session->own->model = session->model ? model_ref(session->model) : NULL;
-        session->own->loss = loss_ref(session->solo.loss);
+void task_begin_lesson(Session *session) {
+    if (!session->users_choices) {
+        session->users_choices = g_new(Choices, 1);
+        *session->users_choices = present_choices(session);
+        session->users_choices->model = session->model ? model_ref(session->model) : NULL;
+        session->users_choices->loss = loss_ref(session->solo.loss);
     }
     const bool braille = session->view.braille;
     session->view = view_default();
@@ -108,18 +108,18 @@ void task_lend(Session *session) {
     adopt_defaults(session);
 }
 
-static bool is_lent(const Session *session) {
-    return session->own && !session_script(session)->borrowed;
+static bool has_left_lesson(const Session *session) {
+    return session->users_choices && !session_script(session)->in_lesson;
 }
 
 Choices task_choices(const Session *session) {
-    return is_lent(session) ? *session->own : present_choices(session);
+    return has_left_lesson(session) ? *session->users_choices : present_choices(session);
 }
 
-void task_take_back(Session *session) {
-    if (is_lent(session)) {
-        adopt_choices(session, session->own);
-        g_clear_pointer(&session->own, choices_free);
+void task_end_lesson(Session *session) {
+    if (has_left_lesson(session)) {
+        adopt_choices(session, session->users_choices);
+        g_clear_pointer(&session->users_choices, choices_free);
     }
 }
 

@@ -1,4 +1,4 @@
-// What a session minimises: its table and model, or a surface.
+// What a session minimises: its table and model, or a surface. Private to src/shell.
 #pragma once
 
 #include "shell/session/state.h"
@@ -24,14 +24,14 @@ void task_adopt_online(Session *session, Run *run);
 void task_forget_all(Session *session);
 
 // Puts the user's choices aside and begins from the defaults, for the demo or a lesson.
-void task_lend(Session *session);
+void task_begin_lesson(Session *session);
 
 // The choices that apply to a file that the command at work reads: the user's own, if the demo or
 // a lesson has put them aside. They are borrowed from the session.
 Choices task_choices(const Session *session);
 
 // Once that file has been read: makes those choices the session's again.
-void task_take_back(Session *session);
+void task_end_lesson(Session *session);
 
 void choices_free(Choices *choices);
 

@@ -1,4 +1,5 @@
 // The command table. One row gives a command its parsing, help, completion and reference entry.
+// Private to src/shell.
 //
 // A row stands beside its handler in commands/, and commands/list.h names it.
 #pragma once

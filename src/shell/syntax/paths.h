@@ -1,4 +1,4 @@
-// Where files are.
+// Where files are. Private to src/shell.
 #pragma once
 
 #include "shell/session/state.h"

@@ -1,4 +1,4 @@
-// A source of commands: a typed line, the text of -e, a file or a pipe.
+// A source of commands: a typed line, the text of -e, a file or a pipe. Private to src/shell.
 #pragma once
 
 #include "shell/session/activity.h"
@@ -20,7 +20,7 @@ typedef struct Script {
     size_t taken; // how much of the line has been carried out
 
     bool typed;        // a line from the prompt or a key
-    bool borrowed;     // the demo or a lesson, whose choices do not outlast it
+    bool in_lesson;    // the demo or a lesson, whose choices do not outlast it
     bool steered;      // it is borrowed, and someone has typed a line while it played
     bool paged;        // it is a lesson, whose pages must be true of what is on show
     size_t replay_to;  // the line up to which a steered lesson is played again, unseen

@@ -1,4 +1,4 @@
-// The syntax of a line: commands, words and quotes.
+// The syntax of a line: commands, words and quotes. Private to src/shell.
 //
 // 'Single quotes' and `backticks` hold their text as it is. "Double quotes" also take C's escapes,
 // so that any name fits on one line.

@@ -1,4 +1,4 @@
-#include "tui/pen.h"
+#include "tui/text_pen.h"
 
 #include "base/text.h"
 #include "plot/canvas/glyphs.h"
@@ -24,21 +24,21 @@ static Cell look(Tone tone, int colours) {
     return cell;
 }
 
-static void put(const Pen *pen, Tone tone, gunichar glyph) {
+static void put(const TextPen *pen, Tone tone, gunichar glyph) {
     const CellGrid *grid = pen->grid;
     Cell *cell = &grid->cells[(ptrdiff_t)pen->row * grid->columns + pen->column];
     *cell = look(tone, grid->style.colours);
     cell->glyph = glyph;
 }
 
-Pen pen_new_row(CellGrid *grid, int row, Tone tone) {
-    Pen pen = {grid, 0, row};
-    pen_repeat(&pen, tone, ' ', ' ', grid->columns);
+TextPen text_pen_new_row(CellGrid *grid, int row, Tone tone) {
+    TextPen pen = {grid, 0, row};
+    text_pen_repeat(&pen, tone, ' ', ' ', grid->columns);
     pen.column = 1;
     return pen;
 }
 
-void pen_letter(Pen *pen, Tone tone, gunichar letter) {
+void text_pen_letter(TextPen *pen, Tone tone, gunichar letter) {
     const int width = letter_columns(letter);
     const bool inside = pen->row >= 0 && pen->row < pen->grid->rows && pen->column >= 0 &&
                         pen->column + width <= pen->grid->columns;
@@ -49,20 +49,20 @@ void pen_letter(Pen *pen, Tone tone, gunichar letter) {
     }
 }
 
-void pen_text(Pen *pen, Tone tone, const char *text) {
+void text_pen_text(TextPen *pen, Tone tone, const char *text) {
     for (; *text; text = g_utf8_next_char(text)) {
-        pen_letter(pen, tone, g_utf8_get_char(text));
+        text_pen_letter(pen, tone, g_utf8_get_char(text));
     }
 }
 
-void pen_repeat(Pen *pen, Tone tone, gunichar glyph, char ascii, int end) {
+void text_pen_repeat(TextPen *pen, Tone tone, gunichar glyph, char ascii, int end) {
     while (pen->column < end) {
-        pen_letter(pen, tone, pen->grid->style.ascii ? (gunichar)ascii : glyph);
+        text_pen_letter(pen, tone, pen->grid->style.ascii ? (gunichar)ascii : glyph);
     }
 }
 
 // A cell holds one character, so accents are composed with their letters.
-char *text_for_style(const char *text, CellStyle style) {
+char *text_for_style(const char *text, TerminalStyle style) {
     g_autofree char *safe = text_printable(text);
     return style.ascii ? glyphs_to_ascii(safe) : g_utf8_normalize(safe, -1, G_NORMALIZE_NFC);
 }
