@@ -1,6 +1,7 @@
 // Expressions compiled for evaluation over blocks of rows or trials.
 #pragma once
 
+#include "base/arithmetic.h"
 #include "expr/expr.h"
 
 enum { PROGRAM_BLOCK = 128 };
@@ -14,6 +15,9 @@ Program *program_compile(const Expr *const *outputs, size_t output_count, const 
                          size_t input_count, size_t uniform_count);
 void program_free(Program *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
+
+// For each point. What depends only on the uniform inputs is left out.
+Arithmetic program_arithmetic(const Program *program);
 
 // One thread's registers for one program.
 typedef struct Machine Machine;

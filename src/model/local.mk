@@ -1,4 +1,5 @@
 libravine_a_SOURCES += \
+	src/model/design/arithmetic.c \
 	src/model/design/checks.c \
 	src/model/design/coefficients.c \
 	src/model/design/design.c src/model/design/design.h \

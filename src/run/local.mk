@@ -1,5 +1,6 @@
 libravine_a_SOURCES += \
 	src/run/advance.c \
+	src/run/arithmetic.c src/run/arithmetic.h \
 	src/run/auto_rate.c src/run/auto_rate.h \
 	src/run/change.c \
 	src/run/checkpoint.c src/run/checkpoint.h \

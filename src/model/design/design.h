@@ -56,6 +56,9 @@ Design *design_rebind(const Design *design, Table *table, bool needs_target, GEr
 // A coefficient's name for reading, not typing: a column keeps its spaces.
 const char *design_label(const Design *design, size_t coefficient);
 
+// What one row's prediction takes, with its derivative by each coefficient.
+Arithmetic design_row_arithmetic(const Design *design);
+
 Design *design_ref(Design *design);
 void design_unref(Design *design);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Design, design_unref)

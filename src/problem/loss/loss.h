@@ -8,6 +8,7 @@ typedef struct {
     const char *option; // "delta", "tau" or NULL
     bool smooth;        // its slope has no jump
     int degree;         // its unit is the target's to this power; 0 for a loss on classes
+    Arithmetic slope_arithmetic;
 } LossKind;
 
 // The named losses, the default first, ended by a row with no name.

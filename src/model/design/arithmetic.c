@@ -1,0 +1,18 @@
+// Counts the arithmetic of one row of a design.
+#include "model/design/plan.h"
+
+Arithmetic design_row_arithmetic(const Design *design) {
+    Arithmetic sum = {0};
+    if (design->plan->program) {
+        arithmetic_add(&sum, 1, program_arithmetic(design->plan->program));
+    }
+    if (design->predict_gradient) {
+        arithmetic_add(&sum, 1, program_arithmetic(design->predict_gradient));
+    } else {
+        // Each term is centred, then multiplied into the prediction.
+        const double terms = (double)design->coefficient_count;
+        sum.adds += design->has_intercept ? 2 * terms : terms;
+        sum.multiplies += terms;
+    }
+    return sum;
+}

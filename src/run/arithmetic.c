@@ -1,0 +1,92 @@
+#include "run/arithmetic.h"
+
+#include "run/plan.h"
+
+// The prediction and its slope by each scaled parameter.
+static Arithmetic of_prediction(const Problem *problem) {
+    Arithmetic sum = design_row_arithmetic(problem->task.design);
+    sum.multiplies += (double)problem->dimension;
+    return sum;
+}
+
+// A row's share of the gradient.
+static Arithmetic of_row(const Problem *problem) {
+    if (problem->task.surface) {
+        return program_arithmetic(problem->task.surface->value_and_gradient);
+    }
+    const Loss *loss = problem->task.loss;
+    Arithmetic sum = of_prediction(problem);
+    arithmetic_add(&sum, 1,
+                   loss->kind ? loss->kind->slope_arithmetic
+                              : program_arithmetic(loss->cost_and_slope));
+    arithmetic_add(&sum, (double)problem->dimension, (Arithmetic){.adds = 1, .multiplies = 1});
+    return sum;
+}
+
+static bool whitens(const Problem *problem, const Settings *settings) {
+    return problem->task.design && (problem->options.scale == SCALE_WHITEN ||
+                                    settings_optimizer(settings)->step_kind == STEP_SEARCHED);
+}
+
+// All of a step that does not grow with the batch.
+static Arithmetic of_update(const Problem *problem, const Settings *settings) {
+    const Optimizer *optimizer = settings_optimizer(settings);
+    const double dimension = (double)problem->dimension;
+    Arithmetic each = {.adds = 1 + (double)optimizer_numbers_kept(optimizer),
+                       .multiplies = optimizer->cost.multiplies,
+                       .divides = optimizer->cost.divides,
+                       .roots = optimizer->cost.roots};
+    each.divides += problem->task.design ? 2 : 0; // by the rows and by the loss's unit
+    if (whitens(problem, settings)) {
+        // Two triangular solves: out of the optimizer's coordinates, and back.
+        arithmetic_add(&each, 1, (Arithmetic){dimension - 1, dimension - 1, .divides = 2});
+    }
+    if (problem->options.l1 > 0 || problem->options.l2 > 0) {
+        arithmetic_add(&each, 1, (Arithmetic){.adds = 3, .multiplies = 4});
+    }
+    Arithmetic sum = {0};
+    if (settings_number(settings, SETTING_CLIP) > 0) {
+        arithmetic_add(&each, 1, (Arithmetic){.adds = 1, .multiplies = 2});
+        arithmetic_add(&sum, 1, (Arithmetic){.divides = 1, .roots = 1});
+    }
+    arithmetic_add(&sum, dimension, each);
+    return sum;
+}
+
+Arithmetic arithmetic_of_setup(const Problem *problem, const Settings *settings) {
+    const ScaleKind scale = problem->options.scale;
+    Arithmetic sum = {0};
+    if (!problem->task.design) {
+        return sum;
+    }
+    const double rows = (double)problem->rows, dimension = (double)problem->dimension;
+    if (scale != SCALE_NONE && scale != SCALE_DIVISOR) {
+        // A running mean and variance of each term and of the target.
+        arithmetic_add(&sum, rows, of_prediction(problem));
+        arithmetic_add(&sum, rows * (dimension + 1), (Arithmetic){4, 1, .divides = 1});
+        arithmetic_add(&sum, dimension + 1, (Arithmetic){1, 1, .divides = 3, .roots = 1});
+    }
+    if (whitens(problem, settings)) {
+        // Each row is rotated into a triangular factor.
+        arithmetic_add(&sum, rows, of_prediction(problem));
+        arithmetic_add(&sum, rows * dimension, (Arithmetic){1, 2, .divides = 2, .roots = 1});
+        arithmetic_add(&sum, rows * dimension * (dimension + 1) / 2,
+                       (Arithmetic){.adds = 2, .multiplies = 4});
+    }
+    return sum;
+}
+
+Arithmetic arithmetic_of_step(const Problem *problem, const Settings *settings) {
+    const Plan plan = plan_of(problem, settings);
+    Arithmetic sum = of_update(problem, settings);
+    arithmetic_add(&sum, (double)(plan.batch_low + plan.batch_high) / 2, of_row(problem));
+    return sum;
+}
+
+Arithmetic arithmetic_of_run(const Problem *problem, const Settings *settings, double steps,
+                             double epochs) {
+    Arithmetic sum = arithmetic_of_setup(problem, settings);
+    arithmetic_add(&sum, steps, of_update(problem, settings));
+    arithmetic_add(&sum, epochs * (double)problem->rows, of_row(problem));
+    return sum;
+}
