@@ -48,14 +48,14 @@ static Evidence gather(Run *run, const Job *job) {
 }
 
 // The first change that a twin of the run gains by; where twins cost too much, the first of all.
-static const char *choose_change(const Evidence *evidence, const Finding *finding) {
-    GPtrArray *changes = finding->changes;
+static const SettingChange *choose_change(const Evidence *evidence, const Finding *finding) {
+    GArray *changes = finding->changes;
     if (outlook_horizon(evidence->run) == 0 || run_is_online(evidence->run) ||
         isnan(evidence->problem->best)) {
-        return changes->len > 0 ? changes->pdata[0] : NULL;
+        return changes->len > 0 ? &g_array_index(changes, SettingChange, 0) : NULL;
     }
     if (!evidence->outlook.arrives) {
-        g_ptr_array_add(changes, g_strdup("optimizer=auto"));
+        g_array_append_val(changes, SETTING_CHANGE(TO_WORD(SETTING_OPTIMIZER, OPTIMIZER_auto)));
     }
     Outlook unchanged = evidence->outlook;
     if (unchanged.diverges) {
@@ -66,29 +66,41 @@ static const char *choose_change(const Evidence *evidence, const Finding *findin
             evidence->problem, has_past ? history->samples[0].loss : evidence->problem->baseline);
     }
     for (guint i = 0; i < changes->len; i++) {
-        const Outlook changed =
-            outlook_of(evidence->run, changes->pdata[i], finding->again, evidence->job);
+        const SettingChange *change = &g_array_index(changes, SettingChange, i);
+        const Outlook changed = outlook_of(evidence->run, change, finding->again, evidence->job);
         if (outlook_is_better(&changed, &unchanged)) {
-            return changes->pdata[i];
+            return change;
         }
     }
-    return finding->again && changes->len > 0 ? changes->pdata[0] : NULL;
+    return finding->again && changes->len > 0 ? &g_array_index(changes, SettingChange, 0) : NULL;
 }
 
-static char *command_for(const Evidence *evidence, const Finding *finding) {
-    if (finding->command || evidence->status.state == RUN_CONVERGED) {
-        return g_strdup(finding->command);
+static Remedy choose_remedy(const Evidence *evidence, const Finding *finding) {
+    if (finding->remedy.kind != REMEDY_NONE || evidence->status.state == RUN_CONVERGED) {
+        return finding->remedy;
     }
-    const char *change = choose_change(evidence, finding);
-    if (!change) {
-        const bool moves = isfinite(evidence->outlook.steps_to_go);
-        const bool is_stuck = !evidence->problem->convex && evidence->problem->optimum && !moves &&
-                              !run_is_online(evidence->run);
-        return g_strdup(is_stuck ? "start best" : moves ? "run" : NULL);
+    const SettingChange *change = choose_change(evidence, finding);
+    if (change) {
+        return (Remedy){finding->again ? REMEDY_CHANGE_AND_RESTART : REMEDY_CHANGE, *change};
     }
-    const char *switched = g_str_has_prefix(change, "optimizer=") ? strchr(change, '=') + 1 : NULL;
-    return g_strconcat(finding->again ? "reset; " : "", switched ? "optimizer " : "set ",
-                       switched ? switched : change, NULL);
+    const bool moves = isfinite(evidence->outlook.steps_to_go);
+    const bool is_stuck = !evidence->problem->convex && evidence->problem->optimum && !moves &&
+                          !run_is_online(evidence->run);
+    return (Remedy){.kind = is_stuck ? REMEDY_BEST_START : moves ? REMEDY_GO_ON : REMEDY_NONE};
+}
+
+char *remedy_command(const Remedy *remedy) {
+    static const char *const commands[] = {[REMEDY_GO_ON] = "run",
+                                           [REMEDY_USUAL_START] = "start auto",
+                                           [REMEDY_BEST_START] = "start best"};
+    if (remedy->change.count == 0) {
+        return g_strdup(commands[remedy->kind]);
+    }
+    g_autofree char *words = setting_change_text(&remedy->change);
+    const bool switches = remedy->change.assignments[0].key == SETTING_OPTIMIZER;
+    return g_strconcat(remedy->kind == REMEDY_CHANGE_AND_RESTART ? "reset; " : "",
+                       switches ? "optimizer " : "set ", switches ? strchr(words, '=') + 1 : words,
+                       NULL);
 }
 
 static void say_steps_to_go(const Evidence *evidence, double steps, GString *explanation) {
@@ -102,7 +114,7 @@ static void say_steps_to_go(const Evidence *evidence, double steps, GString *exp
 
 static Advice diagnose(Run *run, bool in_full, const Job *job) {
     const Evidence evidence = gather(run, job);
-    g_autoptr(GPtrArray) changes = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GArray) changes = g_array_new(FALSE, FALSE, sizeof(SettingChange));
     Finding finding = {.explanation = g_string_new(NULL), .changes = changes};
     const Diagnosis *diagnosis = diagnoses;
     while (!diagnosis->examine(&evidence, &finding)) {
@@ -113,10 +125,10 @@ static Advice diagnose(Run *run, bool in_full, const Job *job) {
         say_steps_to_go(&evidence, steps, finding.explanation);
     }
     const double condition = evidence.curvature.steepest / evidence.curvature.flattest;
-    char *command = in_full ? command_for(&evidence, &finding) : NULL;
+    const Remedy remedy = in_full ? choose_remedy(&evidence, &finding) : (Remedy){0};
     return (Advice){diagnosis->name,
                     g_string_free(finding.explanation, FALSE),
-                    command,
+                    remedy,
                     evidence.limit,
                     condition > 0 ? condition : NAN,
                     evidence.status.state == RUN_CONVERGED ? 0 : steps};
@@ -132,5 +144,4 @@ char *advice_explanation(Run *run, const Job *job) {
 
 void advice_clear(Advice *advice) {
     g_free(advice->explanation);
-    g_free(advice->command);
 }

@@ -3,10 +3,27 @@
 
 #include "run/run.h"
 
+typedef enum {
+    REMEDY_NONE,
+    REMEDY_GO_ON,
+    REMEDY_CHANGE,
+    REMEDY_CHANGE_AND_RESTART,
+    REMEDY_USUAL_START,
+    REMEDY_BEST_START,
+} RemedyKind;
+
+typedef struct {
+    RemedyKind kind;
+    SettingChange change;
+} Remedy;
+
+// What to type for it, or NULL if nothing is needed.
+char *remedy_command(const Remedy *remedy);
+
 typedef struct {
     const char *diagnosis; // one word: "slow", "bouncing", "diverging", "done", ...
     char *explanation;     // plain sentences with the numbers
-    char *command;         // what to type, or NULL if nothing is needed
+    Remedy remedy;
     double stable_rate, condition, steps_to_go; // NaN where unknown
 } Advice;
 

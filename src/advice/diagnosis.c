@@ -8,7 +8,9 @@
 
 #define BRIEF(number) number_brief(number, 3).text
 #define say(finding, ...) g_string_append_printf((finding)->explanation, __VA_ARGS__)
-#define suggest(finding, ...) g_ptr_array_add((finding)->changes, g_strdup_printf(__VA_ARGS__))
+#define suggest(finding, ...) g_array_append_val((finding)->changes, SETTING_CHANGE(__VA_ARGS__))
+// With few digits, so that the advice is short to type.
+#define TO_RATE(rate) TO_NUMBER(SETTING_LR, number_rounded(CLAMP(rate, 1e-300, 1e300), 3))
 
 // Past this condition number, better coordinates help more than any rate.
 static const double BADLY_CONDITIONED = 300;
@@ -35,23 +37,23 @@ static void suggest_better_coordinates(const Evidence *evidence, Finding *findin
         return;
     }
     if (is_unscaled(evidence)) {
-        suggest(finding, "scale=standard lr=auto");
+        suggest(finding, TO_WORD(SETTING_SCALE, SCALE_STANDARD), TO_AUTO_RATE);
     }
     if (evidence->problem->options.scale != SCALE_WHITEN) {
-        suggest(finding, "scale=whiten lr=auto");
+        suggest(finding, TO_WORD(SETTING_SCALE, SCALE_WHITEN), TO_AUTO_RATE);
     }
 }
 
 static void suggest_momentum(const Evidence *evidence, Finding *finding) {
     if (settings_optimizer(evidence->settings)->step_kind == STEP_GRADIENT && evidence->plan.full) {
-        suggest(finding, "optimizer=momentum lr=auto");
+        suggest(finding, TO_WORD(SETTING_OPTIMIZER, OPTIMIZER_momentum), TO_AUTO_RATE);
     } else if (optimizer_reads(settings_optimizer(evidence->settings), "momentum") &&
                evidence->plan.full) {
         // The momentum that just damps the flattest direction.
         const double rate = evidence->good_rate;
         const double damped = pow(1 - fmin(1, sqrt(rate * evidence->curvature.flattest)), 2);
-        suggest(finding, "momentum=%s lr=%s", number_brief(fmin(fmax(damped, 0.1), 0.99), 2).text,
-                BRIEF(rate));
+        const double momentum = number_rounded(fmin(fmax(damped, 0.1), 0.99), 2);
+        suggest(finding, TO_NUMBER(SETTING_MOMENTUM, momentum), TO_RATE(rate));
     }
 }
 
@@ -66,10 +68,10 @@ static bool overflows(const Evidence *evidence, Finding *finding) {
         precision->digits ? "became infinite" : "were cut off there");
     finding->again = true;
     if (is_unscaled(evidence)) {
-        suggest(finding, "scale=standard lr=auto");
+        suggest(finding, TO_WORD(SETTING_SCALE, SCALE_STANDARD), TO_AUTO_RATE);
     }
-    suggest(finding, "lr=%s", BRIEF(evidence->good_rate));
-    suggest(finding, "precision=f32");
+    suggest(finding, TO_RATE(evidence->good_rate));
+    suggest(finding, TO_WORD(SETTING_PRECISION, PRECISION_F32));
     return true;
 }
 
@@ -84,7 +86,7 @@ static bool diverges(const Evidence *evidence, Finding *finding) {
     }
     if (has_diverged && status->step == 0) {
         say(finding, "The loss is not finite at this start, so no step can be taken.");
-        finding->command = "start auto";
+        finding->remedy.kind = REMEDY_USUAL_START;
         return true;
     }
     // A decaying rate did its harm while it was highest.
@@ -107,8 +109,8 @@ static bool diverges(const Evidence *evidence, Finding *finding) {
     say_condition(evidence, finding);
     finding->again = has_diverged;
     suggest_better_coordinates(evidence, finding);
-    suggest(finding, "lr=%s", BRIEF(fmin(evidence->good_rate, rate / 2)));
-    suggest(finding, "lr=%s", BRIEF(fmin(evidence->good_rate, rate) / 10));
+    suggest(finding, TO_RATE(fmin(evidence->good_rate, rate / 2)));
+    suggest(finding, TO_RATE(fmin(evidence->good_rate, rate) / 10));
     return true;
 }
 
@@ -127,25 +129,26 @@ static bool has_no_optimum(const Evidence *evidence, Finding *finding) {
         return false;
     }
     say(finding, "No rate will finish this: %s.", evidence->problem->core->no_optimum);
-    finding->command = evidence->problem->options.l2 == 0 ? "set l2=0.01" : NULL;
+    if (evidence->problem->options.l2 == 0) {
+        finding->remedy = (Remedy){REMEDY_CHANGE, SETTING_CHANGE(TO_NUMBER(SETTING_L2, 0.01))};
+    }
     return true;
 }
 
-// The first l2, from the weakest up, whose optimum does best on the rows held out.
-static const char *best_penalty(const Evidence *evidence) {
-    static const char *const commands[] = {"set l2=0.001", "set l2=0.01", "set l2=0.1", "set l2=1",
-                                           "set l2=10"};
-    const char *best = NULL;
+// The first l2, from the weakest up, whose optimum does best on the rows held out; or 0.
+static double best_penalty(const Evidence *evidence) {
+    static const double penalties[] = {0.001, 0.01, 0.1, 1, 10};
+    double best = 0;
     double lowest = 0.95 * evidence->status.holdout_loss;
-    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(penalties); i++) {
         ProblemOptions options = evidence->problem->options;
-        options.l2 = g_ascii_strtod(commands[i] + sizeof "set l2", NULL);
+        options.l2 = penalties[i];
         g_autoptr(Problem) problem =
             problem_new(&evidence->problem->task, &options, evidence->job, NULL);
         if (problem && problem->optimum) {
             g_autoptr(Evaluator) evaluator = evaluator_new(problem);
             const double loss = evaluate_holdout(evaluator, problem->optimum);
-            best = loss < lowest ? commands[i] : best;
+            best = loss < lowest ? penalties[i] : best;
             lowest = fmin(loss, lowest);
         }
     }
@@ -157,10 +160,12 @@ static bool overfits(const Evidence *evidence, Finding *finding) {
     const RunStatus *status = &evidence->status;
     const double held = status->holdout_loss / problem_row_weight(problem, problem->holdout_rows);
     const double trained = status->loss / problem_row_weight(problem, problem->rows);
-    if (!(held > 1.5 * trained) || (status->excess > 1 && held < 10 * trained) ||
-        !(finding->command = best_penalty(evidence))) {
+    const bool is_wide_gap = held > 1.5 * trained && !(status->excess > 1 && held < 10 * trained);
+    const double penalty = is_wide_gap ? best_penalty(evidence) : 0;
+    if (penalty == 0) {
         return false;
     }
+    finding->remedy = (Remedy){REMEDY_CHANGE, SETTING_CHANGE(TO_NUMBER(SETTING_L2, penalty))};
     say(finding,
         "Overfitting: a row held out costs %s and a training row %s, so the fit has learnt noise.",
         BRIEF(held), BRIEF(trained));
@@ -187,8 +192,9 @@ static bool lacks_bits(const Evidence *evidence, Finding *finding) {
     if (!precision || evidence->status.vanished_updates == 0 || evidence->outlook.arrives) {
         return false;
     }
-    const char *wider = precision->digits > 11 ? "precision=f64" : "precision=f32";
-    const Outlook with_more = outlook_of(evidence->run, wider, false, evidence->job);
+    const SettingChange wider = SETTING_CHANGE(
+        TO_WORD(SETTING_PRECISION, precision->digits > 11 ? PRECISION_F64 : PRECISION_F32));
+    const Outlook with_more = outlook_of(evidence->run, &wider, false, evidence->job);
     if (!outlook_is_better(&with_more, &evidence->outlook) && !isnan(with_more.excess)) {
         return false;
     }
@@ -196,8 +202,8 @@ static bool lacks_bits(const Evidence *evidence, Finding *finding) {
         "Short of bits: %s updates were too small for %s to hold, and vanished in rounding. The excess stays at %s.",
         number_count(evidence->status.vanished_updates).text, precision->name,
         BRIEF(evidence->status.excess));
-    suggest(finding, "lr=%s", BRIEF(evidence->good_rate));
-    suggest(finding, "%s", wider);
+    suggest(finding, TO_RATE(evidence->good_rate));
+    g_array_append_val(finding->changes, wider);
     return true;
 }
 
@@ -213,11 +219,13 @@ static bool decayed_too_soon(const Evidence *evidence, Finding *finding) {
     say(finding,
         "Decayed too soon: the rate has fallen from %s to %s while the excess is still %s.",
         BRIEF(first), BRIEF(rate), BRIEF(evidence->status.excess));
-    if (schedule.code < SCHEDULE_cosine) {
-        suggest(finding, "lr=%s decay=%s", BRIEF(fmin(first, evidence->good_rate)),
-                evidence->plan.full ? "0" : BRIEF(schedule.decay / 100));
+    if (schedule.code != SCHEDULE_cosine && schedule.code != SCHEDULE_plateau) {
+        const double decay = evidence->plan.full ? 0 : number_rounded(schedule.decay / 100, 3);
+        suggest(finding, TO_RATE(fmin(first, evidence->good_rate)),
+                TO_NUMBER(SETTING_DECAY, decay));
     }
-    suggest(finding, "lr=auto decay=0 schedule=inverse");
+    suggest(finding, TO_AUTO_RATE, TO_NUMBER(SETTING_DECAY, 0),
+            TO_WORD(SETTING_SCHEDULE, SCHEDULE_inverse));
     return true;
 }
 
@@ -226,14 +234,15 @@ static bool is_bent_by_clipping(const Evidence *evidence, Finding *finding) {
         evidence->outlook.noise > 0.5) {
         return false;
     }
-    const Outlook unclipped = outlook_of(evidence->run, "clip=0 lr=auto", false, evidence->job);
+    const SettingChange no_clip = SETTING_CHANGE(TO_NUMBER(SETTING_CLIP, 0), TO_AUTO_RATE);
+    const Outlook unclipped = outlook_of(evidence->run, &no_clip, false, evidence->job);
     if (!outlook_is_better(&unclipped, &evidence->outlook)) {
         return false;
     }
     say(finding,
         "Clipped: each batch's gradient is cut to %s, so rows that are far off count for too little, and the excess stays at %s.",
         BRIEF(evidence->plan.clip), BRIEF(evidence->status.excess));
-    suggest(finding, "clip=0 lr=auto");
+    g_array_append_val(finding->changes, no_clip);
     return true;
 }
 
@@ -250,8 +259,8 @@ static bool is_at_noise_floor(const Evidence *evidence, Finding *finding) {
         BRIEF(evidence->outlook.excess),
         schedule_decays(&schedule) ? "falls only as the rate does"
                                    : "more steps will not lower it");
-    suggest(finding, "lr=%s", BRIEF(status->rate / 5));
-    suggest(finding, "batch=full lr=auto");
+    suggest(finding, TO_RATE(status->rate / 5));
+    suggest(finding, TO_WORD(SETTING_BATCH, BATCH_WORD_FULL), TO_AUTO_RATE);
     return true;
 }
 
@@ -281,21 +290,22 @@ static bool is_in_local_minimum(const Evidence *evidence, Finding *finding) {
         !(evidence->outlook.excess > 0.9 * evidence->status.excess)) {
         return false;
     }
-    const Outlook searched = outlook_of(evidence->run, "optimizer=auto", false, evidence->job);
+    const SettingChange search = SETTING_CHANGE(TO_WORD(SETTING_OPTIMIZER, OPTIMIZER_auto));
+    const Outlook searched = outlook_of(evidence->run, &search, false, evidence->job);
     if (outlook_is_better(&searched, &evidence->outlook)) {
         return false;
     }
     say(finding,
         "In a local minimum: the loss is %s here and rises in every direction, but %s has been found elsewhere. Only another start gets there.",
         BRIEF(evidence->status.loss), BRIEF(evidence->problem->best));
-    finding->command = "start best";
+    finding->remedy.kind = REMEDY_BEST_START;
     return true;
 }
 
 static void suggest_leaving_level_ground(const Evidence *evidence, Finding *finding) {
     say(finding, " The gradient is only %s long, with the loss %s above the best.",
         BRIEF(gradient_length(evidence)), BRIEF(evidence->status.loss - evidence->problem->best));
-    suggest(finding, "optimizer=adam lr=auto");
+    suggest(finding, TO_WORD(SETTING_OPTIMIZER, OPTIMIZER_adam), TO_AUTO_RATE);
 }
 
 static bool is_on_saddle(const Evidence *evidence, Finding *finding) {
@@ -340,10 +350,10 @@ static bool bounces(const Evidence *evidence, Finding *finding) {
             BRIEF(rate), 100 * evidence->outlook.turns);
     }
     say_condition(evidence, finding);
-    suggest(finding, "lr=%s", BRIEF(for_good ? rate / 5 : fmin(evidence->good_rate, rate / 1.5)));
+    suggest(finding, TO_RATE(for_good ? rate / 5 : fmin(evidence->good_rate, rate / 1.5)));
     suggest_momentum(evidence, finding);
 
-    suggest(finding, "lr=%s", BRIEF(rate / 30));
+    suggest(finding, TO_RATE(rate / 30));
     suggest_better_coordinates(evidence, finding);
     return true;
 }
@@ -373,16 +383,16 @@ static bool is_slow(const Evidence *evidence, Finding *finding) {
     }
     say_condition(evidence, finding);
     if (timid) {
-        suggest(finding, "lr=%s", BRIEF(evidence->good_rate));
-        suggest(finding, "lr=auto");
+        suggest(finding, TO_RATE(evidence->good_rate));
+        suggest(finding, TO_AUTO_RATE);
     }
     suggest_better_coordinates(evidence, finding);
     suggest_momentum(evidence, finding);
     if (evidence->plan.code == OPTIMIZER_asgd) {
-        suggest(finding, "average_from=%s", number_exact((double)evidence->status.step).text);
+        suggest(finding, TO_NUMBER(SETTING_AVERAGE_FROM, (double)evidence->status.step));
     }
     if (!evidence->plan.full) {
-        suggest(finding, "batch=full lr=auto");
+        suggest(finding, TO_WORD(SETTING_BATCH, BATCH_WORD_FULL), TO_AUTO_RATE);
     }
     return true;
 }
@@ -390,7 +400,7 @@ static bool is_slow(const Evidence *evidence, Finding *finding) {
 static bool is_on_its_way(const Evidence *evidence, Finding *finding) {
     say_how_far(evidence, "On its way", finding);
     say(finding, ", and nothing needs to change.");
-    finding->command = "run";
+    finding->remedy.kind = REMEDY_GO_ON;
     return true;
 }
 

@@ -1,6 +1,7 @@
 // The things that can be wrong with a run, each with its signs and its remedies.
 #pragma once
 
+#include "advice/advice.h"
 #include "advice/outlook.h"
 #include "problem/evaluate/curvature.h"
 #include "run/plan.h"
@@ -20,9 +21,9 @@ typedef struct {
 
 typedef struct {
     GString *explanation;
-    GPtrArray *changes;  // KEY=VALUE words that may help, the most fitting first
-    bool again;          // the run must start again
-    const char *command; // one that needs no trying out; it goes before the changes
+    GArray *changes; // SettingChange: those that may help, the most fitting first
+    bool again;      // the run must start again
+    Remedy remedy;   // one that needs no trying out; it goes before the changes
 } Finding;
 
 typedef struct {

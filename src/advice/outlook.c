@@ -19,10 +19,10 @@ uint64_t outlook_horizon(const Run *run) {
     return steps < NEAREST ? 0 : (uint64_t)steps;
 }
 
-static Run *changed_twin(const Run *run, const char *change, bool again, const Job *job) {
+static Run *changed_twin(const Run *run, const SettingChange *change, bool again, const Job *job) {
     Problem *known = run_problem(run);
     Settings settings = *run_settings(run);
-    const SettingMask touched = settings_assign(&settings, change ? change : "");
+    const SettingMask touched = change ? settings_change(&settings, change) : 0;
     g_autoptr(Problem) problem = settings_problem(&settings, &known->task, known, job, NULL);
     if (!problem || again) {
         return problem ? run_new_unrecorded(problem, &settings, run_start(run)) : NULL;
@@ -76,7 +76,7 @@ static double go_on(Run *twin, uint64_t steps, double *centre, const Job *job) {
     return mean;
 }
 
-Outlook outlook_of(const Run *run, const char *change, bool again, const Job *job) {
+Outlook outlook_of(const Run *run, const SettingChange *change, bool again, const Job *job) {
     Outlook outlook = {.steps_to_go = NAN, .excess = NAN};
     const uint64_t stretch = outlook_horizon(run) / STRETCHES;
     g_autoptr(Run) twin = stretch ? changed_twin(run, change, again, job) : NULL;

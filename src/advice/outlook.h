@@ -15,7 +15,7 @@ typedef struct {
 // How many steps ahead it is cheap to look; 0 where even a few would keep the user waiting.
 uint64_t outlook_horizon(const Run *run);
 
-// `change` is KEY=VALUE words to apply first, or NULL; with `again`, it starts from the beginning.
-Outlook outlook_of(const Run *run, const char *change, bool again, const Job *job);
+// `change` is applied first, unless it is NULL; with `again`, it starts from the beginning.
+Outlook outlook_of(const Run *run, const SettingChange *change, bool again, const Job *job);
 
 bool outlook_is_better(const Outlook *changed, const Outlook *unchanged);

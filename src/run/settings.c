@@ -194,6 +194,25 @@ SettingMask settings_assign(Settings *settings, const char *words) {
     return touched;
 }
 
+SettingMask settings_change(Settings *settings, const SettingChange *change) {
+    SettingMask touched = 0;
+    for (size_t i = 0; i < change->count; i++) {
+        settings->values[change->assignments[i].key] = change->assignments[i].value;
+        touched |= SETTING_BIT(change->assignments[i].key);
+    }
+    return touched;
+}
+
+char *setting_change_text(const SettingChange *change) {
+    Settings settings = {0};
+    settings_change(&settings, change);
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; i < change->count; i++) {
+        settings_append(text, &settings, SETTING_BIT(change->assignments[i].key));
+    }
+    return g_strchug(g_string_free(text, FALSE));
+}
+
 char *settings_text(const Settings *settings, SettingKey key) {
     const SettingValue *value = &settings->values[key];
     if (value->word >= 0) {

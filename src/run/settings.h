@@ -37,7 +37,8 @@ typedef enum {
     SETTING_COUNT,
 } SettingKey;
 
-typedef uint32_t SettingMask;
+typedef uint64_t SettingMask;
+_Static_assert(SETTING_COUNT < 64, "every key needs a bit of the mask");
 #define SETTING_BIT(key) ((SettingMask)1 << (key))
 
 // A value is one of its key's words or a number; a batch may be a span of numbers.
@@ -47,6 +48,7 @@ typedef struct {
 } SettingValue;
 
 // The places of some keys' words.
+enum { LR_WORD_AUTO };
 enum { BATCH_WORD_AUTO, BATCH_WORD_FULL };
 enum { DECAY_PER_STEP, DECAY_PER_EPOCH };
 enum { REDUCE_MEAN, REDUCE_SUM };
@@ -56,6 +58,26 @@ enum { SHUFFLE_ON, SHUFFLE_OFF };
 typedef struct {
     SettingValue values[SETTING_COUNT];
 } Settings;
+
+typedef struct {
+    SettingKey key;
+    SettingValue value;
+} Assignment;
+
+// A few settings that change together, in the order in which they are shown.
+typedef struct {
+    size_t count;
+    Assignment assignments[4];
+} SettingChange;
+
+// As in SETTING_CHANGE(TO_WORD(SETTING_SCALE, SCALE_WHITEN), TO_NUMBER(SETTING_LR, 0.1)).
+// clang-format off
+#define SETTING_CHANGE(...) \
+    ((SettingChange){sizeof((Assignment[]){__VA_ARGS__}) / sizeof(Assignment), {__VA_ARGS__}})
+#define TO_WORD(key, word) {key, {(int)(word), 0, 0}}
+#define TO_NUMBER(key, number) {key, {-1, number, number}}
+#define TO_AUTO_RATE TO_WORD(SETTING_LR, LR_WORD_AUTO)
+// clang-format on
 
 typedef struct {
     const char *name, *initial, *help;
@@ -83,6 +105,11 @@ bool settings_set(Settings *settings, SettingKey key, const char *text, double c
 
 // Applies KEY=VALUE words, space-separated, that are known to be valid. Returns their keys.
 SettingMask settings_assign(Settings *settings, const char *words);
+
+// Returns the keys that it sets.
+SettingMask settings_change(Settings *settings, const SettingChange *change);
+// As KEY=VALUE words, space-separated.
+char *setting_change_text(const SettingChange *change);
 
 // Text that settings_set reads back to the same value.
 char *settings_text(const Settings *settings, SettingKey key);

@@ -14,7 +14,9 @@ typedef struct {
     double largest; // past it, a floating format gives infinity and fixed point saturates
 } Precision;
 
-// f64 first; ended by a row with no name.
+enum { PRECISION_F64, PRECISION_F32 };
+
+// Those two first; ended by a row with no name.
 extern const Precision precisions[];
 
 // Rounds values from doubles_new to nearest, ties to even. Returns how many overflowed.

@@ -26,7 +26,8 @@ static json_t *advice_to_json(Session *session, Run *run) {
     json_t *object = json_object();
     result_set_text(object, "diagnosis", advice.diagnosis);
     result_set_text(object, "explanation", advice.explanation);
-    result_set_text(object, "advice", advice.command);
+    g_autofree char *command = remedy_command(&advice.remedy);
+    result_set_text(object, "advice", command);
     result_set_number(object, "stable_rate", advice.stable_rate);
     result_set_number(object, "condition", advice.condition);
     result_set_number(object, "steps_to_go", advice.steps_to_go);

@@ -25,7 +25,8 @@ static json_t *advice_on(const Session *session, Run *run) {
     json_t *object = json_object();
     result_set_text(object, "diagnosis", advice.diagnosis);
     result_set_text(object, "explanation", advice.explanation);
-    result_set_text(object, "command", advice.command);
+    g_autofree char *command = remedy_command(&advice.remedy);
+    result_set_text(object, "command", command);
     return object;
 }
 
