@@ -2,9 +2,13 @@ EXTRA_DIST += data/generate.py
 
 dist_pkgdata_DATA = \
 	data/charge.csv data/classes.csv data/dose.csv data/houses.csv data/outliers.csv \
-	data/sensor.csv data/spring.csv \
-	data/adaptive.rv data/batches.rv data/bowl.rv data/decay.rv data/demo.rv \
-	data/momentum.rv data/outliers.rv data/rate.rv data/scaling.rv
+	data/sensor.csv data/spring.csv
+
+lessonsdir = $(pkgdatadir)/lessons
+dist_lessons_DATA = \
+	data/lessons/adaptive.rv data/lessons/batches.rv data/lessons/bowl.rv \
+	data/lessons/decay.rv data/lessons/demo.rv data/lessons/momentum.rv \
+	data/lessons/outliers.rv data/lessons/rate.rv data/lessons/scaling.rv
 
 sensorsdir = $(pkgdatadir)/sensors
 dist_sensors_DATA = \

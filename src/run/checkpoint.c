@@ -63,7 +63,6 @@ static Run *restore(const Run *run, const Checkpoint *checkpoint) {
     Problem *later_problem = restored->problem;
     restored->problem = problem_ref(change->problem);
     restored->settings = change->settings;
-    restored->settings.values[SETTING_SPEED] = run->settings.values[SETTING_SPEED];
     restored->progress = checkpoint->progress;
     matrix_clear(&restored->vectors);
     restored->vectors = matrix_copy(&checkpoint->vectors);
@@ -78,16 +77,15 @@ static Run *restore(const Run *run, const Checkpoint *checkpoint) {
     return restored;
 }
 
-bool run_rewind(Run *run, uint64_t step, const Job *job, GError **error) {
-    if (run->online) {
-        return fail(error, "a stream keeps no rows, so it cannot be rewound");
-    }
-    step = MIN(step, run->progress.step);
+static bool rewind_to(Run *run, uint64_t step, size_t most_changes, const Job *job,
+                      GError **error) {
+    Checkpoint *const *checkpoints = (Checkpoint **)run->checkpoints->pdata;
     guint kept = run->checkpoints->len;
-    while (((const Checkpoint *)run->checkpoints->pdata[kept - 1])->progress.step > step) {
+    while (checkpoints[kept - 1]->progress.step > step ||
+           checkpoints[kept - 1]->change_count > most_changes) {
         kept--;
     }
-    g_autoptr(Run) earlier = restore(run, run->checkpoints->pdata[kept - 1]);
+    g_autoptr(Run) earlier = restore(run, checkpoints[kept - 1]);
     if (earlier->progress.step < step) {
         run_advance(earlier, step - earlier->progress.step, UNTIL_DIVERGED, job);
     }
@@ -101,6 +99,17 @@ bool run_rewind(Run *run, uint64_t step, const Job *job, GError **error) {
     *run = *earlier;
     *earlier = abandoned;
     return true;
+}
+
+bool run_rewind(Run *run, uint64_t step, const Job *job, GError **error) {
+    return run->online ? fail(error, "a stream keeps no rows, so it cannot be rewound")
+                       : rewind_to(run, MIN(step, run->progress.step), SIZE_MAX, job, error);
+}
+
+void run_undo_changes(Run *run, size_t kept) {
+    if (kept < run_change_count(run)) {
+        rewind_to(run, run_change_at(run, kept)->step, kept, NULL, NULL);
+    }
 }
 
 uint64_t run_last_good_step(const Run *run) {

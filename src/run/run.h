@@ -92,6 +92,9 @@ const double *run_start(const Run *run);
 // If it is cancelled, the run is as it was.
 bool run_rewind(Run *run, uint64_t step, const Job *job, GError **error);
 
+// Rewinds to the moment before the change that followed the first `kept`, if there was one.
+void run_undo_changes(Run *run, size_t kept);
+
 // The step with the lowest loss since the last change: where to return to after a divergence.
 uint64_t run_last_good_step(const Run *run);
 

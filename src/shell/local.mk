@@ -53,6 +53,7 @@ libravine_a_SOURCES += \
 	src/shell/session/feed.c src/shell/session/feed.h \
 	src/shell/session/pace.c src/shell/session/pace.h \
 	src/shell/session/prediction.c src/shell/session/prediction.h \
+	src/shell/session/race_clock.c src/shell/session/race_clock.h \
 	src/shell/session/racers.c src/shell/session/racers.h \
 	src/shell/session/session.c src/shell/session/session.h \
 	src/shell/session/state.h \

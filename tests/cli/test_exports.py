@@ -109,3 +109,35 @@ def test_a_signal_during_a_write_does_the_same(ravine, plane, number):
     assert process.returncode == -number
     assert names_in(ravine) == ["old.csv", plane]
     assert (ravine.folder / "old.csv").read_text() == "precious"
+
+
+def test_after_solve_a_run_that_has_not_moved_exports_the_solution(ravine):
+    line = ravine.table(x=[0, 1, 2, 3], y=[3, 5, 7, 9])
+    ravine.json("solve; export params p.csv; export predictions h.csv", line)
+    rows = dict(csv.reader((ravine.folder / "p.csv").read_text().splitlines()[1:]))
+    assert {k: float(v) for k, v in rows.items()} == pytest.approx({"x": 2, "intercept": 3})
+    predicted = csv.DictReader((ravine.folder / "h.csv").read_text().splitlines())
+    assert [float(row["prediction"]) for row in predicted] == approx([3, 5, 7, 9])
+    ravine.json("solve; start x=7 intercept=1; export params p.csv force", line)
+    assert "x,7" in (ravine.folder / "p.csv").read_text()
+
+
+@pytest.mark.parametrize("force", ["", "force"])
+def test_a_dangling_link_is_kept(ravine, plane, force):
+    link = ravine.folder / "p.csv"
+    link.symlink_to("gone.csv")
+    outcome = ravine(plane, "-e", f"step; export params p.csv {force}")
+    assert outcome.status == 1 and "leads nowhere" in outcome.err and link.is_symlink()
+
+
+def test_a_file_that_appears_during_an_export_is_kept(ravine, plane):
+    commands = "lr 1e-9; step 100000; export trace t.csv"
+    with subprocess.Popen(
+        [ravine.path, plane, "-e", commands], cwd=ravine.folder, stderr=subprocess.PIPE, text=True
+    ) as process:
+        while process.poll() is None and not list(ravine.folder.glob(".ravine-*")):
+            pass
+        (ravine.folder / "t.csv").write_text("mine")
+        assert "t.csv exists" in process.communicate()[1] and process.returncode == 1
+    assert (ravine.folder / "t.csv").read_text() == "mine"
+    assert not list(ravine.folder.glob(".ravine-*"))

@@ -95,3 +95,51 @@ def test_racers_that_are_alike_have_different_names(ravine):
         "race gd, adam; step 5; racer 1 optimizer adam; status", ravine.data / "dose.csv"
     )
     assert len({run["name"] for run in ended["runs"]}) == 2
+
+
+def test_a_rewind_takes_back_the_steps_of_an_early_finisher_under_an_undone_change(ravine):
+    dose = ravine.data / "dose.csv"
+    race = "race auto, gd lr=0.01"
+    rewound = ravine.last(f"{race}; run 40; loss mae; run 10; back 20", dose)
+    assert rewound["runs"][0] == ravine.last(f"{race}; run 40", dose)["runs"][0]
+    assert rewound["runs"][1] == ravine.last(f"{race}; step 30", dose)["runs"][1]
+
+
+def test_a_race_has_one_leader(ravine):
+    # The first racer has the lower loss, and the second is nearer its own optimum.
+    race = "race gd loss=mae lr=0.0001, gd loss=squared; step 50"
+    show = "export params p.csv; params"
+    *_, standings, params = ravine.json(f"{race}; {show}", ravine.data / "outliers.csv")
+    leader = standings["runs"][1]
+    assert (params["name"], params["params"]) == (leader["name"], leader["params"])
+    assert repr(leader["params"]["intercept"]) in (ravine.folder / "p.csv").read_text()
+
+
+@pytest.mark.parametrize(
+    "moves",
+    [
+        "race all; run",
+        "race gd lr=0.001, gd lr=50, auto, adam loss=huber; run 70",
+        "decay 0.01; race gd, gd scale=none, sgd; step 5; lr /2; run 300; racer 1 lr *3",
+        "race tuned gd, adam; run; back 3",
+        "race sgd, rmsprop lr=0.1, lion; run",
+        "loss mae; race all; run",
+        "optimizer gd lr=0.001; run 5",
+    ],
+)
+def test_a_saved_race_replays_with_the_same_names_and_states(ravine, plane, moves):
+    def standings(outcome):
+        result = outcome.objects[-1]
+        runs = result.get("runs", [result])
+        return [(run.get("name"), run["state"], run["step"], run["loss"]) for run in runs]
+
+    original = ravine("--json", plane, "-e", f"{moves}; save s.rv; status")
+    assert standings(ravine("--json", "s.rv")) == standings(original)
+
+
+def test_a_given_name_lasts_until_the_racer_changes(ravine, plane):
+    named = "race gd, adam; racer 1 name 'slow; sure'; step 2"
+    assert ravine.last(named, plane)["runs"][0]["name"] == "slow; sure"
+    assert (
+        ravine.last(f"{named}; racer 1 optimizer lion; status", plane)["runs"][0]["name"] == "lion"
+    )

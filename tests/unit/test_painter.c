@@ -227,6 +227,28 @@ static void test_cursor_reads_the_loss(void) {
     g_assert_nonnull(strstr(text, " step 3: 6 "));
 }
 
+// The first racer has the lower loss, and the second is nearer its own optimum.
+static void test_panels_follow_the_leader(void) {
+    static const char *const views[] = {"view residuals", "view params", "view step"};
+    g_autoptr(Stage) stage = stage_new("load table.csv; race gd lr=1e-9, adam reduce=sum lr=1e-9; "
+                                       "racer 2 lr 0.05; step 20; racer 2 name ahead");
+    g_autoptr(Scene) scene = session_scene(stage->session);
+    g_assert_cmpfloat(scene->tracks[0].status.loss, <, scene->tracks[1].status.loss);
+    for (size_t i = 0; i < G_N_ELEMENTS(views); i++) {
+        stage_do(stage, views[i]);
+        g_autofree char *text = stage_draw(stage, COLUMNS, ROWS, FULL_COLOUR);
+        g_assert_nonnull(strstr(text, " ahead · "));
+    }
+}
+
+static void test_a_wide_name_is_cut_by_columns(void) {
+    g_autoptr(Stage) stage =
+        stage_new("load table.csv; model y = `温度温度温度温度温度温度温度温度` * x "
+                  "with `温度温度温度温度温度温度温度温度`=1; view loss; step");
+    g_autofree char *text = stage_draw(stage, 80, ROWS, FULL_COLOUR);
+    g_assert_nonnull(strstr(g_strrstr(text, "excess"), "温"));
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/painter/click-finds-the-minimum", test_click_finds_the_minimum);
@@ -240,5 +262,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/painter/arrows-pick-a-cell", test_arrows_pick_a_cell);
     g_test_add_func("/painter/arrows-sort-and-open", test_arrows_sort_and_open_a_row);
     g_test_add_func("/painter/cursor-reads-the-loss", test_cursor_reads_the_loss);
+    g_test_add_func("/painter/panels-follow-the-leader", test_panels_follow_the_leader);
+    g_test_add_func("/painter/wide-name-is-cut", test_a_wide_name_is_cut_by_columns);
     return stage_main();
 }

@@ -32,8 +32,11 @@ double canvas_text_width(Canvas *canvas, const char *text, Ink ink) {
     return canvas->backend->measure(canvas, shown, ink);
 }
 
-// The longest start of `text` that fits with an ellipsis.
-static char *cut_short(Canvas *canvas, const char *text, Ink ink, double room) {
+char *canvas_shortened(Canvas *canvas, const char *whole, Ink ink, double room) {
+    g_autofree char *text = spelled(canvas, whole);
+    if (canvas->backend->measure(canvas, text, ink) <= room) {
+        return g_steal_pointer(&text);
+    }
     g_autofree char *ellipsis = spelled(canvas, "…");
     char *best = g_strdup("");
     glong fits = 0, too_long = g_utf8_strlen(text, -1);
@@ -58,16 +61,12 @@ static void break_frame(Canvas *canvas, Point left, double width) {
 }
 
 double canvas_text(Canvas *canvas, Point at, Align align, double room, Ink ink, const char *text) {
-    g_autofree char *whole = spelled(canvas, text);
-    double width = canvas->backend->measure(canvas, whole, ink);
-    g_autofree char *cut = width > room ? cut_short(canvas, whole, ink, room) : NULL;
-    if (cut) {
-        width = canvas->backend->measure(canvas, cut, ink);
-    }
+    g_autofree char *shown = canvas_shortened(canvas, text, ink, room);
+    const double width = canvas->backend->measure(canvas, shown, ink);
     at.x -= width * (int)align / (int)ALIGN_RIGHT;
     if (width > 0 && isfinite(at.x) && at.y >= 0 && at.y < canvas->whole.height) {
         break_frame(canvas, at, width);
-        canvas->backend->text(canvas, at, cut ? cut : whole, ink);
+        canvas->backend->text(canvas, at, shown, ink);
     }
     return width;
 }

@@ -77,6 +77,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Canvas, canvas_free)
 
 double canvas_text_width(Canvas *canvas, const char *text, Ink ink);
 
+// The text as this canvas shows it, cut with an ellipsis if it is wider than `room`.
+char *canvas_shortened(Canvas *canvas, const char *whole, Ink ink, double room);
+
 // Writes one line of any text, cut short to `room`; `at.y` is its middle. Returns its width.
 double canvas_text(Canvas *canvas, Point at, Align align, double room, Ink ink, const char *text);
 

@@ -66,7 +66,7 @@ static void write_name(const Chart *chart, bool *taken, double y, Ink ink, const
 static void draw(Panel *panel) {
     const Scene *scene = panel->scene;
     const Problem *problem = scene->problem;
-    const Track *track = &scene->tracks[0];
+    const Track *track = scene_leader(scene);
     size_t chosen[MOST_SHOWN];
     const size_t count = choose_parameters(problem, track, chosen);
     const Chart *chart =

@@ -28,7 +28,8 @@ static void draw(Panel *panel) {
         canvas_dot(panel->canvas, chart_point(chart, x[i], residuals[i]),
                    rows->held_out[i] ? INK_HELD_OUT : INK_DATA, rows->count);
     }
-    panel_note(panel, INK_FAINT, "predicted − actual · by %s",
+    panel_note(panel, INK_FAINT, "%s%spredicted − actual · by %s",
+               panel->scene->race ? leader->label : "", panel->scene->race ? " · " : "",
                by_input ? design->predictors[0]->name
                : by_row ? "row"
                         : "prediction");

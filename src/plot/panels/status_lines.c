@@ -2,7 +2,7 @@
 
 #include "base/number.h"
 
-enum { FIGURE_WIDTH = 9, SHORTEST_LABEL = 4 };
+enum { FIGURE_WIDTH = 9, SHORTEST_LABEL = 5 };
 
 static void write_rate(Writer *writer, const Track *track) {
     const RunStatus *status = &track->status;
@@ -71,15 +71,6 @@ static bool write_figure(Writer *writer, const char *name, Ink ink, const char *
     return written;
 }
 
-// So that it leaves room for its figure, unless too little of it would be left.
-static char *shortened(const char *label, double room) {
-    const glong kept = (glong)room - FIGURE_WIDTH - 1;
-    if (kept < SHORTEST_LABEL || g_utf8_strlen(label, -1) <= kept + 1) {
-        return g_strdup(label);
-    }
-    return g_strdup_printf("%.*s…", (int)(g_utf8_offset_to_pointer(label, kept) - label), label);
-}
-
 static void write_figures(Writer writer, const Scene *scene, const Track *track) {
     const RunStatus *status = &track->status;
     write_figure(&writer, "loss", INK_STRONG, number_brief(status->loss, 5).text, 8);
@@ -105,7 +96,9 @@ static void write_figures(Writer writer, const Scene *scene, const Track *track)
     g_autofree double *coefficients = g_new(double, problem->coefficient_count + 1);
     problem_to_coefficients(problem, track_head(track), coefficients);
     for (size_t i = 0; i < problem->coefficient_count; i++) {
-        g_autofree char *label = shortened(problem_label(problem, i), writer.end - writer.at.x);
+        const double room = MAX(writer.end - writer.at.x - FIGURE_WIDTH, SHORTEST_LABEL);
+        g_autofree char *label =
+            canvas_shortened(writer.canvas, problem_label(problem, i), INK_FAINT, room);
         if (writer.at.x + canvas_text_width(writer.canvas, label, INK_FAINT) + FIGURE_WIDTH >
                 writer.end ||
             !write_figure(&writer, label, INK_TEXT, number_brief(coefficients[i], 5).text, 7)) {
@@ -161,7 +154,7 @@ void bars_draw_status(Canvas *canvas, Rect area, const Scene *scene, bool has_st
     if (area.height > 1) {
         write_settings(writer_in(canvas, area, 0), track);
     } else if (scene->race) {
-        writer_put(&last, INK_FAINT, "lowest ");
+        writer_put(&last, INK_FAINT, "leader ");
         const double after = last.at.x + 13;
         writer_marker(&last, marker_of_ink(track_ink(track)), track_ink(track));
         writer_put(&last, track_ink(track), "%s  ", track->label);

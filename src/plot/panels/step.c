@@ -39,7 +39,7 @@ static int write_coordinate(const Panel *panel, int row, size_t coordinate) {
 
 static void draw(Panel *panel) {
     const Scene *scene = panel->scene;
-    const Track *track = &scene->tracks[0];
+    const Track *track = scene_leader(scene);
     if (!scene->preview) {
         panel_message(panel, track->status.state == RUN_DIVERGED
                                  ? "The run has diverged: `back` returns to before it."

@@ -38,9 +38,10 @@ static void add_runs(Scene *scene, const SceneSource *source) {
         scene->ghost_count += track_of_ghost(source->ghosts->pdata[i - 1], problem,
                                              &scene->ghosts[scene->ghost_count]);
     }
+    const Track *leader = scene_leader(scene);
     if (view_names(&scene->view, PANEL_STEP) && (quick || !scene->running) &&
-        scene->tracks[0].status.state != RUN_DIVERGED) {
-        scene->preview = preview_new(source->runs[0]);
+        leader->status.state != RUN_DIVERGED) {
+        scene->preview = preview_new(source->runs[leader - scene->tracks]);
     }
 }
 
@@ -140,10 +141,19 @@ uint64_t scene_last_step(const Scene *scene) {
     return step;
 }
 
+static double distance_to_go(RunStatus status) {
+    const double distance = isnan(status.excess) ? status.loss : status.excess;
+    return status.state == RUN_DIVERGED || isnan(distance) ? INFINITY : distance;
+}
+
+bool racer_is_ahead(RunStatus racer, RunStatus other) {
+    return distance_to_go(racer) < distance_to_go(other);
+}
+
 const Track *scene_leader(const Scene *scene) {
     const Track *leader = &scene->tracks[0];
     for (size_t i = 1; i < scene->track_count; i++) {
-        if (scene->tracks[i].status.loss < leader->status.loss || isnan(leader->status.loss)) {
+        if (racer_is_ahead(scene->tracks[i].status, leader->status)) {
             leader = &scene->tracks[i];
         }
     }

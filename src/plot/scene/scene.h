@@ -7,6 +7,9 @@
 
 enum { MOST_RUNS = 8 };
 
+// The leader of a race, for commands and panels alike, is the racer nearest its own optimum.
+bool racer_is_ahead(RunStatus racer, RunStatus other);
+
 // Scores over two searched settings; lower is better.
 typedef struct {
     char *title, *across_name, *up_name;

@@ -14,7 +14,7 @@ struct Scene {
     bool running, race;
     Track tracks[MOST_RUNS], ghosts[MOST_GHOSTS]; // the newest ghost is first
     size_t track_count, ghost_count;
-    StepPreview *preview; // of the first run, while the step is being explained
+    StepPreview *preview; // of the leader, while the step is being explained
     HeatMap *heat_map;
     Listing *listing;
 };
@@ -25,7 +25,7 @@ Scene *scene_at_step(Scene *scene, uint64_t step);
 // The step of the run that has come furthest.
 uint64_t scene_last_step(const Scene *scene);
 
-// The run with the lowest loss.
+// The only run, or the one that is ahead of all others.
 const Track *scene_leader(const Scene *scene);
 
 // The cell under the cursor, in a map that has cells.

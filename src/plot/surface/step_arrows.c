@@ -50,7 +50,7 @@ static void write_names(const Chart *chart, Point from, const Arrow *arrows, siz
 }
 
 void step_arrows_draw(const Chart *chart, const Plane *plane, const Scene *scene) {
-    const Track *track = &scene->tracks[0];
+    const Track *track = scene_leader(scene);
     const Point head = plane_project(plane, track_head(track));
     const Point from = chart_point(chart, head.x, head.y);
     const Point gradient = on_canvas(chart, plane, scene->preview->gradient);
@@ -94,7 +94,7 @@ void step_arrows_draw_sum(Canvas *canvas, Rect area, const Plane *plane, const S
     canvas_arrow(canvas, from, bend, INK_CARRIED);
     canvas_arrow(canvas, from, tip, INK_NEXT_STEP);
     canvas_arrow(canvas, bend, tip, INK_GRADIENT);
-    const Ink ink = track_ink(&scene->tracks[0]);
+    const Ink ink = track_ink(scene_leader(scene));
     canvas_marker(canvas, from, marker_of_ink(ink), ink);
     Writer caption = writer_in(canvas, area, area.height - 1);
     caption.at.x += MAX(area.width - 37, 0) / 2.0;

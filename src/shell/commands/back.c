@@ -1,6 +1,6 @@
 #include "base/number.h"
 #include "shell/report/standing.h"
-#include "shell/session/change.h"
+#include "shell/session/race_clock.h"
 #include "shell/syntax/command.h"
 #include "shell/syntax/words.h"
 
@@ -49,52 +49,6 @@ static bool rewind_to(Session *session, uint64_t step, GError **error) {
     return true;
 }
 
-static bool has_loss(const Racer *racer, const Racer *other) {
-    return g_str_equal(racer->loss->text, other->loss->text);
-}
-
-// One that has come this far, and has no loss or penalty of its own; or NULL.
-static const Racer *racer_on_shared_cost(const Session *session, uint64_t step) {
-    for (const Racer *racer = session->racers; racer < session->racers + session->racer_count;
-         racer++) {
-        if (run_step(racer->run) == step && has_loss(racer, &session->solo) &&
-            !(settings_difference(&racer->settings, &session->solo.settings) & PROBLEM_KEYS)) {
-            return racer;
-        }
-    }
-    return NULL;
-}
-
-// The KEY=VALUE words that take a racer from the cost `before` to that `after`.
-static char **words_to_follow(const Racer *racer, const Racer *before, const Racer *after) {
-    const SettingMask keys = PROBLEM_KEYS &
-                             settings_difference(&before->settings, &after->settings) &
-                             ~settings_difference(&before->settings, &racer->settings);
-    g_autoptr(GString) text = g_string_new(NULL);
-    settings_append(text, &after->settings, keys);
-    g_strdelimit(text->str, " ", '\n');
-    if (has_loss(racer, before) && !has_loss(racer, after)) {
-        g_string_append_printf(text, "\nloss=%s", after->loss->text);
-    }
-    return g_strsplit(text->str + (text->len > 0), "\n", -1);
-}
-
-// A racer that had ended early took a change of the whole race's cost at an earlier step of its
-// own, which the rewind has not passed. It must follow, or the standings would mean nothing.
-static bool keep_to_one_cost(Session *session, const Racer *after, GError **error) {
-    Racer shared = racer_copy(&session->solo);
-    g_auto(GStrv) for_all = words_to_follow(&shared, &shared, after);
-    bool followed = !*for_all || change_entrant(session, &session->solo, for_all, error);
-    for (size_t i = 0; followed && i < session->racer_count; i++) {
-        g_auto(GStrv) words = words_to_follow(&session->racers[i], &shared, after);
-        session_script(session)->racer = i + 1;
-        followed = !*words || change_apply(session, words, error);
-    }
-    session_script(session)->racer = 0;
-    racer_clear(&shared);
-    return followed;
-}
-
 static bool handle(Session *session, const Call *call, GError **error) {
     if (!racers_can_repeat(session, error) || !racers_prepare(session, error)) {
         return false;
@@ -108,9 +62,14 @@ static bool handle(Session *session, const Call *call, GError **error) {
     } else if (!read_distance(word, furthest, &distance, error)) {
         return false;
     }
-    const Racer *guide = racers.count > 1 ? racer_on_shared_cost(session, furthest) : NULL;
-    if (!rewind_to(session, furthest - MIN(distance, furthest), error) ||
-        (guide && !keep_to_one_cost(session, guide, error))) {
+    const uint64_t step = furthest - MIN(distance, furthest);
+    if (!rewind_to(session, step, error)) {
+        return false;
+    }
+    if (!session_script(session)->racer) {
+        race_clock_rewind(session, step);
+    }
+    if (!racers_prepare(session, error)) {
         return false;
     }
     activity_pause(session);

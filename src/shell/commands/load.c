@@ -53,7 +53,7 @@ static void compare_checksum(Session *session, const char *expected) {
 
 // What was set for other data is easily forgotten.
 static void note_kept_settings(Session *session) {
-    const Settings usual = settings_default(), *settings = &session->solo.settings;
+    const Settings usual = settings_default(), *settings = racer_settings(&session->solo);
     const SettingMask kept = settings_difference(settings, &usual);
     g_autoptr(GString) text = g_string_new(NULL);
     settings_append(text, settings, kept & ~SETTING_BIT(SETTING_OPTIMIZER));

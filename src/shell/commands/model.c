@@ -44,7 +44,7 @@ static bool handle(Session *session, const Call *call, GError **error) {
     }
     g_autoptr(Design) design = NULL;
     if (session->table) {
-        design = design_new(model, session->table, loss_needs(session->solo.loss),
+        design = design_new(model, session->table, loss_needs(task_choices(session).loss),
                             session_job(session), error);
         if (!design) {
             if (session->users_choices) {
@@ -54,7 +54,9 @@ static bool handle(Session *session, const Call *call, GError **error) {
         }
         task_change_subject(session);
     }
-    task_replace(session, session->table, model, design, NULL);
+    g_autoptr(Table) table = session->table ? table_ref(session->table) : NULL;
+    task_end_lesson(session);
+    task_replace(session, table, model, design, NULL);
     if (design) {
         session_note(session, "model %s", design->text);
         session_note_once(session, design->notes);

@@ -33,6 +33,10 @@ static bool handle_params(Session *session, G_GNUC_UNUSED const Call *call, GErr
     g_autofree double *coefficients = run_coefficients(run);
     json_t *result = fit_new("params", run_problem(run), coefficients, status.loss);
     result_set_text(result, "state", run_state_name(status.state));
+    if (session->racer_count) {
+        g_autofree char *name = racer_label(session, racers_leader(racers_addressed(session)));
+        result_set_text(result, "name", name);
+    }
     // A stream's problem holds only its first rows.
     if (racers_can_repeat(session, NULL)) {
         standing_add_quality(result, run_problem(run), coefficients);
@@ -55,6 +59,9 @@ static bool handle_solve(Session *session, G_GNUC_UNUSED const Call *call, GErro
     if (!quality_solve(problem, run_theta(run), session_job(session), &solution, error)) {
         return false;
     }
+    Racer *racer = racers_leader(racers_addressed(session));
+    g_free(racer->solution);
+    racer->solution = g_memdup2(solution.coefficients, problem->coefficient_count * sizeof(double));
     json_t *result = fit_new("solve", problem, solution.coefficients, solution.loss);
     standing_add_quality(result, problem, solution.coefficients);
     g_autofree double *errors = g_new(double, problem->coefficient_count);
@@ -74,7 +81,7 @@ const Command command_params = {
     .usage = "",
     .summary = "Show the coefficients",
     .help = "Shows the coefficients in your own units, and how well they fit the training rows. "
-            "In a race they are those of the racer nearest the optimum.",
+            "In a race they are those of the leader, the racer nearest its optimum.",
     .per_racer = true,
     .handle = handle_params,
 };

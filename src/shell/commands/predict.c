@@ -55,7 +55,7 @@ static bool handle(Session *session, const Call *call, GError **error) {
     g_autoptr(Table) table =
         run ? task_read_table(session, call->words[0], call->words + 1, error) : NULL;
     g_auto(Predictions) predictions = {0};
-    if (!table || !predictions_make(&predictions, run, table, error)) {
+    if (!table || !predictions_make(&predictions, session, run, table, error)) {
         return false;
     }
     const bool abridged = session->frontend.interactive && !session->frontend.json &&
@@ -68,7 +68,7 @@ static bool handle(Session *session, const Call *call, GError **error) {
     }
     session_note_once(session, table->notes);
     session_note_once(session, predictions.design->notes);
-    racers_note_source(session);
+    racers_note_fit(session);
     g_clear_pointer(&session->predicted, table_unref);
     session->predicted = g_steal_pointer(&table);
     return true;

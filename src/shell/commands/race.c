@@ -23,8 +23,8 @@ static bool enter(Session *session, Entrants *entrants, const char *optimizer, G
         return fail(error, "a race has room for %d runs", MOST_RUNS);
     }
     entrants->at[entrants->count] = racer_copy(&session->solo);
-    return settings_set(&entrants->at[entrants->count++].settings, SETTING_OPTIMIZER, optimizer, 0,
-                        error);
+    return settings_set(&entrants->at[entrants->count++].next_settings, SETTING_OPTIMIZER,
+                        optimizer, 0, error);
 }
 
 static bool enter_classics(Session *session, Entrants *entrants, GError **error) {
@@ -83,8 +83,9 @@ static bool tune_rates(Session *session, Entrants *entrants, GError **error) {
         }
         g_autofree double *shared = racers_shared_start((Racers){entrants->at, entrants->count});
         const double *start = session->start_chosen && session->start ? session->start : shared;
-        if (settings_optimizer(&racer->settings)->step_kind != STEP_SEARCHED &&
-            !tune_best_rate(racer->problem, &racer->settings, start, session_job(session), error)) {
+        if (settings_optimizer(&racer->next_settings)->step_kind != STEP_SEARCHED &&
+            !tune_best_rate(racer->problem, &racer->next_settings, start, session_job(session),
+                            error)) {
             return false;
         }
     }
@@ -132,6 +133,12 @@ static bool handle_racer(Session *session, const Call *call, GError **error) {
     if (number < 1 || number > session->racer_count) {
         return fail(error, "the racers are numbered from 1 to %zu", session->racer_count);
     }
+    g_auto(GStrv) words = words_split(rest, NULL);
+    if (words && g_strv_length(words) == 2 && g_str_equal(words[0], "name")) {
+        g_free(session->racers[number - 1].name);
+        session->racers[number - 1].name = g_strdup(words[1]);
+        return true;
+    }
     session_script(session)->racer = number;
     return command_execute(session, rest, error);
 }
@@ -165,10 +172,10 @@ const Command command_race = {
 
 const Command command_racer = {
     .name = "racer",
-    .usage = "K COMMAND",
+    .usage = "K COMMAND | K name TEXT",
     .summary = "Address one racer",
     .help = "Gives a command to one racer alone, counted from 1: `racer 2 lr *2`, "
-            "`racer 1 params`.",
+            "`racer 1 params`. `name` labels it, until its settings or its loss next change.",
     .takes_text = true,
     .handle = handle_racer,
 };

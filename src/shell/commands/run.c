@@ -207,5 +207,6 @@ const Command command_pause = {
     .help = "Holds the run, and any script that is waiting for it; `run` goes on. With `toggle` a "
             "run that is held goes on, and one that has ended starts again.",
     .most = 1,
+    .only_holds = true,
     .handle = handle_pause,
 };

@@ -154,6 +154,21 @@ static void add_steps(GString *script, Session *session) {
             step = stop;
         }
     }
+}
+
+// The steps alone would not say that a `run` gave up, and the rates as numbers would rename racers.
+static void add_ending(GString *script, Session *session) {
+    const Racers all = racers_all(session);
+    for (size_t i = 0; i < all.count; i++) {
+        if (run_status(all.at[i].run).state == RUN_UNFINISHED) {
+            add_command(script, session->racer_count ? i + 1 : 0, "run 0");
+        }
+        if (session->racer_count) {
+            g_autofree char *label = racer_label(session, &all.at[i]);
+            g_autofree char *name = words_quote(label);
+            add_command(script, i + 1, "name %s", name);
+        }
+    }
     g_string_append(script, "status\n");
 }
 
@@ -173,6 +188,7 @@ static bool handle(Session *session, const Call *call, GError **error) {
     add_task(script, session, first, folder);
     add_beginning(script, session, first);
     add_steps(script, session);
+    add_ending(script, session);
     (void)fputs(script->str, output->file);
     if (!output_commit(output, session_job(session), error)) {
         return false;

@@ -65,7 +65,7 @@ static bool play_lesson(Session *session, const char *name, GError **error) {
     if (!play(session, path, true, error)) {
         return false;
     }
-    session_script(session)->paged = !g_str_equal(name, "demo");
+    session_script(session)->paged = lesson_is_paged(name);
     return true;
 }
 
@@ -110,8 +110,8 @@ const Command command_lesson = {
     .usage = "[NAME]",
     .summary = "List or play the lessons",
     .help = "Plays a lesson, or lists them; `lesson demo` is the opening demo. A lesson begins "
-            "from the defaults, and your next `load` brings back the model, loss and settings "
-            "that you had before it.",
+            "from the defaults, and your next `load`, `stream`, `model` or `surface` brings back "
+            "the model, loss and settings that you had before it.",
     .most = 1,
     .handle = handle_lesson,
     .complete = complete_lesson,

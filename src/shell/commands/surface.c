@@ -12,6 +12,7 @@ static bool handle(Session *session, const Call *call, GError **error) {
         return false;
     }
     task_change_subject(session);
+    task_end_lesson(session);
     task_replace(session, session->table, session->model, NULL, surface);
     session_confirm(session, "surface %s", surface->text);
     return true;

@@ -137,7 +137,7 @@ static bool find_winner(Session *session, Sweep *sweep, Winner *winner, GError *
 
 static bool handle_tune(Session *session, const Call *call, GError **error) {
     Racer *solo = &session->solo;
-    g_autoptr(Search) search = search_new(&solo->settings);
+    g_autoptr(Search) search = search_new(racer_settings(solo));
     if (!search_read_words(search, call->words, error) || !racers_can_repeat(session, error) ||
         !racer_prepare_problem(session, solo, (Racers){0}, error)) {
         return false;

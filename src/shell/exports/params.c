@@ -7,7 +7,7 @@ static bool write_params(Session *session, Output *output, GError **error) {
         return false;
     }
     const Problem *problem = run_problem(run);
-    g_autofree double *coefficients = run_coefficients(run);
+    g_autofree double *coefficients = session_fitted_coefficients(session, run);
     g_autoptr(Sheet) sheet = sheet_new(output);
     for (size_t i = 0; i < problem->coefficient_count; i++) {
         sheet_text(sheet, "name", problem->names[i]);
@@ -16,7 +16,7 @@ static bool write_params(Session *session, Output *output, GError **error) {
             return false;
         }
     }
-    racers_note_source(session);
+    racers_note_fit(session);
     return true;
 }
 

@@ -38,7 +38,7 @@ static bool write_predictions(Session *session, Output *output, GError **error) 
     const Run *run = session_sound_run(session, error);
     g_auto(Predictions) predictions = {0};
     if (!run || (!session->predicted && !racers_can_repeat(session, error)) ||
-        !predictions_make(&predictions, run, session->predicted, error)) {
+        !predictions_make(&predictions, session, run, session->predicted, error)) {
         return false;
     }
     g_autoptr(DesignReader) reader = design_reader_new(predictions.design);
@@ -60,7 +60,7 @@ static bool write_predictions(Session *session, Output *output, GError **error) 
             return false;
         }
     }
-    racers_note_source(session);
+    racers_note_fit(session);
     return true;
 }
 

@@ -13,14 +13,19 @@ static bool fail_to_write(const Output *output, GError **error) {
     return fail(error, "cannot write %s: %s", output->path, g_strerror(errno));
 }
 
-static bool open_temporary(Output *output, bool force, GError **error) {
+static bool fail_to_replace(const Output *output, GError **error) {
+    return fail(error, "%s exists; add `force` to replace it", output->path);
+}
+
+static bool open_temporary(Output *output, GError **error) {
     struct stat old;
-    const bool exists = stat(output->target, &old) == 0;
+    const bool exists = lstat(output->target, &old) == 0;
     if (exists && !S_ISREG(old.st_mode)) {
-        return fail(error, "%s is not an ordinary file; choose another name", output->path);
+        return fail(error, "%s is %s; choose another name", output->path,
+                    S_ISLNK(old.st_mode) ? "a link that leads nowhere" : "not an ordinary file");
     }
-    if (exists && !force) {
-        return fail(error, "%s exists; add `force` to replace it", output->path);
+    if (exists && !output->force) {
+        return fail_to_replace(output, error);
     }
     // GLib's atomic write needs all the bytes at once, and a trace may not fit in memory.
     g_autofree char *folder = g_path_get_dirname(output->target);
@@ -51,14 +56,15 @@ Output *output_open(char *const *words, const char *formats, GError **error) {
     g_autoptr(Output) output = g_new0(Output, 1);
     const char *dot = strrchr(path, '.');
     output->path = g_strdup(path);
+    output->force = words[1] != NULL;
     output->extension = g_ascii_strdown(dot ? dot + 1 : "", -1);
     // A link stays a link, and the file behind it is replaced.
     g_autofree char *expanded = path_expand(path);
     char *real = realpath(expanded, NULL);
     output->target = g_strdup(real ? real : expanded);
     free(real);
-    const bool opened = check_words(output, words[1], formats, error) &&
-                        open_temporary(output, words[1] != NULL, error);
+    const bool opened =
+        check_words(output, words[1], formats, error) && open_temporary(output, error);
     return opened ? g_steal_pointer(&output) : NULL;
 }
 
@@ -66,14 +72,21 @@ bool output_continues(const Output *output, const Job *job, GError **error) {
     return ferror(output->file) ? fail_to_write(output, error) : job_continues(job, error);
 }
 
+// Without `force`, a file that has appeared meanwhile is kept.
+static bool move_into_place(const Output *output) {
+    const char *from = output->temporary, *to = output->target;
+    // NFS does not take the flag, but there a link does the same.
+    return renameat2(AT_FDCWD, from, AT_FDCWD, to, output->force ? 0 : RENAME_NOREPLACE) == 0 ||
+           (errno == EINVAL && link(from, to) == 0 && unlink(from) == 0);
+}
+
 bool output_commit(Output *output, const Job *job, GError **error) {
     if (!output_continues(output, job, error)) {
         return false;
     }
     if (fflush(output->file) != 0 || fsync(fileno(output->file)) != 0 ||
-        fclose(g_steal_pointer(&output->file)) != 0 ||
-        rename(output->temporary, output->target) != 0) {
-        return fail_to_write(output, error);
+        fclose(g_steal_pointer(&output->file)) != 0 || !move_into_place(output)) {
+        return errno == EEXIST ? fail_to_replace(output, error) : fail_to_write(output, error);
     }
     g_clear_pointer(&output->temporary, g_free);
     return true;

@@ -10,6 +10,7 @@ typedef struct {
     char *extension; // in lower case, without the dot
     FILE *file;      // write here; output_commit checks for errors
     char *target, *temporary;
+    bool force;
 } Output;
 
 // `words` are FILE, then `force` or NULL. Fails if the file exists without `force`, or if its

@@ -2,10 +2,6 @@
 
 #include "shell/report/result.h"
 
-static bool moves(const Script *script) {
-    return script->activity.kind && script->activity.kind->moves;
-}
-
 void activity_begin(Session *session, const ActivityKind *kind, void *data) {
     if (kind->moves) {
         activity_pause(session);
@@ -16,7 +12,7 @@ void activity_begin(Session *session, const ActivityKind *kind, void *data) {
 bool activity_is_moving(const Session *session) {
     for (const GList *link = session->scripts.head; link; link = link->next) {
         const Script *script = link->data;
-        if (moves(script) && !script->activity.paused) {
+        if (script_moves(script) && !script->activity.paused) {
             return true;
         }
     }
@@ -27,7 +23,7 @@ void activity_pause(Session *session) {
     for (const GList *link = session->scripts.head; link; link = link->next) {
         Script *script = link->data;
         script->then_run = false;
-        if (!moves(script)) {
+        if (!script_moves(script)) {
             continue;
         }
         script->activity.paused = true;
@@ -42,7 +38,7 @@ bool activity_resume(Session *session) {
         Script *script = link->data;
         if (script->activity.kind) {
             script->activity.paused = false;
-            return moves(script);
+            return script_moves(script);
         }
     }
     return false;
@@ -52,7 +48,7 @@ Script *activity_waiting_script(const Session *session) {
     for (const GList *link = session->scripts.head; link; link = link->next) {
         Script *script = link->data;
         if (script->activity.kind &&
-            (!moves(script) || (script->paged && script->activity.paused))) {
+            (!script_moves(script) || (script->paged && script->activity.paused))) {
             return script;
         }
     }

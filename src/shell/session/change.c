@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "optim/schedule.h"
 #include "run/online.h"
+#include "shell/session/race_clock.h"
 #include "shell/session/task.h"
 #include "shell/syntax/words.h"
 
@@ -70,14 +71,14 @@ static const char *optimizer_meant(const Settings *settings, const char *word) {
     return optimizers[(index + (next ? 1 : count - 1)) % count].name;
 }
 
-static bool plan_setting(Session *session, Change *change, SettingKey key, const char *value,
-                         GError **error) {
+static bool stage_setting(Session *session, Change *change, SettingKey key, const char *value,
+                          GError **error) {
     if (key == SETTING_SPEED) {
         return settings_set(&change->paced, key, value, pace_speed(&session->pace), error);
     }
     change->touched |= SETTING_BIT(key);
     for (size_t i = 0; i < change->count; i++) {
-        Settings *settings = &change->new[i].settings;
+        Settings *settings = &change->new[i].next_settings;
         const bool has_run = i < change->old.count && is_relative(value);
         const double current =
             has_run ? number_in_force(change->old.at[i].run, key, change->restart) : NAN;
@@ -94,7 +95,7 @@ static bool plan_setting(Session *session, Change *change, SettingKey key, const
     return true;
 }
 
-static bool plan_loss(Session *session, Change *change, const char *text, GError **error) {
+static bool stage_loss(Session *session, Change *change, const char *text, GError **error) {
     g_autoptr(Loss) loss = loss_parse(text, error);
     if (!loss) {
         return false;
@@ -115,7 +116,8 @@ static bool plan_loss(Session *session, Change *change, const char *text, GError
         }
     }
     for (size_t i = 0; i < change->count; i++) {
-        const Racer racer = {.settings = change->new[i].settings, .loss = loss, .design = design};
+        const Racer racer = {
+            .next_settings = change->new[i].next_settings, .loss = loss, .design = design};
         racer_clear(&change->new[i]);
         change->new[i] = racer_copy(&racer);
     }
@@ -125,7 +127,7 @@ static bool plan_loss(Session *session, Change *change, const char *text, GError
 
 static bool check_decays(const Change *change, GError **error) {
     for (size_t i = 0; i < change->count; i++) {
-        const Settings *settings = &change->new[i].settings;
+        const Settings *settings = &change->new[i].next_settings;
         if (settings->values[SETTING_SCHEDULE].word == SCHEDULE_step &&
             settings_number(settings, SETTING_DECAY) > 1) {
             return fail(
@@ -136,8 +138,8 @@ static bool check_decays(const Change *change, GError **error) {
     return true;
 }
 
-static bool plan_assignments(Session *session, Change *change, char *const *assignments,
-                             GError **error) {
+static bool stage_assignments(Session *session, Change *change, char *const *assignments,
+                              GError **error) {
     for (; *assignments; assignments++) {
         const char *value = NULL;
         g_autofree char *name = words_key(*assignments, &value);
@@ -145,11 +147,11 @@ static bool plan_assignments(Session *session, Change *change, char *const *assi
         if (!name) {
             return fail(error, "'%s' is not KEY=VALUE, as in lr=0.1", *assignments);
         }
-        const bool planned = g_str_equal(name, "loss")
-                                 ? plan_loss(session, change, value, error)
-                                 : setting_find(name, &key, error) &&
-                                       plan_setting(session, change, key, value, error);
-        if (!planned) {
+        const bool staged = g_str_equal(name, "loss")
+                                ? stage_loss(session, change, value, error)
+                                : setting_find(name, &key, error) &&
+                                      stage_setting(session, change, key, value, error);
+        if (!staged) {
             return false;
         }
     }
@@ -163,10 +165,10 @@ static bool changes_coefficients(const Change *change) {
            !g_strv_equal((const char *const *)old->names, (const char *const *)new->names);
 }
 
-static bool plan_problems(Session *session, Change *change, GError **error) {
+static bool stage_problems(Session *session, Change *change, GError **error) {
     for (size_t i = 0; i < change->old.count; i++) {
         if (change->old.at[i].run && run_is_online(change->old.at[i].run) &&
-            !online_accepts(&change->new[i].settings, error)) {
+            !online_accepts(&change->new[i].next_settings, error)) {
             return false;
         }
         // To a run, another's problem is a change, so racers share only what they shared before.
@@ -191,7 +193,7 @@ static void carry_out(Session *session, Change *change) {
         change->new[i] = replaced;
         old->run = g_steal_pointer(&change->new[i].run);
         if (old->run) {
-            run_change(old->run, old->problem, &old->settings, change->touched);
+            run_change(old->run, old->problem, &old->next_settings, change->touched);
         }
     }
     pace_slow_down(&session->pace);
@@ -229,14 +231,14 @@ bool change_apply(Session *session, char *const *assignments, GError **error) {
     if (session->racer_count && !for_one) {
         change.new[change.count++] = racer_copy(&session->solo);
     }
-    if (!plan_assignments(session, &change, assignments, error)) {
+    if (!stage_assignments(session, &change, assignments, error)) {
         return false;
     }
     if (for_one && changes_coefficients(&change)) {
         return fail(error, "under this loss the model has other terms; name them with `model`");
     }
     if (change.touched || change.new_loss) {
-        if (!plan_problems(session, &change, error)) {
+        if (!stage_problems(session, &change, error)) {
             return false;
         }
         if (changes_coefficients(&change)) {
@@ -245,6 +247,7 @@ bool change_apply(Session *session, char *const *assignments, GError **error) {
             racers_reset(session);
         }
         session_script(session)->then_run |= change.restart;
+        race_clock_record(session);
         carry_out(session, &change);
     }
     session->pace.speed = change.paced.values[SETTING_SPEED];
@@ -258,7 +261,7 @@ bool change_entrant(Session *session, Racer *entrant, char *const *assignments, 
         .count = 1,
         .paced = settings_default(),
     };
-    if (!plan_assignments(session, &change, assignments, error)) {
+    if (!stage_assignments(session, &change, assignments, error)) {
         return false;
     }
     if (changes_coefficients(&change)) {
@@ -269,7 +272,7 @@ bool change_entrant(Session *session, Racer *entrant, char *const *assignments, 
 }
 
 Settings change_settings(Session *session) {
-    Settings settings = racers_addressed(session).at->settings;
+    Settings settings = *racer_settings(racers_addressed(session).at);
     settings.values[SETTING_SPEED] = session->pace.speed;
     return settings;
 }

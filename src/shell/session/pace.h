@@ -4,7 +4,7 @@
 #include "run/settings.h"
 
 typedef struct {
-    SettingValue speed; // the setting; it is kept apart, since it is no change to a run
+    SettingValue speed; // the setting; only this copy counts, since it is no change to a run
     double watched;     // seconds for which the run has been moving
     double owed;        // steps that are due and not yet taken
     double last;        // when the clock was read

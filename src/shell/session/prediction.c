@@ -6,7 +6,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-bool predictions_make(Predictions *predictions, const Run *run, Table *table, GError **error) {
+bool predictions_make(Predictions *predictions, Session *session, const Run *run, Table *table,
+                      GError **error) {
     Design *own = run_problem(run)->task.design;
     if (!own) {
         return fail(error, "a surface predicts nothing; `load` data to fit");
@@ -15,7 +16,7 @@ bool predictions_make(Predictions *predictions, const Run *run, Table *table, GE
     if (!design) {
         return false;
     }
-    g_autofree double *coefficients = run_coefficients(run);
+    g_autofree double *coefficients = session_fitted_coefficients(session, run);
     double *usable = doubles_new(design->rows);
     design_predict(design, coefficients, usable);
     *predictions = (Predictions){design, g_new(double, design->table->rows)};

@@ -9,7 +9,8 @@ typedef struct {
 } Predictions;
 
 // `table` NULL is the run's own.
-bool predictions_make(Predictions *predictions, const Run *run, Table *table, GError **error);
+bool predictions_make(Predictions *predictions, Session *session, const Run *run, Table *table,
+                      GError **error);
 void predictions_clear(Predictions *predictions);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Predictions, predictions_clear)
 

@@ -20,6 +20,10 @@ Racers racers_addressed(Session *session) {
                                                     : racers_all(session);
 }
 
+const Settings *racer_settings(const Racer *racer) {
+    return racer->run ? run_settings(racer->run) : &racer->next_settings;
+}
+
 bool racer_prepare_problem(Session *session, Racer *racer, Racers others, GError **error) {
     if (!task_is_ready(session, racer, error)) {
         return false;
@@ -28,14 +32,14 @@ bool racer_prepare_problem(Session *session, Racer *racer, Racers others, GError
     for (size_t i = 0; i < others.count; i++) {
         const Racer *other = &others.at[i];
         if (other->problem && other->design == racer->design && other->loss == racer->loss &&
-            !(settings_difference(&other->settings, &racer->settings) & PROBLEM_KEYS)) {
+            !(settings_difference(racer_settings(other), racer_settings(racer)) & PROBLEM_KEYS)) {
             known = other->problem;
         }
     }
     const Task task = session->surface ? (Task){.surface = session->surface}
                                        : (Task){.design = racer->design, .loss = racer->loss};
     Problem *problem =
-        settings_problem(&racer->settings, &task, known, session_job(session), error);
+        settings_problem(racer_settings(racer), &task, known, session_job(session), error);
     if (!problem) {
         return false;
     }
@@ -49,7 +53,7 @@ bool racer_prepare_problem(Session *session, Racer *racer, Racers others, GError
 double *racers_shared_start(Racers racers) {
     SettingMask contested = 0;
     for (size_t i = 1; i < racers.count; i++) {
-        contested |= settings_difference(&racers.at->settings, &racers.at[i].settings);
+        contested |= settings_difference(racer_settings(racers.at), racer_settings(&racers.at[i]));
     }
     if (!(contested & SETTING_BIT(SETTING_SCALE))) {
         return NULL;
@@ -73,23 +77,15 @@ bool racers_prepare(Session *session, GError **error) {
         if (i == 0 && !session->start_chosen) {
             session->start = racers_shared_start(all);
         }
-        racer->run = run_new(racer->problem, &racer->settings, session->start);
+        racer->run = run_new(racer->problem, racer_settings(racer), session->start);
     }
     return true;
-}
-
-static double distance_to_go(const Racer *racer) {
-    const RunStatus status = run_status(racer->run);
-    if (status.state == RUN_DIVERGED) {
-        return INFINITY;
-    }
-    return isnan(status.excess) ? status.loss : status.excess;
 }
 
 Racer *racers_leader(Racers racers) {
     Racer *leader = racers.at;
     for (size_t i = 1; i < racers.count; i++) {
-        if (distance_to_go(&racers.at[i]) < distance_to_go(leader)) {
+        if (racer_is_ahead(run_status(racers.at[i].run), run_status(leader->run))) {
             leader = &racers.at[i];
         }
     }
@@ -118,6 +114,26 @@ Run *session_sound_run(Session *session, GError **error) {
     return run;
 }
 
+static const double *solution_in_place_of_run(Session *session) {
+    const Racer *leader = racers_leader(racers_addressed(session));
+    return run_step(leader->run) == 0 ? leader->solution : NULL;
+}
+
+double *session_fitted_coefficients(Session *session, const Run *run) {
+    const double *solution = solution_in_place_of_run(session);
+    const size_t size = run_problem(run)->coefficient_count * sizeof *solution;
+    return solution ? g_memdup2(solution, size) : run_coefficients(run);
+}
+
+void racers_note_fit(Session *session) {
+    if (solution_in_place_of_run(session)) {
+        session_note(session,
+                     "the run is still at its start, so the coefficients are those of `solve`");
+    } else {
+        racers_note_source(session);
+    }
+}
+
 void racers_note_source(Session *session) {
     const Racers racers = racers_addressed(session);
     if (racers_furthest_step(racers) == 0 && !session->start_chosen) {
@@ -126,7 +142,7 @@ void racers_note_source(Session *session) {
     } else if (racers.count > 1) {
         const Racer *leader = racers_leader(racers);
         g_autofree char *label = racer_label(session, leader);
-        session_note(session, "this is racer %td (%s); put `racer K` first for another",
+        session_note(session, "this is the leader, racer %td (%s); put `racer K` first for another",
                      leader - racers.at + 1, label);
     }
 }
@@ -169,21 +185,25 @@ bool racers_should_restart(Session *session) {
 }
 
 char *racer_label(Session *session, const Racer *racer) {
+    if (racer->name) {
+        return g_strdup(racer->name);
+    }
     const Racers all = racers_all(session);
     SettingMask contested = 0;
     bool loss_is_contested = false, has_twin = false;
     for (const Racer *other = all.at; other < all.at + all.count; other++) {
-        const SettingMask differs = settings_difference(&other->settings, &racer->settings);
+        const SettingMask differs =
+            settings_difference(racer_settings(other), racer_settings(racer));
         const bool same_loss = g_str_equal(other->loss->text, racer->loss->text);
         contested |= differs;
         loss_is_contested |= !same_loss;
         has_twin |= other != racer && !differs && same_loss;
     }
-    contested &= settings_difference(&session->solo.settings, &racer->settings);
-    GString *label = g_string_new(settings_optimizer(&racer->settings)->name);
+    contested &= settings_difference(racer_settings(&session->solo), racer_settings(racer));
+    GString *label = g_string_new(settings_optimizer(racer_settings(racer))->name);
     for (SettingKey key = SETTING_LR; key < SETTING_COUNT; key++) {
         if (contested & SETTING_BIT(key)) {
-            g_autofree char *value = settings_text(&racer->settings, key);
+            g_autofree char *value = settings_text(racer_settings(racer), key);
             double number = 0;
             const bool rounded = !setting_table[key].whole && number_parse(value, &number);
             g_string_append_printf(label, " %s=%s", setting_table[key].name,
@@ -201,7 +221,7 @@ char *racer_label(Session *session, const Racer *racer) {
 
 Racer racer_copy(const Racer *racer) {
     return (Racer){
-        .settings = racer->settings,
+        .next_settings = *racer_settings(racer),
         .loss = loss_ref(racer->loss),
         .design = racer->design ? design_ref(racer->design) : NULL,
         .problem = racer->problem ? problem_ref(racer->problem) : NULL,
@@ -213,13 +233,14 @@ void racer_clear(Racer *racer) {
     g_clear_pointer(&racer->problem, problem_unref);
     g_clear_pointer(&racer->design, design_unref);
     g_clear_pointer(&racer->loss, loss_unref);
+    g_clear_pointer(&racer->solution, g_free);
+    g_clear_pointer(&racer->name, g_free);
 }
 
 void racer_follow_run(Racer *racer) {
     Run *run = g_steal_pointer(&racer->run);
     Problem *problem = run_problem(run);
     const Racer followed = racer_copy(&(Racer){
-        .settings = *run_settings(run),
         .loss = problem->task.design ? problem->task.loss : racer->loss,
         .design = problem->task.design,
         .problem = problem,
@@ -246,12 +267,15 @@ void racers_reset(Session *session) {
     racers_leave_ghosts(session);
     const Racers all = racers_all(session);
     for (size_t i = 0; i < all.count; i++) {
+        all.at[i].next_settings = *racer_settings(&all.at[i]);
         g_clear_pointer(&all.at[i].run, run_free);
+        g_clear_pointer(&all.at[i].solution, g_free);
         all.at[i].stopped = false;
     }
     if (!session->start_chosen) {
         g_clear_pointer(&session->start, g_free);
     }
+    g_array_set_size(session->race_log, 0);
     session->ending = STATUS_FINE;
     session->pace.watched = 0;
 }

@@ -18,6 +18,9 @@ static const SettingMask PROBLEM_KEYS = SETTING_BIT(SETTING_SCALE) | SETTING_BIT
 Racers racers_all(Session *session);
 Racers racers_addressed(Session *session);
 
+// Those of its run, if it has one.
+const Settings *racer_settings(const Racer *racer);
+
 // Makes every run that is missing. Fails if there is nothing to minimise.
 bool racers_prepare(Session *session, GError **error);
 
@@ -36,6 +39,12 @@ Run *session_sound_run(Session *session, GError **error);
 
 // Says whose run that is if there was a choice, and says so if it has not moved yet.
 void racers_note_source(Session *session);
+
+// The coefficients to export or predict with: the run's or, if it has not moved since `solve`,
+// the solution. racers_note_fit says which. Free them with g_free.
+double *session_fitted_coefficients(Session *session, const Run *run);
+void racers_note_fit(Session *session);
+
 // Says that a file was written, and if the run has not ended, at which step.
 void racers_confirm_written(Session *session, const char *path);
 
@@ -53,11 +62,11 @@ char *racer_label(Session *session, const Racer *racer);
 // Makes the racer's problem agree with its settings. It shares that of any of `others` that can.
 bool racer_prepare_problem(Session *session, Racer *racer, Racers others, GError **error);
 
-// With new references, and no run.
+// With new references, and no run or name.
 Racer racer_copy(const Racer *racer);
 void racer_clear(Racer *racer);
 
-// Takes the settings and the loss from the run, after it was rewound.
+// Takes the loss and the problem from the run, after it was rewound.
 void racer_follow_run(Racer *racer);
 
 void racers_leave_ghosts(Session *session);

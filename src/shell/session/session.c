@@ -1,7 +1,7 @@
 #include "shell/session/session.h"
 
 #include "shell/session/display.h"
-#include "shell/session/racers.h"
+#include "shell/session/race_clock.h"
 #include "shell/session/task.h"
 #include "shell/session/tuning.h"
 #include "shell/syntax/command.h"
@@ -12,9 +12,10 @@
 Session *session_new(const Frontend *frontend) {
     Session *session = g_new0(Session, 1);
     session->frontend = *frontend;
-    session->solo.settings = settings_default();
+    session->solo.next_settings = settings_default();
     session->solo.loss = loss_parse(loss_kinds[0].name, NULL);
-    session->pace.speed = session->solo.settings.values[SETTING_SPEED];
+    session->pace.speed = settings_default().values[SETTING_SPEED];
+    session->race_log = race_log_new();
     session->view = view_default();
     session->ghosts = g_ptr_array_new_with_free_func((GDestroyNotify)ghost_unref);
     session->noted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -38,6 +39,7 @@ void session_free(Session *session) {
     g_clear_pointer(&session->survey, survey_free);
     g_free(session->offered);
     g_strfreev(session->load_options);
+    g_array_unref(session->race_log);
     g_ptr_array_unref(session->ghosts);
     g_hash_table_unref(session->noted);
     g_free(session);
@@ -144,12 +146,6 @@ static void begin_typed_line(Session *session) {
         }
         return;
     }
-    const bool pauses = g_str_has_prefix(line, "pause") && !strchr(line, ';');
-    for (const GList *link = session->scripts.head; link; link = link->next) {
-        Script *script = link->data;
-        const bool is_only_held = pauses && script->activity.kind && script->activity.kind->moves;
-        script->steered |= script->in_lesson && !is_only_held;
-    }
     session_play(session, script_from_text(NULL, line));
     session_script(session)->typed = true;
 }
@@ -167,6 +163,16 @@ static double do_slice(Session *session, GError **error) {
     return fmax(due, 0);
 }
 
+// A typed command takes any lesson that is playing off its course.
+static void steer_lessons(Session *session, const char *line) {
+    const char *rest = NULL;
+    const Command *command = command_find(line, &rest, NULL);
+    for (const GList *link = session->scripts.head; command && link; link = link->next) {
+        Script *script = link->data;
+        script->steered |= script->in_lesson && !(command->only_holds && script_moves(script));
+    }
+}
+
 static double do_command(Session *session, GError **error) {
     Script *script = session_script(session);
     g_autofree char *line = script_next(script, error);
@@ -179,6 +185,9 @@ static double do_command(Session *session, GError **error) {
             script_free(g_queue_pop_head(&session->scripts));
         }
         return 0;
+    }
+    if (script->typed) {
+        steer_lessons(session, line);
     }
     script->racer = 0;
     session->cannot_run = false;

@@ -13,13 +13,15 @@ typedef enum {
     STATUS_UNFINISHED,
 } ExitStatus;
 
-// One run, and all that it is made of.
+// One run, and what it is made from.
 typedef struct {
-    Settings settings;
+    Settings next_settings; // for the run to come; read racer_settings, since a run has its own
     Loss *loss;
     Design *design;   // NULL on a surface, with no data, or where the model does not fit the data
     Problem *problem; // the last that it had, which may serve again; or NULL
     Run *run;         // NULL until it is needed
+    double *solution; // of a `solve` since its run began or last changed; or NULL
+    char *name;       // given by `racer K name`, until its settings change; or NULL
     bool stopped;     // it has come to its end in the present `run` or `step`
 } Racer;
 
@@ -29,6 +31,7 @@ typedef struct {
     Model *model;
     Loss *loss;
     View view;
+    SettingValue speed;
 } Choices;
 
 typedef struct Tuning Tuning;
@@ -52,6 +55,7 @@ struct Session {
     Racer solo; // in a race it has no run, and holds what the racers began from
     Racer racers[MOST_RUNS];
     size_t racer_count; // 0 outside a race
+    GArray *race_log;   // see race_clock.h
     Pace pace;
 
     Tuning *tuning;        // of the last `tune`, or NULL

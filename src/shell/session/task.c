@@ -39,8 +39,8 @@ void task_forget_runs(Session *session) {
 }
 
 static void give_design(Racer *racer, Loss *loss, Design *design) {
-    const Racer given =
-        racer_copy(&(Racer){.settings = racer->settings, .loss = loss, .design = design});
+    const Racer given = racer_copy(
+        &(Racer){.next_settings = *racer_settings(racer), .loss = loss, .design = design});
     racer_clear(racer);
     *racer = given;
 }
@@ -70,29 +70,25 @@ void task_adopt_online(Session *session, Run *run) {
 static void adopt_choices(Session *session, const Choices *choices) {
     racers_end_race(session);
     give_design(&session->solo, choices->loss, NULL);
-    session->solo.settings = choices->settings;
-    session->solo.settings.values[SETTING_SPEED] = settings_default().values[SETTING_SPEED];
-    session->pace.speed = choices->settings.values[SETTING_SPEED];
+    session->solo.next_settings = choices->settings;
+    session->pace.speed = choices->speed;
     session->view = choices->view;
     task_replace(session, NULL, choices->model, NULL, NULL);
 }
 
 static Choices present_choices(const Session *session) {
-    Choices choices = {session->solo.settings, session->model, session->solo.loss, session->view};
-    choices.settings.values[SETTING_SPEED] = session->pace.speed;
-    return choices;
+    return (Choices){*racer_settings(&session->solo), session->model, session->solo.loss,
+                     session->view, session->pace.speed};
 }
 
-static void adopt_defaults(Session *session) {
+static void adopt_defaults(Session *session, SettingValue speed) {
     g_autoptr(Loss) loss = loss_parse(loss_kinds[0].name, NULL);
-    adopt_choices(session, &(Choices){settings_default(), NULL, loss, session->view});
+    adopt_choices(session, &(Choices){settings_default(), NULL, loss, session->view, speed});
 }
 
 void task_forget_all(Session *session) {
     task_end_lesson(session);
-    const SettingValue speed = session->pace.speed;
-    adopt_defaults(session);
-    session->pace.speed = speed;
+    adopt_defaults(session, session->pace.speed);
 }
 
 void task_begin_lesson(Session *session) {
@@ -105,7 +101,7 @@ void task_begin_lesson(Session *session) {
     const bool braille = session->view.braille;
     session->view = view_default();
     session->view.braille = braille;
-    adopt_defaults(session);
+    adopt_defaults(session, settings_default().values[SETTING_SPEED]);
 }
 
 static bool has_left_lesson(const Session *session) {

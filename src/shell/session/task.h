@@ -26,11 +26,11 @@ void task_forget_all(Session *session);
 // Puts the user's choices aside and begins from the defaults, for the demo or a lesson.
 void task_begin_lesson(Session *session);
 
-// The choices that apply to a file that the command at work reads: the user's own, if the demo or
-// a lesson has put them aside. They are borrowed from the session.
+// The choices for a new task. If a lesson has put the user's aside, and the command at work is not
+// the lesson's, they are the user's. The session keeps the references.
 Choices task_choices(const Session *session);
 
-// Once that file has been read: makes those choices the session's again.
+// Makes those choices the session's again, and drops the lesson's data.
 void task_end_lesson(Session *session);
 
 void choices_free(Choices *choices);

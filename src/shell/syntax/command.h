@@ -23,6 +23,7 @@ typedef struct {
     size_t least, most;  // words
     bool takes_text;     // it reads Call.text itself, and gets no words
     bool per_racer;      // it may follow `racer K`
+    bool only_holds;     // typed while a lesson's run is moving, it leaves the lesson on its course
     // A handler that fails leaves the session as it was.
     bool (*handle)(Session *session, const Call *call, GError **error);
     void (*complete)(Typing *typing);              // may be NULL

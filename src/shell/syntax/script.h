@@ -20,8 +20,8 @@ typedef struct Script {
     size_t taken; // how much of the line has been carried out
 
     bool typed;        // a line from the prompt or a key
-    bool in_lesson;    // the demo or a lesson, whose choices do not outlast it
-    bool steered;      // it is borrowed, and someone has typed a line while it played
+    bool in_lesson;    // it is a lesson or the demo, or was sourced by one
+    bool steered;      // it is in a lesson, and someone has typed a command while it played
     bool paged;        // it is a lesson, whose pages must be true of what is on show
     size_t replay_to;  // the line up to which a steered lesson is played again, unseen
     bool then_run;     // a typed change started the run again
@@ -45,6 +45,10 @@ bool script_replay(Script *script);
 
 static inline bool script_is_replaying(const Script *script) {
     return script->replay_to > 0 && script->line_number <= script->replay_to;
+}
+
+static inline bool script_moves(const Script *script) {
+    return script->activity.kind && script->activity.kind->moves;
 }
 
 // Skips all that is left.
