@@ -221,6 +221,7 @@ static void tidy_columns(Table *table, const Dialect *dialect) {
             continue;
         }
         const char *name = column->name = g_strdup(dialect->names[j]);
+        column->unit = dialect->styles[j].unit[0] ? g_strdup(dialect->styles[j].unit) : NULL;
         column->is_index =
             kept == 0 &&
             (dialect->unnamed[j] || span_is_among((Span){name, name + strlen(name)}, index_names));

@@ -15,6 +15,7 @@ StoredTable *stored_table_new(const char *path, size_t column_count) {
 
 void column_clear(Column *column) {
     g_free(column->name);
+    g_free(column->unit);
     g_free(column->values);
     g_free(column->levels);
     g_free(column->fault);
