@@ -28,7 +28,7 @@ static Evidence gather(Run *run, const Job *job) {
     }
     evidence.curvature = curvature_at(problem, theta);
     evidence.limit = evidence.status.stable_rate;
-    if (isnan(evidence.limit) && problem->core->smooth_loss && evidence.curvature.steepest > 0) {
+    if (isnan(evidence.limit) && problem->loss_shape.smooth && evidence.curvature.steepest > 0) {
         const double share = (double)evidence.plan.batch_high / (double)problem->rows;
         evidence.limit = auto_rate_limit(settings, evidence.curvature.steepest *
                                                        (problem->options.sum ? share : 1));
@@ -51,7 +51,7 @@ static Evidence gather(Run *run, const Job *job) {
 static const SettingChange *choose_change(const Evidence *evidence, const Finding *finding) {
     GArray *changes = finding->changes;
     if (outlook_horizon(evidence->run) == 0 || run_is_online(evidence->run) ||
-        isnan(evidence->problem->best)) {
+        isnan(problem_best(evidence->problem))) {
         return changes->len > 0 ? &g_array_index(changes, SettingChange, 0) : NULL;
     }
     if (!evidence->outlook.arrives) {
@@ -63,7 +63,8 @@ static const SettingChange *choose_change(const Evidence *evidence, const Findin
         const History *history = run_history(evidence->run);
         const bool has_past = history && history->count > 0;
         unchanged.excess = problem_excess(
-            evidence->problem, has_past ? history->samples[0].loss : evidence->problem->baseline);
+            evidence->problem, has_past ? history->samples[0].loss
+                                        : problem_known_reference(evidence->problem)->baseline);
     }
     for (guint i = 0; i < changes->len; i++) {
         const SettingChange *change = &g_array_index(changes, SettingChange, i);
@@ -84,8 +85,8 @@ static Remedy choose_remedy(const Evidence *evidence, const Finding *finding) {
         return (Remedy){finding->again ? REMEDY_CHANGE_AND_RESTART : REMEDY_CHANGE, *change};
     }
     const bool moves = isfinite(evidence->outlook.steps_to_go);
-    const bool is_stuck = !evidence->problem->convex && evidence->problem->optimum && !moves &&
-                          !run_is_online(evidence->run);
+    const bool is_stuck = !evidence->problem->convex && problem_optimum(evidence->problem) &&
+                          !moves && !run_is_online(evidence->run);
     return (Remedy){.kind = is_stuck ? REMEDY_BEST_START : moves ? REMEDY_GO_ON : REMEDY_NONE};
 }
 
@@ -120,7 +121,7 @@ static Advice diagnose(Run *run, bool in_full, const Job *job) {
     while (!diagnosis->examine(&evidence, &finding)) {
         diagnosis++;
     }
-    const double steps = evidence.problem->optimum ? evidence.outlook.steps_to_go : NAN;
+    const double steps = problem_optimum(evidence.problem) ? evidence.outlook.steps_to_go : NAN;
     if (in_full) {
         say_steps_to_go(&evidence, steps, finding.explanation);
     }

@@ -20,7 +20,7 @@ static double condition_of(const Evidence *evidence) {
 }
 
 static bool is_unscaled(const Evidence *evidence) {
-    return evidence->problem->task.design && evidence->problem->options.scale >= SCALE_NONE;
+    return evidence->problem->task.design && !scale_is_measured(evidence->problem->options.scale);
 }
 
 static void say_condition(const Evidence *evidence, Finding *finding) {
@@ -100,8 +100,8 @@ static bool diverges(const Evidence *evidence, Finding *finding) {
         say(finding,
             "lr %s is under the stable limit of %s for all the rows, but a batch of %zu can be far steeper.",
             BRIEF(rate), BRIEF(evidence->limit), evidence->plan.batch_low);
-    } else if (!evidence->problem->optimum && isnan(evidence->problem->best)) {
-        say(finding, "%s.", evidence->problem->core->no_optimum);
+    } else if (!problem_optimum(evidence->problem) && isnan(problem_best(evidence->problem))) {
+        say(finding, "%s.", problem_known_reference(evidence->problem)->reason);
         return true;
     } else {
         say(finding, "its steps took it to where the loss is far steeper, or has no value.");
@@ -120,15 +120,16 @@ static bool streams(const Evidence *evidence, Finding *finding) {
     }
     say(finding,
         "A stream has no optimum to compare with. Its recent rows cost %s, and the best fit to its first rows cost %s; a wide gap means that the rate is too high or too low, or that the source has changed.",
-        BRIEF(evidence->status.loss), BRIEF(evidence->problem->best));
+        BRIEF(evidence->status.loss), BRIEF(problem_best(evidence->problem)));
     return true;
 }
 
 static bool has_no_optimum(const Evidence *evidence, Finding *finding) {
-    if (evidence->problem->optimum || !evidence->problem->task.design) {
+    if (problem_optimum(evidence->problem) || !evidence->problem->task.design) {
         return false;
     }
-    say(finding, "No rate will finish this: %s.", evidence->problem->core->no_optimum);
+    say(finding, "No rate will finish this: %s.",
+        problem_known_reference(evidence->problem)->reason);
     if (evidence->problem->options.l2 == 0) {
         finding->remedy = (Remedy){REMEDY_CHANGE, SETTING_CHANGE(TO_NUMBER(SETTING_L2, 0.01))};
     }
@@ -145,9 +146,9 @@ static double best_penalty(const Evidence *evidence) {
         options.l2 = penalties[i];
         g_autoptr(Problem) problem =
             problem_new(&evidence->problem->task, &options, evidence->job, NULL);
-        if (problem && problem->optimum) {
+        if (problem && problem_reference(problem, evidence->job)->theta) {
             g_autoptr(Evaluator) evaluator = evaluator_new(problem);
-            const double loss = evaluate_holdout(evaluator, problem->optimum);
+            const double loss = evaluate_holdout(evaluator, problem_optimum(problem));
             best = loss < lowest ? penalties[i] : best;
             lowest = fmin(loss, lowest);
         }
@@ -274,13 +275,14 @@ static double gradient_length(const Evidence *evidence) {
 // Flat, for how far above the best it is, on a cost that is not one bowl.
 static bool is_on_level_ground(const Evidence *evidence) {
     const Problem *problem = evidence->problem;
-    if (problem->convex || !problem->optimum || !(evidence->status.excess > RUN_TARGET)) {
+    if (problem->convex || !problem_optimum(problem) || !(evidence->status.excess > RUN_TARGET)) {
         return false;
     }
     g_auto(Doubles) way = doubles_new(problem->dimension);
-    vector_copy(way, problem->optimum, problem->dimension);
+    vector_copy(way, problem_optimum(problem), problem->dimension);
     vector_add(way, -1, run_theta(evidence->run), problem->dimension);
-    const double height = (evidence->status.loss - problem->best) / problem->core->loss_unit;
+    const double height =
+        (evidence->status.loss - problem_best(problem)) / problem->coordinates.loss_unit;
     return gradient_length(evidence) * vector_norm(way, problem->dimension) < 0.1 * height;
 }
 
@@ -297,14 +299,15 @@ static bool is_in_local_minimum(const Evidence *evidence, Finding *finding) {
     }
     say(finding,
         "In a local minimum: the loss is %s here and rises in every direction, but %s has been found elsewhere. Only another start gets there.",
-        BRIEF(evidence->status.loss), BRIEF(evidence->problem->best));
+        BRIEF(evidence->status.loss), BRIEF(problem_best(evidence->problem)));
     finding->remedy.kind = REMEDY_BEST_START;
     return true;
 }
 
 static void suggest_leaving_level_ground(const Evidence *evidence, Finding *finding) {
     say(finding, " The gradient is only %s long, with the loss %s above the best.",
-        BRIEF(gradient_length(evidence)), BRIEF(evidence->status.loss - evidence->problem->best));
+        BRIEF(gradient_length(evidence)),
+        BRIEF(evidence->status.loss - problem_best(evidence->problem)));
     suggest(finding, TO_WORD(SETTING_OPTIMIZER, OPTIMIZER_adam), TO_AUTO_RATE);
 }
 

@@ -1,4 +1,5 @@
 // The things that can be wrong with a run, each with its signs and its remedies.
+// Private to src/advice.
 #pragma once
 
 #include "advice/advice.h"

@@ -104,7 +104,8 @@ Outlook outlook_of(const Run *run, const SettingChange *change, bool again, cons
             .arrives = true, .steps_to_go = taken, .excess = status.excess, .turns = outlook.turns};
     }
     g_autoptr(Evaluator) evaluator = evaluator_new(problem);
-    const double left = later - problem->best, fall = log((earlier - problem->best) / left);
+    const double left = later - problem_best(problem),
+                 fall = log((earlier - problem_best(problem)) / left);
     // A loss that falls fast also lies above that of its mean point.
     outlook.noise = fall > 1 ? 0 : (later - evaluate_training(evaluator, centre, NULL)) / left;
     if (fall > 0 && outlook.noise < 0.5) {

@@ -1,4 +1,5 @@
 // What a run would do next, found by letting a twin of it go on.
+// Private to src/advice.
 #pragma once
 
 #include "run/run.h"

@@ -1,8 +1,7 @@
 #include "expr/c_text.h"
 #include "firmware/fields.h"
 #include "model/design/plan.h"
-#include "problem/core.h"
-#include "problem/scale/scaling.h"
+#include "problem/problem.h"
 
 #include <math.h>
 #include <string.h>
@@ -109,7 +108,7 @@ static void model_fields(Form *form, const Problem *problem) {
     form_set(form, "rows", "%zu", design->rows);
     form_set(form, "prediction_note", "%s",
              design->class_names[0] ? " It gives the log of the odds of class 1." : "");
-    form_flag(form, "linear", !design->predict);
+    form_flag(form, "linear", problem_is_linear(problem));
     form_flag(form, "has_intercept", design->has_intercept);
     form_flag(form, "constant_target", design->constant_target);
     char *prediction = prediction_code(problem);
@@ -119,31 +118,28 @@ static void model_fields(Form *form, const Problem *problem) {
 }
 
 static void scaling_fields(Form *form, const Problem *problem) {
-    const ProblemCore *core = problem->core;
     const size_t dimension = problem->dimension;
     g_autofree double *scales = g_new(double, 4 * dimension);
     double *centres = scales + dimension, *standard = centres + dimension,
            *places = standard + dimension;
     for (size_t k = 0; k < dimension; k++) {
         const size_t j = problem->coefficient_of[k];
-        scales[k] = core->target_size / core->frame.sizes[j];
-        centres[k] = core->frame.centres[j];
+        scales[k] = problem->coordinates.target_size / problem->coordinates.frame.sizes[j];
+        centres[k] = problem->coordinates.frame.centres[j];
         places[k] = (double)j;
-        // The mixing is triangular, so on the diagonal it is a plain factor.
-        standard[k] = matrix_row(&core->penalised, k)[k] /
-                      (core->mixing.values ? matrix_row(&core->mixing, k)[k] : 1);
+        standard[k] = problem->coordinates.penalised.diagonal[k];
     }
     form_numbers(form, "scales", scales, dimension);
     form_numbers(form, "centres", centres, dimension);
     form_whole_numbers(form, "coefficient_of", places, dimension);
-    form_number(form, "target_centre", core->target_centre);
-    form_number(form, "target_size", core->target_size);
-    form_number(form, "loss_unit", core->loss_unit);
-    form_flag(form, "whitens", core->mixing.values != NULL);
-    if (core->mixing.values) {
-        g_auto(Matrix) factor = triangle_inverse(&core->mixing);
+    form_number(form, "target_centre", problem->coordinates.target_centre);
+    form_number(form, "target_size", problem->coordinates.target_size);
+    form_number(form, "loss_unit", problem->coordinates.loss_unit);
+    form_flag(form, "whitens", problem->coordinates.mixing.values != NULL);
+    if (problem->coordinates.mixing.values) {
+        g_auto(Matrix) factor = triangle_inverse(&problem->coordinates.mixing);
         form_square(form, "factor", factor.values, dimension, factor.stride);
-        form_number(form, "ridge", scaling_ridge(problem));
+        form_number(form, "ridge", problem->coordinates.ridge);
     }
     form_flag(form, "penalised", problem_is_penalised(problem));
     if (problem_is_penalised(problem)) {
@@ -155,12 +151,12 @@ static void scaling_fields(Form *form, const Problem *problem) {
 
 // How the file scales rows of its own.
 static void measuring_fields(Form *form, const Problem *problem) {
-    const bool scales = problem->options.scale < SCALE_NONE;
+    const bool scales = scale_is_measured(problem->options.scale);
     form_flag(form, "measures", scales || problem_is_penalised(problem));
     form_flag(form, "scales_terms", scales);
-    form_flag(form, "scales_target", scales && problem->core->loss_degree > 0);
+    form_flag(form, "scales_target", scales && problem->loss_shape.degree > 0);
     form_flag(form, "ranges", problem->options.scale == SCALE_RANGE);
-    form_set(form, "loss_degree", "%d", problem->core->loss_degree);
+    form_set(form, "loss_degree", "%d", problem->loss_shape.degree);
     form_set(form, "first_term", "%d", problem->task.design->has_intercept);
 }
 

@@ -122,6 +122,11 @@ double vector_dot(const double *a, const double *b, size_t count) {
     return cblas_ddot((int)count, a, 1, b, 1);
 }
 
+void vectors_dot(const double *const *vectors, size_t how_many, const double *weights, size_t count,
+                 double *sums) {
+    ISA_PICK(matrix_kernels)->dots(vectors, how_many, weights, count, sums);
+}
+
 double vector_norm(const double *vector, size_t count) {
     return cblas_dnrm2((int)count, vector, 1);
 }

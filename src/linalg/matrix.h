@@ -57,6 +57,9 @@ void triangle_solve_transposed(const Matrix *triangle, size_t size, double *vect
 Matrix triangle_inverse(const Matrix *triangle);
 
 double vector_dot(const double *a, const double *b, size_t count);
+// sums[k] = the dot product of vectors[k] and `weights`. All are padded, with anything.
+void vectors_dot(const double *const *vectors, size_t how_many, const double *weights, size_t count,
+                 double *sums);
 double vector_norm(const double *vector, size_t count);
 // sum += factor * vector
 void vector_add(double *sum, double factor, const double *vector, size_t count);
@@ -67,5 +70,7 @@ typedef struct {
     void (*times)(const Matrix *matrix, const double *vector, double *products);
     void (*add_rows)(const Matrix *matrix, const double *weights, double *sum);
     void (*absorb)(Matrix *triangle, Matrix *rows);
+    void (*dots)(const double *const *vectors, size_t how_many, const double *weights, size_t count,
+                 double *sums);
 } MatrixKernels;
 ISA_DECLARE(MatrixKernels, matrix_kernels);

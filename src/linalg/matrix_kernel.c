@@ -10,6 +10,13 @@ static void add_rows(const Matrix *matrix, const double *weights, double *sum) {
     span_add(span_of(matrix), weights, 0, sum);
 }
 
+static void dots(const double *const *vectors, size_t how_many, const double *weights, size_t count,
+                 double *sums) {
+    for (size_t k = 0; k < how_many; k++) {
+        sums[k] = block_sum(vectors[k], weights, count);
+    }
+}
+
 // One Householder reflection, which moves column k of the rows into row k of the triangle.
 static void reflect(Matrix *triangle, RowSpan span, size_t k, double *sums) {
     const size_t from = k / LANES, width = triangle->stride / LANES;
@@ -53,4 +60,4 @@ static void absorb(Matrix *triangle, Matrix *rows) {
     }
 }
 
-const MatrixKernels ISA_NAME(matrix_kernels) = {times, add_rows, absorb};
+const MatrixKernels ISA_NAME(matrix_kernels) = {times, add_rows, absorb, dots};

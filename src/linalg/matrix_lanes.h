@@ -86,3 +86,24 @@ KERNEL void span_add(RowSpan span, const double *weights, size_t from, double *s
         span_add_strip(span, weights, from, 1, (real *)sum);
     }
 }
+
+KERNEL real weighted(const double *values, const double *weights, size_t vector) {
+    real value = ((const real *)values)[vector];
+    if (weights) {
+        value *= ((const real *)weights)[vector];
+    }
+    return value;
+}
+
+// The sum of `count` values, each times its weight if there are any. Lanes past them may hold NaN.
+KERNEL double block_sum(const double *values, const double *weights, size_t count) {
+    const size_t last = vectors_for(count) - 1;
+    real even = real_first(weighted(values, weights, last), count - last * LANES);
+    real odd = real_of(0);
+    for (size_t i = 0; i < last; i++) {
+        const real sum = odd + weighted(values, weights, i);
+        odd = even;
+        even = sum;
+    }
+    return real_sum(even + odd);
+}

@@ -7,6 +7,10 @@ libravine_a_SOURCES += \
 	src/model/design/reader.c \
 	src/model/design/terms.c src/model/design/terms.h \
 	src/model/design/usable_rows.c src/model/design/usable_rows.h \
+	src/model/hypothesis.c src/model/hypothesis.h \
+	src/model/kinds/formula.c \
+	src/model/kinds/kinds.h \
+	src/model/kinds/terms.c \
 	src/model/model.c src/model/model.h \
 	src/model/model_parts.h \
 	src/model/surface.c src/model/surface.h

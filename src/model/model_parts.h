@@ -1,4 +1,4 @@
-// What a parsed model holds. Private to the model and design files.
+// What a parsed model holds. Private to src/model.
 #pragma once
 
 #include "expr/expr.h"

@@ -1,5 +1,7 @@
 #include "model/surface.h"
 
+#include "model/kinds/kinds.h"
+
 #include <string.h>
 
 // clang-format off
@@ -68,15 +70,7 @@ static bool compile(Surface *surface, const char *formula, GError **error) {
                         symbol.name);
         }
     }
-    const Expr *by_x = expr_derivative(pool, value, axes[0]);
-    const Expr *by_y = expr_derivative(pool, value, axes[1]);
-    const Expr *first[] = {value, by_x, by_y};
-    const Expr *second[] = {expr_derivative(pool, by_x, axes[0]),
-                            expr_derivative(pool, by_x, axes[1]),
-                            expr_derivative(pool, by_y, axes[1])};
-    surface->value = program_compile(first, 1, axes, 2, 0);
-    surface->value_and_gradient = program_compile(first, 3, axes, 2, 0);
-    surface->hessian = program_compile(second, 3, axes, 2, 0);
+    surface->hypothesis = hypothesis_of_surface(pool, value, axes);
     surface->smooth = !expr_has_branches(value);
     return true;
 }
@@ -102,9 +96,7 @@ Surface *surface_ref(Surface *surface) {
 static void surface_clear(void *data) {
     Surface *surface = data;
     g_free(surface->text);
-    g_clear_pointer(&surface->value, program_free);
-    g_clear_pointer(&surface->value_and_gradient, program_free);
-    g_clear_pointer(&surface->hessian, program_free);
+    hypothesis_clear(&surface->hypothesis);
 }
 
 void surface_unref(Surface *surface) {

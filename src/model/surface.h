@@ -1,7 +1,7 @@
 // A function of x and y to minimise with no data. Immutable.
 #pragma once
 
-#include "expr/program.h"
+#include "model/hypothesis.h"
 
 typedef struct {
     const char *name, *formula, *summary;
@@ -19,7 +19,7 @@ typedef struct Surface {
     const SurfaceKind *kind; // for a typed surface, a row with no name, a start and a view
     char *text;              // what follows `surface` in the command: "beale", "= x^2 + y^2"
     bool smooth;
-    Program *value, *value_and_gradient, *hessian; // of x and y; the Hessian is xx, xy, yy
+    Hypothesis hypothesis;
 } Surface;
 
 Surface *surface_parse(const char *text, GError **error);

@@ -1,5 +1,7 @@
 libravine_a_SOURCES += \
-	src/optim/lbfgs.c src/optim/lbfgs.h \
+	src/optim/descent.h \
+	src/optim/methods/auto.c \
+	src/optim/methods/lbfgs.c src/optim/methods/lbfgs.h \
 	src/optim/optimizer.c src/optim/optimizer.h \
 	src/optim/optimizer_list.h \
 	src/optim/rule_lanes.h \
@@ -21,4 +23,7 @@ libravine_a_SOURCES += \
 	src/optim/rules/radam.h \
 	src/optim/rules/rmsprop.h \
 	src/optim/rules/schedules.h \
-	src/optim/schedule.h
+	src/optim/schedule.h \
+	src/optim/stepper_lanes.h
+kernel_sources += \
+	src/optim/rule_kernel.c

@@ -1,25 +1,43 @@
 #include "optim/optimizer.h"
 
 #include "base/number.h"
-#include "optim/lbfgs.h"
-#include "optim/optimizer_list.h"
+#include "optim/descent.h"
 
 #include <glib.h>
 #include <string.h>
 
-#define OPTIMIZER_ROW(NAME, RULE, PROBE, CORRECTS, ...)                                            \
-    {.name = #NAME, .rule = #RULE, .probe = #PROBE, .corrects_bias = CORRECTS, __VA_ARGS__},
+static size_t rule_state_rows(G_GNUC_UNUSED size_t dimension) {
+    return MOST_MEMORY;
+}
 
-// clang-format off
-const Optimizer optimizers[] = {
-    EACH_OPTIMIZER(OPTIMIZER_ROW)
-    {.name = "auto",
-     .summary = "needs no rate: L-BFGS in whitened coordinates, with a line search",
-     .equations = "θ −= t·H·g, with H learnt from past gradients and t found by search",
-     .published = "none", .settings = "", .step_kind = STEP_SEARCHED, .cost = {80, 1, 0}},
-    {0},
-};
-// clang-format on
+static double rule_iterate(const Descent *descent, Batch batch, double share) {
+    return ISA_PICK(rule_kernels)->iterate(descent, batch, share);
+}
+
+static const Method rule_method = {.state_rows = rule_state_rows, .iterate = rule_iterate};
+
+static double plain_stability(G_GNUC_UNUSED double momentum) {
+    return 2;
+}
+
+static double heavy_ball_stability(double momentum) {
+    return 2 * (1 + momentum);
+}
+
+static double look_ahead_stability(double momentum) {
+    return 2 * (1 + momentum) / (1 + 2 * momentum);
+}
+
+#define RULE_ROW(NAME, RULE, PROBE, CORRECTS, ...)                                                 \
+    {.name = #NAME,                                                                                \
+     .method = &rule_method,                                                                       \
+     .rule = #RULE,                                                                                \
+     .probe = #PROBE,                                                                              \
+     .corrects_bias = CORRECTS,                                                                    \
+     __VA_ARGS__},
+#define METHOD_ROW(NAME, ...) {.name = #NAME, .method = &NAME##_method, __VA_ARGS__},
+
+const Optimizer optimizers[] = {EACH_OPTIMIZER(RULE_ROW) EACH_METHOD(METHOD_ROW){0}};
 
 size_t optimizer_memory_count(const Optimizer *optimizer) {
     size_t count = 0;
@@ -30,8 +48,7 @@ size_t optimizer_memory_count(const Optimizer *optimizer) {
 }
 
 size_t optimizer_numbers_kept(const Optimizer *optimizer) {
-    return optimizer->step_kind == STEP_SEARCHED ? LBFGS_MEMORY_ROWS
-                                                 : optimizer_memory_count(optimizer);
+    return optimizer->numbers_kept + optimizer_memory_count(optimizer);
 }
 
 bool optimizer_reads(const Optimizer *optimizer, const char *setting) {

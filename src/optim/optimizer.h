@@ -10,11 +10,9 @@ typedef enum { BATCH_FULL, BATCH_ONE_ROW, BATCH_RANDOM_SIZE } UsualBatch;
 
 // How the size of a step follows from the rate.
 typedef enum {
-    STEP_GRADIENT,   // the rate times the gradient
-    STEP_HEAVY_BALL, // the same, with momentum
-    STEP_LOOK_AHEAD, // the same, with Nesterov's momentum
+    STEP_GRADIENT,   // the rate times the gradient, perhaps with momentum
     STEP_NORMALISED, // about the rate, whatever the gradient
-    STEP_MIXED,      // at times like the first and at times like the last
+    STEP_MIXED,      // at times like the first and at times like the second
     STEP_SEARCHED,   // there is no rate
 } StepKind;
 
@@ -25,6 +23,8 @@ typedef struct {
 
 typedef struct {
     const char *name, *summary;
+    const struct Method *method;
+    // Of a per-parameter rule, and else NULL:
     // optim/rules/RULE.h has RULE_step, and PROBE.h has PROBE_probe ("theta" is in factors.h).
     const char *rule, *probe;
     const char *equations;           // see optimizer_list.h
@@ -32,8 +32,12 @@ typedef struct {
     const char *settings;            // the keys that it reads besides the rate, space-separated
     const char *memory[MOST_MEMORY]; // the names of the numbers it keeps for each parameter
     StepKind step_kind;
+    // The greatest rate times curvature at which full-batch steps are stable; or NULL.
+    double (*stability)(double momentum);
     UsualBatch usual_batch;
-    double usual_rate; // `lr auto` is this share of the rate that the problem suggests
+    bool doubles_batch;    // at each step, until it has all the rows
+    unsigned numbers_kept; // for each parameter, where `memory` does not name them
+    double usual_rate;     // `lr auto` is this share of the rate that the problem suggests
     StepCost cost;
     bool corrects_bias; // the argument of factors_advance
     bool classic;       // part of `race all`
@@ -43,7 +47,6 @@ typedef struct {
 extern const Optimizer optimizers[];
 
 size_t optimizer_memory_count(const Optimizer *optimizer);
-// For each parameter: those named in `memory`, or the past steps that a search keeps.
 size_t optimizer_numbers_kept(const Optimizer *optimizer);
 bool optimizer_reads(const Optimizer *optimizer, const char *setting);
 

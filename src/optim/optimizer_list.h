@@ -1,5 +1,6 @@
-// The optimizers that have an update rule. A row gives the name; RULE, for RULE_step; PROBE, for
-// PROBE_probe, where the gradient is taken; whether it corrects bias; and its Optimizer's fields.
+// The optimizers. For one with an update rule, a row gives the name; RULE, for RULE_step; PROBE,
+// for PROBE_probe, where the gradient is taken; whether it corrects bias; and its Optimizer's
+// fields.
 //
 // In `equations`, {x} is a number before the step and {x'} the same after it.
 #pragma once
@@ -7,7 +8,7 @@
 // clang-format off
 #define GD_FIELDS \
     .equations = "θ −= {a}·{g}", .published = "none", .settings = "", \
-    .step_kind = STEP_GRADIENT, .usual_rate = 1, .cost = {1, 0, 0}
+    .stability = plain_stability, .usual_rate = 1, .cost = {1, 0, 0}
 #define ADAM_M "m = {β₁}·{m} + (1−{β₁})·{g}\n"
 #define ADAM_V "v = {β₂}·{v} + (1−{β₂})·{g}²\n"
 #define ADAM_FIELDS \
@@ -25,17 +26,17 @@
         .summary = "a heavy ball, which gathers speed along a ravine", \
         .equations = "v = {γ}·{v} + {a}·{g}\nθ −= {v'}", \
         .published = "momentum 0.9", .settings = "momentum", .memory = {"v"}, \
-        .step_kind = STEP_HEAVY_BALL, .usual_rate = 1, .cost = {2, 0, 0}, .classic = true) \
+        .stability = heavy_ball_stability, .usual_rate = 1, .cost = {2, 0, 0}, .classic = true) \
     ROW(nesterov, momentum, nesterov, false, \
         .summary = "momentum with the gradient g taken ahead, at θ − γv", \
         .equations = "v = {γ}·{v} + {a}·{g}\nθ −= {v'}", \
         .published = "momentum 0.9", .settings = "momentum", .memory = {"v"}, \
-        .step_kind = STEP_LOOK_AHEAD, .usual_rate = 1, .cost = {3, 0, 0}, .classic = true) \
+        .stability = look_ahead_stability, .usual_rate = 1, .cost = {3, 0, 0}, .classic = true) \
     ROW(asgd, asgd, asgd, false, \
         .summary = "sgd on a hidden iterate θ + d, of whose last n values θ is the mean", \
         .equations = "θ += ({d} − {a}·{g}) / {n}\nd = ({d} − {a}·{g})·(1 − 1/{n})", \
         .published = "none", .settings = "average_from", .memory = {"d"}, \
-        .step_kind = STEP_GRADIENT, .usual_batch = BATCH_ONE_ROW, .usual_rate = 0.15, \
+        .stability = plain_stability, .usual_batch = BATCH_ONE_ROW, .usual_rate = 0.15, \
         .cost = {1, 1, 0}) \
     ROW(adagrad, adagrad, theta, false, \
         .summary = "a rate for each parameter, which shrinks as its gradients add up", \
@@ -95,7 +96,14 @@
         .equations = "θ −= {a}·sign({β₁}·{m} + (1−{β₁})·{g})\nm = {β₂}·{m} + (1−{β₂})·{g}", \
         .published = "lr 0.0001, beta1 0.9, beta2 0.99", .settings = "beta1 beta2", \
         .memory = {"m"}, .step_kind = STEP_NORMALISED, .usual_rate = 0.02, .cost = {4, 0, 0})
+
+// Those that move the whole vector at once. Each is a file in methods/ that defines NAME_method.
+#define EACH_METHOD(ROW) \
+    ROW(auto, .summary = "needs no rate: L-BFGS in whitened coordinates, with a line search", \
+        .equations = "θ −= t·H·g, with H learnt from past gradients and t found by search", \
+        .published = "none", .settings = "", .step_kind = STEP_SEARCHED, .doubles_batch = true, \
+        .numbers_kept = 44, .cost = {80, 1, 0})
 // clang-format on
 
 #define OPTIMIZER_CODE(name, ...) OPTIMIZER_##name,
-typedef enum { EACH_OPTIMIZER(OPTIMIZER_CODE) OPTIMIZER_auto } OptimizerCode;
+typedef enum { EACH_OPTIMIZER(OPTIMIZER_CODE) EACH_METHOD(OPTIMIZER_CODE) } OptimizerCode;

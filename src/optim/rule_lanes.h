@@ -1,29 +1,29 @@
 // Applies the rules to vectors, whose lanes may hold one run's parameters or many runs.
 #pragma once
 
-#include "optim/optimizer.h"
-#include "optim/optimizer_list.h"
+#include "optim/descent.h"
 #include "optim/rules/all.h"
-#include "optim/schedule.h"
+#include "problem/evaluate/precision_lanes.h"
 
 // Parameters in `count` vectors, `spacing` apart. Each has MOST_MEMORY vectors of memory.
+// With a spacing of 1 they are one run's, and otherwise each lane is a run.
 typedef struct {
-    real *theta, *memory;
+    real *theta, *gradient, *memory;
     size_t count, spacing;
 } Parameters;
 
-// Takes a step: advances the factors, then moves the parameters.
-KERNEL void rule_step(OptimizerCode code, StepFactors *k, Parameters p, const real *gradient) {
+// Advances the factors, then moves the parameters.
+KERNEL void rule_step(OptimizerCode code, StepFactors *k, Parameters p) {
     switch (code) {
 #define STEP_CASE(NAME, RULE, PROBE, CORRECTS, ...)                                                \
     case OPTIMIZER_##NAME:                                                                         \
         factors_advance(k, CORRECTS);                                                              \
         UNROLL_TWICE for (size_t j = 0; j < p.count * p.spacing; j += p.spacing) {                 \
-            p.theta[j] = RULE##_step(k, p.theta[j], gradient[j], p.memory + j * MOST_MEMORY);      \
+            p.theta[j] = RULE##_step(k, p.theta[j], p.gradient[j], p.memory + j * MOST_MEMORY);    \
         }                                                                                          \
         break;
         EACH_OPTIMIZER(STEP_CASE) // NOLINT(bugprone-branch-clone): optimizers may share a rule
-    case OPTIMIZER_auto:
+    default:
         break;
     }
 }
@@ -38,15 +38,10 @@ KERNEL void rule_probe(OptimizerCode code, const StepFactors *k, Parameters p, r
         }                                                                                          \
         break;
         EACH_OPTIMIZER(PROBE_CASE) // NOLINT(bugprone-branch-clone): most probe at theta
-    case OPTIMIZER_auto:
+    default:
         break;
     }
 }
-
-// Where a run stands in time.
-typedef struct {
-    uint64_t step, rows_seen, rows;
-} Clock;
 
 // The schedule's rate before any warm-up, with each lane's own base and decay.
 KERNEL real schedule_decayed(const Schedule *schedule, real base, real decay, Clock clock) {
@@ -70,4 +65,66 @@ KERNEL real schedule_rate(const Schedule *schedule, real base, real decay, Clock
     }
     const double steps = (double)(clock.step - schedule->warmup_origin);
     return rate * warmup_share(real_of(steps), real_of(schedule->warmup));
+}
+
+// Moves the clock on by a step of so many rows.
+KERNEL void clock_advance(Clock *clock, Schedule *schedule, size_t rows) {
+    if (schedule->warmup > 0 && clock->step < schedule_warm_step(schedule)) {
+        schedule->origin_step++;
+        schedule->origin_rows += rows;
+    }
+    clock->step++;
+    clock->rows_seen += rows;
+}
+
+static inline void clip_gradient(double clip, Parameters p) {
+    real squares = real_of(0);
+    if (p.spacing == 1) {
+        squares += vector_dot((double *)p.gradient, (double *)p.gradient, p.count * LANES);
+    }
+    for (size_t j = 0; p.spacing > 1 && j < p.count * p.spacing; j += p.spacing) {
+        squares += p.gradient[j] * p.gradient[j];
+    }
+    const real factor = clip_factor(squares, real_of(clip));
+    for (size_t j = 0; j < p.count * p.spacing; j += p.spacing) {
+        p.gradient[j] *= factor;
+    }
+}
+
+// The rule, with all that it reads and stores rounded to a narrow format.
+static inline void rule_step_rounded(const Plan *plan, StepFactors *k, Parameters p,
+                                     Counters *counters) {
+    const Precision format = *plan->precision;
+    const StepFactors before = *k;
+    mask overflows = (mask)real_of(0), vanished = overflows;
+    for (size_t j = 0; j < p.count * p.spacing; j += p.spacing) {
+        const Parameters one = {p.theta + j, p.gradient + j, p.memory + j * MOST_MEMORY, 1, 1};
+        const real earlier = *one.theta;
+        *one.gradient = round_lanes(&format, *one.gradient, &overflows);
+        *k = before;
+        rule_step(plan->code, k, one);
+        const real exact = *one.theta;
+        *one.theta = round_lanes(&format, exact, &overflows);
+        vanished += (exact != earlier) & (*one.theta == earlier);
+        for (size_t slot = 0; slot < MOST_MEMORY; slot++) {
+            one.memory[slot] = round_lanes(&format, one.memory[slot], &overflows);
+        }
+    }
+    counters->overflows += lanes_counted(overflows);
+    counters->vanished_updates += lanes_counted(vanished);
+}
+
+// All that comes between the gradient and the next point, for runs and trials alike.
+KERNEL void rule_update(const Plan *plan, StepFactors *k, Parameters p, Counters *counters) {
+    if (plan->clip > 0) {
+        clip_gradient(plan->clip, p);
+    }
+    if (plan->precision) {
+        // A copy, so that in the usual case the factors can stay in registers.
+        StepFactors factors = *k;
+        rule_step_rounded(plan, &factors, p, counters);
+        *k = factors;
+    } else {
+        rule_step(plan->code, k, p);
+    }
 }

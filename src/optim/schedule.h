@@ -12,7 +12,7 @@ typedef enum { EACH_SCHEDULE(SCHEDULE_CODE) SCHEDULE_plateau } ScheduleCode;
 typedef struct {
     ScheduleCode code;
     double base, decay, length;
-    double warmup; // steps
+    double warmup; // steps, during which its time stands still
     bool per_epoch;
     uint64_t origin_step, origin_rows; // where its time is 0
     uint64_t warmup_origin;
@@ -21,4 +21,14 @@ typedef struct {
 static inline bool schedule_decays(const Schedule *schedule) {
     return schedule->code == SCHEDULE_cosine ||
            (schedule->code != SCHEDULE_plateau && schedule->decay > 0);
+}
+
+// Where a run stands in time.
+typedef struct {
+    uint64_t step, rows_seen, rows;
+} Clock;
+
+// The step from which there is no warm-up.
+static inline uint64_t schedule_warm_step(const Schedule *schedule) {
+    return schedule->warmup_origin + (uint64_t)schedule->warmup;
 }

@@ -1,10 +1,12 @@
 libravine_a_SOURCES += \
-	src/problem/core.h \
+	src/problem/build.h \
 	src/problem/evaluate/curvature.c src/problem/evaluate/curvature.h \
 	src/problem/evaluate/evaluate.c src/problem/evaluate/evaluate.h \
 	src/problem/evaluate/evaluate_lanes.h \
 	src/problem/evaluate/precision.c src/problem/evaluate/precision.h \
+	src/problem/evaluate/precision_lanes.h \
 	src/problem/evaluate/row_set.c src/problem/evaluate/row_set.h \
+	src/problem/evaluate/rows.h \
 	src/problem/evaluate/score_lanes.h \
 	src/problem/evaluate/slice.c src/problem/evaluate/slice.h \
 	src/problem/evaluate/tangent.c src/problem/evaluate/tangent.h \
@@ -19,18 +21,22 @@ libravine_a_SOURCES += \
 	src/problem/loss/named/squared.h \
 	src/problem/loss/perfect_fit.c src/problem/loss/perfect_fit.h \
 	src/problem/loss/shape.c src/problem/loss/shape.h \
+	src/problem/optimum/direct.h \
 	src/problem/optimum/formula_fit.c src/problem/optimum/formula_fit.h \
 	src/problem/optimum/newton.c src/problem/optimum/newton.h \
-	src/problem/optimum/optimum.c src/problem/optimum/optimum.h \
+	src/problem/optimum/optimum.c \
 	src/problem/optimum/outliers.c src/problem/optimum/outliers.h \
 	src/problem/optimum/quality.c src/problem/optimum/quality.h \
+	src/problem/optimum/reference.c src/problem/optimum/reference.h \
 	src/problem/optimum/smoothing.c src/problem/optimum/smoothing.h \
 	src/problem/optimum/surface_optimum.c \
 	src/problem/problem.c src/problem/problem.h \
+	src/problem/scale/coordinates.c src/problem/scale/coordinates.h \
 	src/problem/scale/dependence.c src/problem/scale/dependence.h \
 	src/problem/scale/scaling.c src/problem/scale/scaling.h \
 	src/problem/scale/term_scan.c src/problem/scale/term_scan.h \
-	src/problem/scale/term_summary.c src/problem/scale/term_summary.h
+	src/problem/scale/term_summary.c src/problem/scale/term_summary.h \
+	src/problem/start.c
 kernel_sources += \
 	src/problem/evaluate/evaluate_kernel.c \
 	src/problem/evaluate/pack_kernel.c \

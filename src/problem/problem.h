@@ -1,4 +1,4 @@
-// A cost to minimise, with its coordinates and its optimum. Immutable, so threads may share it.
+// A cost to minimise, with its coordinates. Immutable, so threads may share it.
 //
 // `coefficients` are always in the user's units, one for each name. `theta` is a point in the
 // optimizer's coordinates, with `dimension` values: constant and dependent terms have none.
@@ -6,7 +6,9 @@
 #pragma once
 
 #include "model/surface.h"
+#include "problem/evaluate/rows.h"
 #include "problem/loss/loss.h"
+#include "problem/scale/coordinates.h"
 
 #include <stdint.h>
 
@@ -17,8 +19,6 @@ typedef struct {
     Surface *surface;
 } Task;
 
-typedef enum { SCALE_STANDARD, SCALE_RANGE, SCALE_WHITEN, SCALE_NONE, SCALE_DIVISOR } ScaleKind;
-
 typedef struct {
     ScaleKind scale;
     double divisor;
@@ -27,18 +27,11 @@ typedef struct {
     uint64_t seed; // chooses the rows held out
 } ProblemOptions;
 
-// coefficients = offset + matrix * theta, and the way back.
-typedef struct {
-    double *offset;
-    double *matrix; // [coefficient][dimension]
-} Coordinates;
-
-typedef struct ProblemCore ProblemCore;
-
 typedef struct Problem {
     Task task;
     ProblemOptions options;
     GPtrArray *notes; // short sentences: terms left out, an underdetermined fit, ...
+    const Hypothesis *hypothesis;
 
     size_t coefficient_count;
     const char *const *names;
@@ -48,16 +41,16 @@ typedef struct Problem {
     double *start; // theta
 
     size_t rows, holdout_rows; // a surface has 1 and 0
-    double loss_option;        // the delta or tau in force
+    RowSet training, holdout;
+    bool *held_out; // for each usable row; NULL if none is
+
+    LossShape loss_shape; // on a surface, only whether it is smooth
+    double loss_option;   // the delta or tau in force
     bool smooth, convex;
-    bool quadratic; // a linear model under squared or mse, with no l1
+    bool quadratic; // a linear model under a square, with no l1
 
-    double best;     // NaN if no optimum exists or none was found; if not convex, the lowest found
-    double *optimum; // theta at `best`, or NULL
-    double baseline;
-    double perfect; // the loss if every row were fitted perfectly: 0, unless a typed loss says not
-
-    ProblemCore *core;
+    struct TermSummary *terms;
+    struct ReferenceSlot *reference; // see problem_reference
 } Problem;
 
 Problem *problem_new(const Task *task, const ProblemOptions *options, const Job *job,
@@ -69,36 +62,37 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Problem, problem_unref)
 void problem_to_coefficients(const Problem *problem, const double *theta, double *coefficients);
 void problem_to_theta(const Problem *problem, const double *coefficients, double *theta);
 
+// Theta at the coefficients that the user chose to start from, or at the usual start for NULL.
+void problem_start_theta(const Problem *problem, const double *chosen, double *theta);
+
 // A coefficient's name as a panel shows it.
 static inline const char *problem_label(const Problem *problem, size_t coefficient) {
     const Design *design = problem->task.design;
     return design ? design_label(design, coefficient) : problem->names[coefficient];
 }
 
-// Theta at the coefficients that the user chose to start from, or at the usual start for NULL.
-void problem_start_theta(const Problem *problem, const double *chosen, double *theta);
+static inline bool problem_is_linear(const Problem *problem) {
+    return problem->hypothesis->kind->linear;
+}
 
-// What a distance from the best loss is measured by: the best's own height above the perfect loss,
-// or for an exact fit the floor.
-typedef struct {
-    double perfect, floor;
-} Yardstick;
+static inline bool problem_is_penalised(const Problem *problem) {
+    return problem->options.l1 > 0 || problem->options.l2 > 0;
+}
 
-Yardstick problem_yardstick(const Problem *problem, double baseline);
-bool yardstick_finds_exact(Yardstick yardstick, double best);
+// How much the target varies, or 1 if it does not.
+static inline double problem_target_spread(const Problem *problem) {
+    return problem->coordinates.standard.sizes[problem->coefficient_count];
+}
 
-// (loss - best) by the yardstick; NaN with no best.
-double problem_excess(const Problem *problem, double loss);
-double excess_of(double loss, double best, Yardstick yardstick);
-double loss_at_excess(double excess, double best, Yardstick yardstick);
-// An excess this far under zero is a new best, not rounding.
-#define BELOW_BEST 1e-9
-
-// The baseline of a run that begins at this loss. It is the problem's unless there is no target.
-double problem_baseline(const Problem *problem, double first_loss);
+// What turns the mean cost of some rows into their share of J.
+static inline double problem_row_weight(const Problem *problem, size_t rows) {
+    return problem->options.sum ? (double)rows : 1;
+}
 
 // Whether a usable row of the design is held out of training.
-bool problem_holds_out(const Problem *problem, size_t row);
+static inline bool problem_holds_out(const Problem *problem, size_t row) {
+    return problem->held_out && problem->held_out[row];
+}
 
 // The loss as a command that leaves nothing to the data: "huber delta=1.9".
 char *problem_loss_text(const Problem *problem);

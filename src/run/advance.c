@@ -13,28 +13,35 @@ static const double WORK_IN_A_SLICE = 2e6;
 
 double run_take_loss(Run *run) {
     Progress *progress = &run->progress;
-    if (progress->loss_step != progress->step) {
+    if (progress->loss_step != run->counters.step) {
         progress->loss = evaluate_training(run->evaluator, run_theta(run), NULL);
-        progress->loss_step = progress->step;
+        progress->loss_step = run->counters.step;
         progress->sample_lowest = MIN(progress->loss, progress->sample_lowest);
         progress->sample_highest = MAX(progress->loss, progress->sample_highest);
     }
     return progress->loss;
 }
 
-void run_one_step(Run *run) {
-    if (run->plan.code == OPTIMIZER_auto) {
-        run_search_step(run, NULL);
-    } else {
-        run->kernels->descend(run, run->progress.step + 1, -INFINITY, INFINITY);
-    }
+Batch run_next_batch(Run *run) {
+    const Plan *plan = &run->plan;
+    const double growth = plan->optimizer->doubles_batch ? exp2(run->counters.count) : 1;
+    const double size = (double)sampler_size(plan, run->counters.step) * growth;
+    const bool takes_all =
+        plan->full || (plan->optimizer->doubles_batch && size >= (double)run->problem->rows);
+    return takes_all ? batch_of_all(run->rows)
+                     : sampler_take(&run->sampler, &run->progress.place, run->rows, (size_t)size);
+}
+
+double run_iterate(Run *run, Batch batch, double share) {
+    const Descent descent = run_descent(run);
+    return run->plan.optimizer->method->iterate(&descent, batch, share);
 }
 
 static void look_for_plateau(Run *run) {
     Progress *progress = &run->progress;
     const double loss = run_take_loss(run);
     if (loss >= progress->plateau_lowest) {
-        progress->schedule.base /= 2;
+        run->counters.schedule.base /= 2;
     }
     progress->plateau_lowest = fmin(loss, progress->plateau_lowest);
     progress->next_plateau_look += (uint64_t)settings_number(&run->settings, SETTING_PATIENCE);
@@ -44,28 +51,27 @@ static uint64_t next_stop(const Run *run) {
     const Progress *progress = &run->progress;
     const uint64_t looks = MIN(progress->watch.next_look, progress->next_plateau_look);
     return MIN(MIN(looks, progress->next_stall_check),
-               MIN(progress->next_sample, checkpoint_step_after(run, progress->step)));
+               MIN(progress->next_sample, checkpoint_step_after(run, run->counters.step)));
 }
 
 static void descend(Run *run, uint64_t stop, RunUntil until) {
-    Progress *progress = &run->progress;
-    if (run->plan.code == OPTIMIZER_auto) {
-        run_search_step(run, NULL);
-        run_take_loss(run);
-    } else {
+    if (run->plan.optimizer->rule) {
         const LossBand band = ending_quiet_band(run, until);
-        run->kernels->descend(run, stop, band.low, fmin(band.high, progress->watch.alarm));
+        ISA_PICK(step_kernels)
+            ->descend(run, stop, band.low, fmin(band.high, run->progress.watch.alarm));
+    } else {
+        run_iterate(run, run_next_batch(run), 1);
+        run_take_loss(run);
     }
 }
 
 static bool has_fresh_loss(const Run *run) {
-    return run->progress.loss_step == run->progress.step;
+    return run->progress.loss_step == run->counters.step;
 }
 
-// Does what is due at this step, and returns the end that it finds.
-static RunState attend(Run *run, RunUntil until) {
+RunState run_after_step(Run *run, RunUntil until) {
     Progress *progress = &run->progress;
-    const uint64_t step = progress->step;
+    const uint64_t step = run->counters.step;
     if (has_fresh_loss(run) && ending_has_diverged(run, progress->loss)) {
         progress->target_step = progress->target_epoch = NAN;
         return RUN_DIVERGED;
@@ -85,11 +91,11 @@ static RunState attend(Run *run, RunUntil until) {
         ending_note_loss(run);
     }
     const bool stalled =
-        (step == progress->next_stall_check && ending_has_stalled(run)) || progress->stuck;
+        (step == progress->next_stall_check && ending_has_stalled(run)) || run->counters.stuck;
     if (step == progress->next_sample) {
         sampling_record(run);
     }
-    if (step == checkpoint_step_after(run, step - 1)) {
+    if (run->checkpoints && step % run->checkpoint_spacing == 0) {
         checkpoint_take(run, false);
     }
     if (until != UNTIL_ENDED) {
@@ -110,15 +116,15 @@ bool run_advance(Run *run, uint64_t steps, RunUntil until, const Job *job) {
         progress->end = RUN_CONVERGED;
         return true;
     }
-    const uint64_t goal = progress->step + MIN(steps, UINT64_MAX / 2 - progress->step);
+    const uint64_t goal = run->counters.step + MIN(steps, UINT64_MAX / 2 - run->counters.step);
     const double work = plan_step_work(&run->plan, run->problem);
     const uint64_t slice = (uint64_t)(WORK_IN_A_SLICE / work) + 1;
     const unsigned float_mode = isa_flush_denormals();
     RunState end = RUN_PAUSED;
-    while (progress->step < goal && end == RUN_PAUSED && !job_cancelled(job)) {
+    while (run->counters.step < goal && end == RUN_PAUSED && !job_cancelled(job)) {
         progress->end = RUN_PAUSED;
-        descend(run, MIN(MIN(goal, progress->step + slice), next_stop(run)), until);
-        end = progress->end = attend(run, until);
+        descend(run, MIN(MIN(goal, run->counters.step + slice), next_stop(run)), until);
+        end = progress->end = run_after_step(run, until);
     }
     isa_restore_float_mode(float_mode);
     return end != RUN_PAUSED;

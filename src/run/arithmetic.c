@@ -12,7 +12,7 @@ static Arithmetic of_prediction(const Problem *problem) {
 // A row's share of the gradient.
 static Arithmetic of_row(const Problem *problem) {
     if (problem->task.surface) {
-        return program_arithmetic(problem->task.surface->value_and_gradient);
+        return program_arithmetic(problem->hypothesis->gradient);
     }
     const Loss *loss = problem->task.loss;
     Arithmetic sum = of_prediction(problem);
@@ -60,7 +60,7 @@ Arithmetic arithmetic_of_setup(const Problem *problem, const Settings *settings)
         return sum;
     }
     const double rows = (double)problem->rows, dimension = (double)problem->dimension;
-    if (scale != SCALE_NONE && scale != SCALE_DIVISOR) {
+    if (scale_is_measured(scale)) {
         // A running mean and variance of each term and of the target.
         arithmetic_add(&sum, rows, of_prediction(problem));
         arithmetic_add(&sum, rows * (dimension + 1), (Arithmetic){4, 1, .divides = 1});

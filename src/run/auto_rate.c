@@ -15,23 +15,15 @@ static double rounded(double rate, int digits) {
 }
 
 double auto_rate_limit(const Settings *settings, double steepest) {
-    const double momentum = settings_number(settings, SETTING_MOMENTUM);
-    switch (settings_optimizer(settings)->step_kind) {
-    case STEP_GRADIENT:
-        return 2 / steepest;
-    case STEP_HEAVY_BALL:
-        return 2 * (1 + momentum) / steepest;
-    case STEP_LOOK_AHEAD:
-        return 2 * (1 + momentum) / (1 + 2 * momentum) / steepest;
-    default:
-        return NAN;
-    }
+    const Optimizer *optimizer = settings_optimizer(settings);
+    return optimizer->stability
+               ? optimizer->stability(settings_number(settings, SETTING_MOMENTUM)) / steepest
+               : NAN;
 }
 
 // How many steps' worth of a steady gradient the optimizer takes at once.
 static double momentum_gain(const Settings *settings) {
-    const StepKind kind = settings_optimizer(settings)->step_kind;
-    const bool has_momentum = kind == STEP_HEAVY_BALL || kind == STEP_LOOK_AHEAD;
+    const bool has_momentum = optimizer_reads(settings_optimizer(settings), "momentum");
     return has_momentum ? 1 / (1 - settings_number(settings, SETTING_MOMENTUM)) : 1;
 }
 
@@ -42,11 +34,11 @@ static bool curvature_may_grow(const Problem *problem) {
 
 // Whether the loss has a value as far beyond the optimum as theta is short of it.
 static bool has_room_to_overshoot(const Problem *problem, const double *theta) {
-    if (!problem->optimum) {
+    if (!problem_optimum(problem)) {
         return true;
     }
     g_autoptr(Evaluator) evaluator = evaluator_new(problem);
-    vector_add(evaluator->point, 2, problem->optimum, problem->dimension);
+    vector_add(evaluator->point, 2, problem_optimum(problem), problem->dimension);
     vector_add(evaluator->point, -1, theta, problem->dimension);
     return isfinite(evaluate_training(evaluator, evaluator->point, NULL));
 }
@@ -66,7 +58,7 @@ static double gradient_rate(const Problem *problem, const Settings *settings, co
         curvature *= 1 + gain * noise * curvature_of_one_row(problem);
         curvature *= problem->options.sum ? (double)plan->batch_high / rows : 1;
     }
-    if (!problem->core->smooth_loss) {
+    if (!problem->loss_shape.smooth) {
         curvature *= sqrt(gain);
     } else if (curvature_may_grow(problem) && gain > 1) {
         curvature *= has_room_to_overshoot(problem, theta) ? 1.5 : gain * gain;
@@ -102,11 +94,11 @@ double auto_rate(const Problem *problem, const Settings *settings, const Plan *p
 
 static bool follows_curvature(const Run *run) {
     return curvature_may_grow(run->problem) &&
-           settings_optimizer(&run->settings)->step_kind < STEP_NORMALISED;
+           settings_optimizer(&run->settings)->step_kind == STEP_GRADIENT;
 }
 
 static bool needs_watching(const Run *run) {
-    const Schedule *schedule = &run->progress.schedule;
+    const Schedule *schedule = &run->counters.schedule;
     const StepKind kind = settings_optimizer(&run->settings)->step_kind;
     if (!isnan(settings_number(&run->settings, SETTING_LR)) || kind == STEP_SEARCHED ||
         schedule_decays(schedule) || schedule->code == SCHEDULE_plateau) {
@@ -114,7 +106,7 @@ static bool needs_watching(const Run *run) {
     }
     // The mean of a hidden iterate smooths its noise away.
     const bool noisy = !run->plan.full && run->plan.code != OPTIMIZER_asgd;
-    return noisy || !run->problem->smooth || kind >= STEP_NORMALISED ||
+    return noisy || !run->problem->smooth || kind != STEP_GRADIENT ||
            curvature_may_grow(run->problem);
 }
 
@@ -122,7 +114,7 @@ static void begin_window(Run *run, double growth) {
     RateWatch *watch = &run->progress.watch;
     // Odd, so that the looks see both sides of a bounce.
     watch->spacing = (uint64_t)ceil((double)watch->spacing * growth) | 1;
-    watch->next_look = run->progress.step + watch->spacing;
+    watch->next_look = run->counters.step + watch->spacing;
     watch->looks = 0;
     watch->loss_sum = 0;
     watch->lowest = INFINITY;
@@ -133,20 +125,20 @@ static void begin_window(Run *run, double growth) {
 // That stops in the end, so that it can still follow a source that drifts.
 static void plan_halvings(Run *run) {
     const StepKind kind = settings_optimizer(&run->settings)->step_kind;
-    const double pull = run->progress.schedule.base * momentum_gain(&run->settings) *
+    const double pull = run->counters.schedule.base * momentum_gain(&run->settings) *
                         curvature_at(run->problem, run_theta(run)).flattest;
-    const double settling = kind < STEP_NORMALISED && pull > 0 ? 4 / pull : 1000;
+    const double settling = kind == STEP_GRADIENT && pull > 0 ? 4 / pull : 1000;
     RateWatch *watch = &run->progress.watch;
     watch->spacing = (uint64_t)CLAMP(settling, 100, 1e12);
-    watch->next_look = run->progress.step + watch->spacing;
+    watch->next_look = run->counters.step + watch->spacing;
 }
 
-void auto_rate_halve(Run *run) {
+static void halve_in_stream(Run *run) {
     RateWatch *watch = &run->progress.watch;
-    run_adjust_rate(run, rounded(run->progress.schedule.base / 2, 3));
+    run_adjust_rate(run, rounded(run->counters.schedule.base / 2, 3));
     watch->spacing *= 2;
     watch->next_look =
-        ++watch->looks < STREAM_HALVINGS ? run->progress.step + watch->spacing : UINT64_MAX;
+        ++watch->looks < STREAM_HALVINGS ? run->counters.step + watch->spacing : UINT64_MAX;
 }
 
 // Taking the curvature costs about as many passes as there are parameters.
@@ -171,17 +163,16 @@ void auto_rate_watch(Run *run, double derived) {
         return;
     }
     begin_window(run, 1);
-    const double warm = (double)progress->schedule.warmup_origin + progress->schedule.warmup;
-    watch->next_look = MAX(watch->next_look, (uint64_t)warm);
-    if (follows_curvature(run) && run->plan.full && progress->schedule.warmup == 0) {
-        watch->alarm = progress->first_loss + fabs(progress->first_loss) + progress->baseline;
+    watch->next_look = MAX(watch->next_look, schedule_warm_step(&run->counters.schedule));
+    if (follows_curvature(run) && run->plan.full && run->counters.schedule.warmup == 0) {
+        watch->alarm = progress->first_loss + fabs(progress->first_loss) + progress->scale.baseline;
     }
 }
 
 void auto_rate_rehearse(Run *run) {
     if (isnan(settings_number(&run->settings, SETTING_LR)) && follows_curvature(run) &&
-        run->problem->task.design && run->problem->optimum && !run->online) {
-        Schedule *schedule = &run->progress.schedule;
+        run->problem->task.design && problem_optimum(run->problem) && !run->online) {
+        Schedule *schedule = &run->counters.schedule;
         schedule->base = rounded(schedule->base * rehearsal_safe_share(run), 2);
     }
 }
@@ -196,16 +187,16 @@ static bool only_bounces(Run *run) {
     const double mean = watch->loss_sum / LOOKS_IN_WINDOW, gained = watch->last_mean - mean;
     // Off a lopsided kink, the mean point lies far up the gentler side itself.
     const double lowest =
-        run->plan.full && !run->problem->core->smooth_loss ? watch->lowest : INFINITY;
+        run->plan.full && !run->problem->loss_shape.smooth ? watch->lowest : INFINITY;
     const double noise = mean - fmin(lowest, evaluate_training(run->evaluator, centre, NULL));
     watch->last_mean = mean;
-    const double left = run->problem->convex ? mean - run->problem->best : 0;
+    const double left = run->problem->convex ? mean - run->best : 0;
     return noise > 2 * gained && noise > 1e-13 * fabs(mean) && !(noise < 0.5 * left);
 }
 
 static void end_window(Run *run) {
     RateWatch *watch = &run->progress.watch;
-    const double rate = run->progress.schedule.base;
+    const double rate = run->counters.schedule.base;
     const bool bounces = only_bounces(run);
     double factor = bounces ? 0.5 : 1;
     if (follows_curvature(run)) {
@@ -224,10 +215,14 @@ static void end_window(Run *run) {
 }
 
 void auto_rate_look(Run *run) {
+    if (run->online) {
+        halve_in_stream(run);
+        return;
+    }
     RateWatch *watch = &run->progress.watch;
     const double loss = run_take_loss(run);
     if (loss >= watch->alarm) {
-        run_adjust_rate(run, rounded(run->progress.schedule.base / 4, 3));
+        run_adjust_rate(run, rounded(run->counters.schedule.base / 4, 3));
         watch->alarm = loss + fabs(loss);
         begin_window(run, 1);
         return;

@@ -14,8 +14,6 @@ double auto_rate_limit(const Settings *settings, double steepest);
 
 // Begins or ends the watching, as the run's settings ask. `derived` is NaN to keep the last one.
 void auto_rate_watch(Run *run, double derived);
-// The same for a stream, which has no loss to watch.
-void auto_rate_halve(Run *run);
 // Call it when the watch's next look is due, or the loss has passed its alarm.
 void auto_rate_look(Run *run);
 

@@ -14,11 +14,11 @@ static const SettingMask RATE_KEYS =
     SETTING_BIT(SETTING_OPTIMIZER) | SETTING_BIT(SETTING_BATCH) | SETTING_BIT(SETTING_MOMENTUM);
 
 static void record(Run *run, SettingMask touched, bool automatic) {
-    const RunChange change = {run->progress.step,
+    const RunChange change = {run->counters.step,
                               problem_ref(run->problem),
                               run->settings,
                               touched,
-                              run->progress.schedule.base,
+                              run->counters.schedule.base,
                               automatic};
     g_array_append_val(run->changes, change);
 }
@@ -38,24 +38,38 @@ void run_forget_changes(Run *run, size_t kept) {
     g_array_set_size(run->changes, (guint)kept);
 }
 
+void run_copy_changes(Run *run, const Run *other, size_t first, size_t end) {
+    for (size_t i = first; i < end; i++) {
+        g_array_append_vals(run->changes, run_change_at(other, i), 1);
+        problem_ref(run_change_at(other, i)->problem);
+    }
+}
+
+// Its looks wait for any warm-up.
+static void restart_plateau(Run *run) {
+    const Schedule *schedule = &run->counters.schedule;
+    const uint64_t patience = (uint64_t)settings_number(&run->settings, SETTING_PATIENCE);
+    const uint64_t from = MAX(run->counters.step, schedule_warm_step(schedule));
+    run->progress.next_plateau_look =
+        schedule->code == SCHEDULE_plateau ? from + patience : UINT64_MAX;
+    run->progress.plateau_lowest = INFINITY;
+}
+
 // The schedule begins again at this step, from this rate. Any warm-up goes on as it was.
 static void restart_schedule(Run *run, double rate) {
-    Progress *progress = &run->progress;
-    const Schedule old = progress->schedule;
-    progress->schedule = plan_schedule(&run->settings, rate);
-    progress->schedule.origin_step = progress->step;
-    progress->schedule.origin_rows = progress->rows_seen;
-    progress->schedule.warmup = old.warmup;
-    progress->schedule.warmup_origin = old.warmup_origin;
-    const uint64_t patience = (uint64_t)settings_number(&run->settings, SETTING_PATIENCE);
-    progress->next_plateau_look =
-        progress->schedule.code == SCHEDULE_plateau ? progress->step + patience : UINT64_MAX;
-    progress->plateau_lowest = INFINITY;
+    Schedule *schedule = &run->counters.schedule;
+    const Schedule old = *schedule;
+    *schedule = plan_schedule(&run->settings, rate);
+    schedule->origin_step = run->counters.step;
+    schedule->origin_rows = run->counters.rows_seen;
+    schedule->warmup = old.warmup;
+    schedule->warmup_origin = old.warmup_origin;
+    restart_plateau(run);
 }
 
 static void set_rate(Run *run, double rate) {
+    run->counters.schedule.warmup = 0;
     restart_schedule(run, rate);
-    run->progress.schedule.warmup = 0;
 }
 
 void run_adjust_rate(Run *run, double rate) {
@@ -73,32 +87,34 @@ static double take_rate_from_settings(Run *run) {
 }
 
 static void begin_warmup(Run *run) {
-    run->progress.schedule.warmup = settings_number(&run->settings, SETTING_WARMUP);
-    run->progress.schedule.warmup_origin = run->progress.step;
+    run->counters.schedule.warmup = settings_number(&run->settings, SETTING_WARMUP);
+    run->counters.schedule.warmup_origin = run->counters.step;
+    restart_plateau(run);
 }
 
 // Keeps nothing but the point: `theta`, or failing that the coefficients.
 static void clear_memory(Run *run, const double *theta, const double *coefficients) {
     G_GNUC_UNUSED g_auto(Matrix) old = run->vectors;
-    run->vectors = run_new_vectors(run);
+    const size_t dimension = run->problem->dimension;
+    const size_t state_rows = settings_optimizer(&run->settings)->method->state_rows(dimension);
+    run->vectors = matrix_new(VECTOR_STATE + state_rows, dimension);
     if (theta) {
-        vector_copy(run_vector(run, VECTOR_THETA), theta, run->problem->dimension);
+        vector_copy(run_vector(run, VECTOR_THETA), theta, dimension);
     } else {
         problem_to_theta(run->problem, coefficients, run_vector(run, VECTOR_THETA));
     }
-    run->progress.count = 0;
-    run->progress.beta1_product = run->progress.beta2_product = 1;
-    run->progress.has_gradient = false;
+    run->counters.count = 0;
+    run->counters.beta1_product = run->counters.beta2_product = 1;
+    run->counters.has_gradient = false;
 }
 
 static void round_theta(Run *run) {
-    if (run->plan.precision) {
-        run->progress.overflows += precision_round(
-            run->plan.precision, run_vector(run, VECTOR_THETA), run->problem->dimension);
-    }
+    const Descent descent = run_descent(run);
+    descent_round(&descent, run_vector(run, VECTOR_THETA));
 }
 
 void run_begin(Run *run) {
+    run->counters = (Counters){0};
     run->progress = (Progress){0};
     clear_memory(run, run->start ? NULL : run->problem->start, run->start);
     run_equip(run);
@@ -123,16 +139,15 @@ void run_begin(Run *run) {
 
 static void move_to_problem(Run *run, Problem *problem) {
     Progress *progress = &run->progress;
-    g_autoptr(Problem) old = run->problem;
+    g_autoptr(Problem) old = problem_ref(run->problem);
     g_auto(Doubles) coefficients = doubles_new(old->coefficient_count);
     problem_to_coefficients(old, run_theta(run), coefficients);
     if (problem->rows != old->rows) {
-        progress->epochs_before += (double)progress->rows_seen / (double)old->rows -
-                                   (double)progress->rows_seen / (double)problem->rows;
+        progress->epochs_before += (double)run->counters.rows_seen / (double)old->rows -
+                                   (double)run->counters.rows_seen / (double)problem->rows;
         progress->place = (SamplerPlace){progress->place.epoch + 1, 0};
     }
-    run->problem = problem_ref(problem);
-    run->steepest = NAN;
+    run_take_problem(run, problem);
     clear_memory(run, NULL, coefficients);
     if (run->history) {
         history_convert(run->history, old, problem);
@@ -143,7 +158,7 @@ static void change_in_mid_run(Run *run, Problem *problem, const Settings *settin
                               SettingMask touched) {
     const SettingMask differs = settings_difference(&run->settings, settings);
     const bool new_problem = problem != run->problem;
-    const double rate_in_force = run->kernels->rate(run, false);
+    const double rate_in_force = run_full_rate(run);
     run->settings = *settings;
     if (new_problem) {
         move_to_problem(run, problem);
@@ -151,9 +166,9 @@ static void change_in_mid_run(Run *run, Problem *problem, const Settings *settin
         clear_memory(run, run_theta(run), NULL);
     }
     if (differs & (SETTING_BIT(SETTING_BATCH) | SETTING_BIT(SETTING_PRECISION))) {
-        run->progress.has_gradient = false;
+        run->counters.has_gradient = false;
     }
-    run->progress.stuck = false;
+    run->counters.stuck = false;
     run_equip(run);
     round_theta(run);
     if (isnan(settings_number(settings, SETTING_LR)) && (new_problem || (touched & RATE_KEYS))) {
@@ -163,7 +178,7 @@ static void change_in_mid_run(Run *run, Problem *problem, const Settings *settin
     if (touched & SETTING_BIT(SETTING_LR)) {
         derived = take_rate_from_settings(run);
     } else if (touched & SCHEDULE_KEYS) {
-        restart_schedule(run, rate_in_force);
+        restart_schedule(run, isnan(rate_in_force) ? run->counters.schedule.base : rate_in_force);
     }
     if (touched & SETTING_BIT(SETTING_WARMUP)) {
         begin_warmup(run);
@@ -186,12 +201,10 @@ void run_change(Run *run, Problem *problem, const Settings *settings, SettingMas
     touched &= ~SETTING_BIT(SETTING_SPEED);
     if (touched == 0 && problem == run->problem) {
         run->settings = *settings;
-    } else if (run->progress.step > 0) {
+    } else if (run->counters.step > 0) {
         change_in_mid_run(run, problem, settings, touched);
     } else {
-        g_autoptr(Problem) old = run->problem;
-        run->steepest = problem == old ? run->steepest : NAN;
-        run->problem = problem_ref(problem);
+        run_take_problem(run, problem);
         run->settings = *settings;
         run_begin(run);
     }

@@ -7,6 +7,7 @@ enum { MOST_REGULAR = 64 };
 static const double WORK_BETWEEN = 1e6, FEWEST_STEPS_BETWEEN = 4;
 
 typedef struct {
+    Counters counters;
     Progress progress;
     Matrix vectors;
     size_t change_count;
@@ -36,7 +37,7 @@ static void thin(Run *run) {
     run->checkpoint_spacing *= 2;
     for (guint i = run->checkpoints->len; i-- > 0;) {
         const Checkpoint *checkpoint = run->checkpoints->pdata[i];
-        if (!checkpoint->after_change && checkpoint->progress.step % run->checkpoint_spacing != 0) {
+        if (!checkpoint->after_change && checkpoint->counters.step % run->checkpoint_spacing != 0) {
             g_ptr_array_remove_index(run->checkpoints, i);
         }
     }
@@ -47,33 +48,28 @@ void checkpoint_take(Run *run, bool after_change) {
         return;
     }
     Checkpoint *checkpoint = g_new(Checkpoint, 1);
-    *checkpoint =
-        (Checkpoint){run->progress, matrix_copy(&run->vectors), run->changes->len, after_change};
+    *checkpoint = (Checkpoint){run->counters, run->progress, matrix_copy(&run->vectors),
+                               run->changes->len, after_change};
     g_ptr_array_add(run->checkpoints, checkpoint);
-    if (run->progress.step / run->checkpoint_spacing > MOST_REGULAR) {
+    if (run->counters.step / run->checkpoint_spacing > MOST_REGULAR) {
         thin(run);
     }
 }
 
 // A run that stands at the checkpoint, with the history up to it.
 static Run *restore(const Run *run, const Checkpoint *checkpoint) {
-    Run *restored = run_twin(run);
-    run_forget_changes(restored, checkpoint->change_count);
-    const RunChange *change = run_change_at(restored, checkpoint->change_count - 1);
-    Problem *later_problem = restored->problem;
-    restored->problem = problem_ref(change->problem);
-    restored->settings = change->settings;
+    const RunChange *change = run_change_at(run, checkpoint->change_count - 1);
+    Run *restored = run_blank(change->problem, &change->settings, run->start);
+    run_copy_changes(restored, run, 0, checkpoint->change_count);
+    restored->counters = checkpoint->counters;
     restored->progress = checkpoint->progress;
-    matrix_clear(&restored->vectors);
     restored->vectors = matrix_copy(&checkpoint->vectors);
     run_equip(restored);
     restored->history = history_copy(run->history);
-    history_forget_after(restored->history, checkpoint->progress.step);
-    if (later_problem != restored->problem) {
-        restored->steepest = NAN;
-        history_convert(restored->history, later_problem, restored->problem);
+    history_forget_after(restored->history, checkpoint->counters.step);
+    if (run->problem != restored->problem) {
+        history_convert(restored->history, run->problem, restored->problem);
     }
-    problem_unref(later_problem);
     return restored;
 }
 
@@ -81,13 +77,13 @@ static bool rewind_to(Run *run, uint64_t step, size_t most_changes, const Job *j
                       GError **error) {
     Checkpoint *const *checkpoints = (Checkpoint **)run->checkpoints->pdata;
     guint kept = run->checkpoints->len;
-    while (checkpoints[kept - 1]->progress.step > step ||
+    while (checkpoints[kept - 1]->counters.step > step ||
            checkpoints[kept - 1]->change_count > most_changes) {
         kept--;
     }
     g_autoptr(Run) earlier = restore(run, checkpoints[kept - 1]);
-    if (earlier->progress.step < step) {
-        run_advance(earlier, step - earlier->progress.step, UNTIL_DIVERGED, job);
+    if (earlier->counters.step < step) {
+        run_advance(earlier, step - earlier->counters.step, UNTIL_DIVERGED, job);
     }
     if (!job_continues(job, error)) {
         return false;
@@ -103,7 +99,7 @@ static bool rewind_to(Run *run, uint64_t step, size_t most_changes, const Job *j
 
 bool run_rewind(Run *run, uint64_t step, const Job *job, GError **error) {
     return run->online ? fail(error, "a stream keeps no rows, so it cannot be rewound")
-                       : rewind_to(run, MIN(step, run->progress.step), SIZE_MAX, job, error);
+                       : rewind_to(run, MIN(step, run->counters.step), SIZE_MAX, job, error);
 }
 
 void run_undo_changes(Run *run, size_t kept) {

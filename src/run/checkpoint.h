@@ -1,4 +1,5 @@
 // Whole states of a run, from which any later step can be had again by stepping.
+// Private to src/run.
 #pragma once
 
 #include "run/state.h"

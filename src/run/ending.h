@@ -1,4 +1,5 @@
 // When a run has converged, stalled or diverged.
+// Private to src/run.
 #pragma once
 
 #include "run/state.h"

@@ -14,7 +14,6 @@ libravine_a_SOURCES += \
 	src/run/run.c src/run/run.h \
 	src/run/sampler.c src/run/sampler.h \
 	src/run/sampling.c src/run/sampling.h \
-	src/run/search_step.c \
 	src/run/settings.c src/run/settings.h \
 	src/run/state.h \
 	src/run/status.c

@@ -1,9 +1,7 @@
 #include "run/online.h"
 
 #include "problem/evaluate/row_set.h"
-#include "run/auto_rate.h"
-#include "run/ending.h"
-#include "run/sampling.h"
+#include "run/state.h"
 
 #include <math.h>
 
@@ -14,7 +12,7 @@ struct Online {
     RowSet waiting;
     Problem *waiting_for; // the problem whose coordinates they are in
     uint64_t rows;
-    double reach; // see damp_far_rows
+    double reach; // see share_of_far_rows
     Problem *reach_for;
 };
 
@@ -67,53 +65,33 @@ static double longest_row(Batch batch) {
 
 // `lr auto` suits the first rows. A row far beyond them is steeper by its squared length, and would
 // throw the run off, so its gradient is shortened by as much.
-static void damp_far_rows(Run *run, Batch batch) {
+static double share_of_far_rows(Run *run, Batch batch) {
     Online *online = run->online;
-    if (!isnan(settings_number(&run->settings, SETTING_LR)) ||
-        run->problem->core->kind != PROBLEM_LINEAR) {
-        return;
+    if (!isnan(settings_number(&run->settings, SETTING_LR)) || !problem_is_linear(run->problem)) {
+        return 1;
     }
     if (online->reach_for != run->problem) {
         g_clear_pointer(&online->reach_for, problem_unref);
         online->reach_for = problem_ref(run->problem);
-        online->reach = 2 * longest_row(batch_of_all(&run->problem->core->training));
+        online->reach = 2 * longest_row(batch_of_all(&run->problem->training));
     }
     const double length = longest_row(batch);
-    double *gradient = run_vector(run, VECTOR_GRADIENT);
-    for (size_t k = 0; length > online->reach && k < run->problem->dimension; k++) {
-        gradient[k] *= online->reach / length;
-    }
+    return length > online->reach ? online->reach / length : 1;
 }
 
 static void learn_batch(Run *run, Batch batch) {
     Progress *progress = &run->progress;
-    const bool scored_apart = run->plan.probes || run->plan.code == OPTIMIZER_auto;
-    double loss = scored_apart ? run->evaluator->kernels->evaluate(run->evaluator, run_theta(run),
-                                                                   batch, NULL)
-                               : 0;
-    if (run->plan.code == OPTIMIZER_auto) {
-        run_search_step(run, &batch);
-    } else {
-        const double probed = run->kernels->find_gradient(run, batch);
-        loss = scored_apart ? loss : probed;
-        damp_far_rows(run, batch);
-        run->kernels->update(run, batch.count);
-    }
+    Evaluator *evaluator = run->evaluator;
+    const double at_theta =
+        run->plan.probes ? evaluator->kernels->evaluate(evaluator, run_theta(run), batch, NULL) : 0;
+    const double at_probe = run_iterate(run, batch, share_of_far_rows(run, batch));
+    double loss = run->plan.probes ? at_theta : at_probe;
     const double count = (double)batch.count, rows = (double)(run->online->rows += batch.count);
     const double averaged = fmin(rows, CLAMP(rows / 10, FEWEST_AVERAGED, MOST_AVERAGED));
     loss /= problem_row_weight(run->problem, batch.count);
     progress->loss += (loss - progress->loss) * fmin(1, count / averaged);
-    progress->loss_step = progress->step;
-    if (ending_has_diverged(run, progress->loss)) {
-        progress->end = RUN_DIVERGED;
-        return;
-    }
-    if (progress->step == progress->watch.next_look) {
-        auto_rate_halve(run);
-    }
-    if (progress->step >= progress->next_sample) {
-        sampling_record(run);
-    }
+    progress->loss_step = run->counters.step;
+    progress->end = run_after_step(run, UNTIL_DIVERGED);
 }
 
 // Learns from whole batches, or with `to_the_end` from every row, and keeps the rest.
@@ -121,7 +99,7 @@ static void learn_rows(Run *run, const RowSet *rows, bool to_the_end) {
     const unsigned float_mode = isa_flush_denormals();
     size_t first = 0;
     while (first < rows->count && run->progress.end != RUN_DIVERGED) {
-        const size_t size = sampler_size(&run->plan, run->progress.step),
+        const size_t size = sampler_size(&run->plan, run->counters.step),
                      left = rows->count - first;
         if (size > left && !to_the_end) {
             break;
@@ -153,12 +131,9 @@ void online_learn(Run *run, Design *design) {
         if (source.position > 0) {
             row_set_copy_rows(&rows, &run->online->waiting, 0, source.position);
         }
-        row_set_fill_columns(&rows, source);
-        if (!design->predict) {
-            row_set_fill_terms(&rows, run->problem, source, NULL, NULL);
-        }
+        row_set_fill(&rows, run->problem, source, NULL, NULL);
         if (run->plan.precision) {
-            run->progress.overflows += row_set_round(&rows, run->problem, run->plan.precision);
+            run->counters.overflows += row_set_round(&rows, run->problem, run->plan.precision);
         }
         learn_rows(run, &rows, false);
     }

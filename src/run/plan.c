@@ -33,7 +33,8 @@ static void choose_batch(Plan *plan, size_t rows, const Settings *settings) {
 Plan plan_of(const Problem *problem, const Settings *settings) {
     const Optimizer *optimizer = settings_optimizer(settings);
     const Precision *precision = settings_precision(settings);
-    Plan plan = {.code = (OptimizerCode)(optimizer - optimizers),
+    Plan plan = {.optimizer = optimizer,
+                 .code = (OptimizerCode)(optimizer - optimizers),
                  .probes = optimizer->probe && strcmp(optimizer->probe, "theta") != 0,
                  .shuffle = settings->values[SETTING_SHUFFLE].word == SHUFFLE_ON,
                  .seed = (uint64_t)settings_number(settings, SETTING_SEED),
@@ -41,12 +42,13 @@ Plan plan_of(const Problem *problem, const Settings *settings) {
                  .tolerance = settings_number(settings, SETTING_TOL),
                  .precision = precision == &precisions[0] ? NULL : precision,
                  .check_every = 1};
+#define READ_FACTOR(field, key) plan.field = settings->values[key].number;
+    EACH_FACTOR(READ_FACTOR)
     choose_batch(&plan, problem->rows, settings);
-    // The `auto` optimizer's batches grow to all the rows.
-    const bool noisy = !plan.full && plan.code != OPTIMIZER_auto;
+    const bool noisy = !plan.full && !optimizer->doubles_batch;
     if (isnan(plan.tolerance)) {
         // What gross outliers cost must not hide how far the fit to the other rows is off.
-        const double rough = 1e-4 * fmin(1, 10 * problem->core->bulk_share);
+        const double rough = 1e-4 * fmin(1, 10 * problem_known_reference(problem)->bulk_share);
         plan.tolerance = noisy || !problem->smooth ? fmax(rough, 1e-10) : 1e-10;
     }
     if (noisy) {
@@ -62,10 +64,11 @@ Plan plan_of_stream(const Problem *problem, const Settings *settings) {
     if (batch->word < 0) {
         plan.batch_low = (size_t)fmin(batch->number, LARGEST_STREAM_BATCH);
         plan.batch_high = (size_t)fmin(batch->upper, LARGEST_STREAM_BATCH);
-    } else if (batch->word == BATCH_WORD_AUTO && plan.code != OPTIMIZER_auto && plan.full) {
+    } else if (batch->word == BATCH_WORD_AUTO && !plan.optimizer->doubles_batch && plan.full) {
         plan.batch_low = plan.batch_high = 1;
     }
     plan.full = plan.batch_low >= problem->rows;
+    plan.endless = true;
     plan.check_every = 1;
     return plan;
 }
@@ -87,7 +90,7 @@ Schedule plan_schedule(const Settings *settings, double rate) {
 
 double plan_ceiling(const Plan *plan, const Problem *problem, double first_loss) {
     // A step that does not grow with the gradient can overshoot very far and still come back.
-    const double growth = optimizers[plan->code].step_kind == STEP_NORMALISED ? 1e40 : 1e10;
-    const double usual = fmax(fabs(first_loss), problem->baseline);
+    const double growth = plan->optimizer->step_kind == STEP_NORMALISED ? 1e40 : 1e10;
+    const double usual = fmax(fabs(first_loss), problem_known_reference(problem)->baseline);
     return fmin(growth * (usual > 0 ? usual : 1), DBL_MAX);
 }

@@ -16,13 +16,13 @@ typedef struct {
 static double memory_of(const Run *run, size_t coordinate, size_t slot) {
     const size_t lanes = isa_lanes(), vector = coordinate / lanes;
     return run_vector(run,
-                      VECTOR_MEMORY)[(vector * MOST_MEMORY + slot) * lanes + coordinate % lanes];
+                      VECTOR_STATE)[(vector * MOST_MEMORY + slot) * lanes + coordinate % lanes];
 }
 
 static double value_of(const char *symbol, void *data) {
     const Moment *moment = data;
     const Settings *settings = &moment->before->settings;
-    const Progress *after = &moment->after->progress;
+    const Counters *after = &moment->after->counters;
     const double averaged = (double)after->step - settings_number(settings, SETTING_AVERAGE_FROM);
     const struct {
         const char *symbol;
@@ -91,21 +91,10 @@ StepPreview *preview_new(const Run *run) {
     preview->gradient = doubles_new(dimension);
     g_autoptr(Run) stepped = run_twin(run);
     g_autoptr(Run) coasted = run_twin(run);
-    double *gradient = run_vector(stepped, VECTOR_GRADIENT);
-    if (run->plan.code == OPTIMIZER_auto) {
-        evaluate_training(stepped->evaluator, run_theta(run), preview->gradient);
-        run_one_step(stepped);
-    } else {
-        const size_t count = sampler_size(&stepped->plan, run->progress.step);
-        const Batch batch =
-            stepped->plan.full
-                ? batch_of_all(stepped->rows)
-                : sampler_take(&stepped->sampler, &stepped->progress.place, stepped->rows, count);
-        run->kernels->find_gradient(stepped, batch);
-        run->kernels->update(stepped, count);
-        vector_copy(preview->gradient, gradient, dimension);
-        vector_zero(run_vector(coasted, VECTOR_GRADIENT), dimension);
-        run->kernels->update(coasted, count);
+    run_iterate(stepped, run_next_batch(stepped), 1);
+    vector_copy(preview->gradient, run_vector(stepped, VECTOR_GRADIENT), dimension);
+    if (optimizer_memory_count(run->plan.optimizer) > 0) {
+        run_iterate(coasted, run_next_batch(coasted), 0);
     }
     preview->step = move_of(run, stepped);
     preview->carried = move_of(run, coasted);

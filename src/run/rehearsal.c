@@ -10,7 +10,7 @@ static const double AFFORDABLE_WORK = 5e8, CUT = 0.25;
 // Where it stands after the rehearsal. One that has lost ground counts as infinitely far off.
 static RunStatus rehearse(const Run *run, double share) {
     g_autoptr(Run) twin = run_twin(run);
-    twin->progress.schedule.base *= share;
+    twin->counters.schedule.base *= share;
     run_advance(twin, STEPS, UNTIL_ENDED, NULL);
     RunStatus status = run_status(twin);
     if (status.state == RUN_DIVERGED || !(status.loss <= run->progress.first_loss)) {

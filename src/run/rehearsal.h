@@ -1,4 +1,5 @@
 // Curvature cannot foresee a pole or a cliff that a run is about to be thrown over. Trying can.
+// Private to src/run.
 #pragma once
 
 #include "run/run.h"

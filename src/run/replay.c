@@ -18,10 +18,10 @@ bool run_replay(const Run *run, RunVisitor *visit, void *data, const Job *job, G
         if (!visit(replay, data, error) || !job_continues(job, error)) {
             return false;
         }
-        if (step == run->progress.step) {
+        if (step == run->counters.step) {
             return true;
         }
-        job_progress(job, "replaying the run", (double)step / (double)run->progress.step);
+        job_progress(job, "replaying the run", (double)step / (double)run->counters.step);
         run_advance(replay, 1, UNTIL_DIVERGED, NULL);
     }
 }

@@ -1,5 +1,3 @@
-#include "optim/lbfgs.h"
-#include "problem/evaluate/curvature.h"
 #include "problem/evaluate/row_set.h"
 #include "run/state.h"
 
@@ -15,9 +13,7 @@ Run *run_blank(Problem *problem, const Settings *settings, const double *start) 
     Run *run = g_new0(Run, 1);
     run->problem = problem_ref(problem);
     run->settings = *settings;
-    run->kernels = ISA_PICK(step_kernels);
-    run->steepest = NAN;
-    run->target = NAN;
+    run->aim = NAN;
     run->start = g_memdup2(start, problem->coefficient_count * sizeof *start);
     run->changes = g_array_new(FALSE, FALSE, sizeof(RunChange));
     return run;
@@ -38,56 +34,84 @@ Run *run_new_unrecorded(Problem *problem, const Settings *settings, const double
 
 Run *run_twin(const Run *run) {
     Run *twin = run_blank(run->problem, &run->settings, run->start);
+    twin->counters = run->counters;
     twin->progress = run->progress;
     twin->vectors = matrix_copy(&run->vectors);
-    g_array_append_vals(twin->changes, run->changes->data, run->changes->len);
-    for (size_t i = 0; i < twin->changes->len; i++) {
-        problem_ref(run_change_at(twin, i)->problem);
-    }
+    run_copy_changes(twin, run, MAX(run->changes->len, 1) - 1, run->changes->len);
     twin->progress.next_sample = UINT64_MAX;
     run_equip(twin);
     twin->steepest = run->steepest;
     return twin;
 }
 
-Matrix run_new_vectors(const Run *run) {
-    const bool searches = settings_optimizer(&run->settings)->step_kind == STEP_SEARCHED;
-    return matrix_new(VECTOR_MEMORY + (searches ? LBFGS_MEMORY_ROWS : MOST_MEMORY),
-                      run->problem->dimension);
+static void drop_workspace(Run *run) {
+    if (run->workspace) {
+        run->plan.optimizer->method->workspace_free(g_steal_pointer(&run->workspace));
+    }
 }
 
-static void unequip(Run *run) {
-    g_clear_pointer(&run->evaluator, evaluator_free);
-    sampler_clear(&run->sampler);
+static void drop_rounded_rows(Run *run) {
     if (run->rounded) {
         row_set_clear(run->rounded);
         g_clear_pointer(&run->rounded, g_free);
     }
-    matrix_clear(&run->whitening);
+}
+
+static void round_rows(Run *run) {
+    drop_rounded_rows(run);
+    run->rows = &run->problem->training;
+    run->data_overflows = 0;
+    if (run->plan.precision && run->problem->task.design) {
+        run->rows = run->rounded = g_new(RowSet, 1);
+        *run->rounded = row_set_rounded(run->problem, run->plan.precision, &run->data_overflows);
+    }
+}
+
+static bool deals_alike(const Plan *a, const Plan *b) {
+    return a->full == b->full && a->batch_high == b->batch_high && a->shuffle == b->shuffle &&
+           a->seed == b->seed && a->optimizer == b->optimizer;
 }
 
 void run_equip(Run *run) {
     const Problem *problem = run->problem;
-    unequip(run);
-    run->plan =
-        run->online ? plan_of_stream(problem, &run->settings) : plan_of(problem, &run->settings);
-    run->evaluator = evaluator_new(problem);
-    run->sampler =
-        run->online ? (Sampler){0} : sampler_new(&run->plan, problem->rows, run->progress.place);
-    run->rows = &problem->core->training;
-    run->data_overflows = 0;
-    if (run->plan.precision && problem->task.design) {
-        run->rows = run->rounded = g_new(RowSet, 1);
-        *run->rounded = row_set_rounded(problem, run->plan.precision, &run->data_overflows);
+    const double best = problem_reference(problem, NULL)->best;
+    const Plan old = run->plan,
+               plan = (run->online ? plan_of_stream : plan_of)(problem, &run->settings);
+    const Method *method = plan.optimizer->method;
+    const bool is_new = !run->evaluator;
+    if (is_new || method != old.optimizer->method) {
+        drop_workspace(run);
+        run->workspace = method->workspace_new ? method->workspace_new(problem) : NULL;
     }
-    if (run->plan.code == OPTIMIZER_auto) {
-        run->whitening = curvature_whitening(problem, problem->start);
+    run->plan = plan;
+    run->best = run->online ? NAN : best;
+    if (is_new) {
+        run->evaluator = evaluator_new(problem);
+        run->steepest = NAN;
+    }
+    if (is_new || plan.precision != old.precision) {
+        round_rows(run);
+    }
+    if (!run->online && (is_new || !deals_alike(&plan, &old) || run->counters.step == 0)) {
+        sampler_clear(&run->sampler);
+        run->sampler = sampler_new(&plan, problem->rows, run->progress.place);
     }
     run->reported_step = UINT64_MAX;
 }
 
+void run_take_problem(Run *run, Problem *problem) {
+    if (problem != run->problem) {
+        g_clear_pointer(&run->evaluator, evaluator_free);
+        problem_unref(run->problem);
+        run->problem = problem_ref(problem);
+    }
+}
+
 void run_free(Run *run) {
-    unequip(run);
+    drop_workspace(run);
+    drop_rounded_rows(run);
+    g_clear_pointer(&run->evaluator, evaluator_free);
+    sampler_clear(&run->sampler);
     matrix_clear(&run->vectors);
     run_forget_changes(run, 0);
     g_array_unref(run->changes);
@@ -108,20 +132,33 @@ const Settings *run_settings(const Run *run) {
 }
 
 uint64_t run_step(const Run *run) {
-    return run->progress.step;
+    return run->counters.step;
 }
 
 double run_epoch(const Run *run) {
     return run->progress.epochs_before +
-           (double)run->progress.rows_seen / (double)run->problem->rows;
+           (double)run->counters.rows_seen / (double)run->problem->rows;
 }
 
 const double *run_theta(const Run *run) {
     return run_vector(run, VECTOR_THETA);
 }
 
+static double rate_under(const Run *run, const Schedule *schedule) {
+    const Clock clock = {run->counters.step, run->counters.rows_seen, run->problem->rows};
+    return run->plan.optimizer->step_kind == STEP_SEARCHED
+               ? NAN
+               : ISA_PICK(rule_kernels)->rate(schedule, clock);
+}
+
 double run_rate(const Run *run) {
-    return run->plan.code == OPTIMIZER_auto ? NAN : run->kernels->rate(run, true);
+    return rate_under(run, &run->counters.schedule);
+}
+
+double run_full_rate(const Run *run) {
+    Schedule schedule = run->counters.schedule;
+    schedule.warmup = 0;
+    return rate_under(run, &schedule);
 }
 
 const History *run_history(const Run *run) {

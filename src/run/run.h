@@ -18,11 +18,20 @@ typedef enum {
 
 const char *run_state_name(RunState state);
 
+static inline bool run_state_is_end(RunState state) {
+    return state != RUN_READY && state != RUN_RUNNING && state != RUN_PAUSED;
+}
+
+static inline bool run_state_is_bad_end(RunState state) {
+    return run_state_is_end(state) && state != RUN_CONVERGED;
+}
+
 // `start` holds coefficients, or is NULL for the problem's own start.
 Run *run_new(Problem *problem, const Settings *settings, const double *start);
 // The same numbers with no history, and no way back.
 Run *run_new_unrecorded(Problem *problem, const Settings *settings, const double *start);
-// A run that goes on from the same point by itself, also with no history.
+// A run that goes on from the same point by itself, also with no history, and that knows only
+// the last change.
 Run *run_twin(const Run *run);
 void run_free(Run *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
@@ -31,7 +40,8 @@ Problem *run_problem(const Run *run);
 const Settings *run_settings(const Run *run);
 uint64_t run_step(const Run *run);
 const double *run_theta(const Run *run);
-double run_rate(const Run *run); // for the next step; NaN for an optimizer with none
+double run_rate(const Run *run);      // for the next step; NaN for an optimizer with none
+double run_full_rate(const Run *run); // the same once any warm-up is over
 
 typedef enum { UNTIL_ENDED, UNTIL_DIVERGED } RunUntil;
 
@@ -59,8 +69,9 @@ typedef struct {
 
 #define RUN_TARGET 1e-3
 
-// Gives a run at step 0 another target, and has it take the loss every `steps` steps.
-void run_aim(Run *run, double target, uint64_t steps);
+double run_loss_at_excess(const Run *run, double excess);
+// Gives a run at step 0 a loss as its target, and has it take the loss every `steps` steps.
+void run_aim(Run *run, double loss, uint64_t steps);
 
 // Takes the loss afresh if the last step did not, which can cost a pass over the rows.
 RunStatus run_status(Run *run);

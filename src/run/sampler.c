@@ -15,7 +15,7 @@ Sampler sampler_new(const Plan *plan, size_t rows, SamplerPlace place) {
         return sampler;
     }
     sampler.order = g_new0(uint32_t, rows + SAMPLER_LOOK_AHEAD + 1);
-    sampler.joined = g_new0(uint32_t, (plan->code == OPTIMIZER_auto ? rows : plan->batch_high) +
+    sampler.joined = g_new0(uint32_t, (plan->optimizer->doubles_batch ? rows : plan->batch_high) +
                                           SAMPLER_LOOK_AHEAD);
     for (size_t i = 0; i < rows; i++) {
         sampler.order[i] = (uint32_t)i;

@@ -7,7 +7,7 @@
 static const double DENSEST = 256, SPARSEST = 2, WORK_FOR_SAMPLES = 4e6;
 
 static uint64_t spacing_now(const Run *run) {
-    const double since = (double)(run->progress.step - run->progress.change_step);
+    const double since = (double)(run->counters.step - run->progress.change_step);
     const double density = fmax(SPARSEST, WORK_FOR_SAMPLES / evaluate_work(run->problem, 0));
     const double affordable = fmin(since / density, (double)run->plan.check_every - 1);
     return 1 + (uint64_t)fmax(since / DENSEST, affordable);
@@ -15,10 +15,10 @@ static uint64_t spacing_now(const Run *run) {
 
 void sampling_record(Run *run) {
     Progress *progress = &run->progress;
-    const double loss = run->online ? progress->loss : run_take_loss(run);
+    const double loss = run_take_loss(run);
     if (run->history && fabs(loss) < progress->ceiling) {
         const Sample sample = {
-            .step = progress->step,
+            .step = run->counters.step,
             .epoch = run_epoch(run),
             .rate = run_rate(run),
             .loss = loss,
@@ -29,5 +29,5 @@ void sampling_record(Run *run) {
     }
     progress->sample_lowest = INFINITY;
     progress->sample_highest = -INFINITY;
-    progress->next_sample = run->history ? progress->step + spacing_now(run) : UINT64_MAX;
+    progress->next_sample = run->history ? run->counters.step + spacing_now(run) : UINT64_MAX;
 }

@@ -1,3 +1,4 @@
+// Private to src/run.
 #pragma once
 
 #include "run/state.h"

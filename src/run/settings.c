@@ -9,7 +9,7 @@
 #include <math.h>
 #include <string.h>
 
-#define OPTIMIZER_WORD(name, ...) #name " "
+#define OPTIMIZER_WORD(name, ...) " " #name
 #define SCHEDULE_WORD(name) #name " "
 #define ABOVE_ZERO .range = "a number above 0", .low = 1e-300, .high = DBL_MAX, .logarithmic = true
 #define ZERO_OR_MORE .range = "a number from 0 up", .high = DBL_MAX, .logarithmic = true
@@ -21,7 +21,7 @@
 // clang-format off
 const Setting setting_table[SETTING_COUNT] = {
     [SETTING_OPTIMIZER] = {"optimizer", "momentum", "the update rule",
-                           .words = EACH_OPTIMIZER(OPTIMIZER_WORD) "auto"},
+                           .words = EACH_OPTIMIZER(OPTIMIZER_WORD) EACH_METHOD(OPTIMIZER_WORD)},
     [SETTING_LR] = {"lr", "auto",
                     "learning rate; auto derives one, and lowers it when a run only bounces",
                     "auto", ABOVE_ZERO},
@@ -101,7 +101,8 @@ bool setting_find(const char *name, SettingKey *key, GError **error) {
 }
 
 char **setting_words(SettingKey key) {
-    return g_strsplit(setting_table[key].words ? setting_table[key].words : "", " ", -1);
+    const char *words = setting_table[key].words ? setting_table[key].words : "";
+    return g_strsplit(words + strspn(words, " "), " ", -1);
 }
 
 Settings settings_default(void) {
@@ -289,7 +290,9 @@ bool settings_fit_problem(const Settings *settings, const Task *task, const Prob
 Problem *settings_problem(const Settings *settings, const Task *task, Problem *known,
                           const Job *job, GError **error) {
     const ProblemOptions options = problem_options(settings);
-    return known && settings_fit_problem(settings, task, known)
-               ? problem_ref(known)
-               : problem_new(task, &options, job, error);
+    g_autoptr(Problem) problem = known && settings_fit_problem(settings, task, known)
+                                     ? problem_ref(known)
+                                     : problem_new(task, &options, job, error);
+    return problem && problem_prepare_reference(problem, job, error) ? g_steal_pointer(&problem)
+                                                                     : NULL;
 }

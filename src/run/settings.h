@@ -3,7 +3,7 @@
 
 #include "optim/optimizer.h"
 #include "problem/evaluate/precision.h"
-#include "problem/problem.h"
+#include "problem/optimum/reference.h"
 
 typedef enum {
     SETTING_OPTIMIZER,
@@ -127,6 +127,7 @@ const Precision *settings_precision(const Settings *settings);
 // Whether this is the problem that the settings make of the task.
 bool settings_fit_problem(const Settings *settings, const Task *task, const Problem *known);
 
-// The problem that the settings make of a task: `known` again, if it is that problem already.
+// The problem that the settings make of a task, with the reference that a run needs: `known` again,
+// if it is that problem already.
 Problem *settings_problem(const Settings *settings, const Task *task, Problem *known,
                           const Job *job, GError **error);

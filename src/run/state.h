@@ -1,4 +1,4 @@
-// What a run is made of, for the files of this folder.
+// What a run is made of. Private to src/run.
 #pragma once
 
 #include "run/run.h"
@@ -13,23 +13,16 @@ typedef struct {
     double alarm;   // a loss that says that the rate is too large now
 } RateWatch;
 
-// Every number that changes as the run moves, but for the vectors.
+// Every number that changes as the run moves, but for the counters and the vectors.
 typedef struct {
-    uint64_t step, rows_seen;
     double epochs_before; // under another count of rows
-    double count, beta1_product, beta2_product;
-    Schedule schedule;
     SamplerPlace place;
-    bool has_gradient; // the vector holds that at theta, over all rows
-    uint64_t overflows, vanished_updates;
-    double search_cost; // the `auto` optimizer's, beside that gradient
-    bool stuck;         // it finds no lower point
 
     RunState end; // RUN_PAUSED while there is none
     uint64_t next_check, loss_step;
     double loss; // at loss_step
-    double first_loss, baseline, ceiling;
-    Yardstick yardstick;
+    double first_loss, ceiling;
+    ExcessScale scale;
     double target_step, target_epoch;
 
     uint64_t change_step; // of the user's last change
@@ -45,34 +38,25 @@ typedef struct {
     RateWatch watch;
 } Progress;
 
-// The rows of Run.vectors.
-enum {
-    VECTOR_THETA,
-    VECTOR_GRADIENT,
-    VECTOR_PROBE,
-    VECTOR_EARLIER,   // theta before the last step, where that is needed
-    VECTOR_THETA_SUM, // over RateWatch's looks
-    VECTOR_MEMORY,    // MOST_MEMORY rows, interleaved by vector; or those of lbfgs.h
-};
-
 typedef struct Online Online;
 
 struct Run {
     Problem *problem;
     Settings settings;
+    Counters counters;
     Progress progress;
     Matrix vectors;
-    double target; // from run_aim, or NaN for the usual one
+    double aim; // the loss from run_aim, or NaN for the usual target
 
-    // These follow from the three above: see run_equip.
+    // These follow from those above: see run_equip.
     Plan plan;
-    const struct StepKernels *kernels;
+    double best; // the reference's; NaN in a stream, whose problem has only its first rows
     Evaluator *evaluator;
     Sampler sampler;
     RowSet *rounded;    // the training rows under a narrow precision
     const RowSet *rows; // that gradients are taken over
     size_t data_overflows;
-    Matrix whitening;
+    void *workspace; // the optimizer's
     double steepest; // NaN until it is needed
 
     // What run_status last found.
@@ -93,13 +77,18 @@ static inline double *run_vector(const Run *run, size_t row) {
     return matrix_row(&run->vectors, row);
 }
 
+static inline Descent run_descent(Run *run) {
+    return (Descent){&run->plan, run->evaluator, &run->counters, &run->vectors, run->workspace};
+}
+
 // A run that has yet to be begun.
 Run *run_blank(Problem *problem, const Settings *settings, const double *start);
 
-// Makes all that follows from the problem, the settings and the progress.
+// Makes all that follows from the problem, the settings and the progress, or keeps what still does.
 void run_equip(Run *run);
-// Zeroed vectors for the run's problem and optimizer.
-Matrix run_new_vectors(const Run *run);
+
+// Changes the problem; run_equip must follow.
+void run_take_problem(Run *run, Problem *problem);
 
 // Forgets everything and begins at step 0.
 void run_begin(Run *run);
@@ -107,25 +96,25 @@ void run_begin(Run *run);
 // Sets the rate for the next step, from which the schedule counts, and records the change.
 void run_adjust_rate(Run *run, double rate);
 void run_forget_changes(Run *run, size_t kept);
+// Replaces its changes with those of another run, from `first` up to `end`.
+void run_copy_changes(Run *run, const Run *other, size_t first, size_t end);
 
 // The loss at theta, taken now unless the last step did.
 double run_take_loss(Run *run);
 double run_epoch(const Run *run);
 
-typedef struct StepKernels {
-    // Steps up to step `stop`, or until a loss over all rows is not between `low` and `high`.
-    void (*descend)(Run *run, uint64_t stop, double low, double high);
-    // Takes the gradient of a batch where the optimizer wants it; returns the loss there.
-    double (*find_gradient)(Run *run, Batch batch);
-    // Takes one step with the gradient in its vector.
-    void (*update)(Run *run, size_t rows);
-    double (*rate)(const Run *run, bool with_warmup);
-} StepKernels;
-ISA_DECLARE(StepKernels, step_kernels);
+// The rows for the next step, which are then dealt.
+Batch run_next_batch(Run *run);
+// Takes one step and nothing more: no history, no ending and no new rate. See Method.iterate.
+double run_iterate(Run *run, Batch batch, double share);
+// Does all that is due at the present step, and returns the end that it finds.
+RunState run_after_step(Run *run, RunUntil until);
 
-// One step of the `auto` optimizer, in search_step.c; over `rows` if they are given.
-void run_search_step(Run *run, const Batch *rows);
 void online_free(Online *online);
 
-// Takes one step and nothing more: no history, no ending and no new rate.
-void run_one_step(Run *run);
+// The steps of a per-parameter rule, fused with the evaluation into one loop.
+typedef struct {
+    // Steps up to step `stop`, or until a loss over all rows is not between `low` and `high`.
+    void (*descend)(Run *run, uint64_t stop, double low, double high);
+} StepKernels;
+ISA_DECLARE(StepKernels, step_kernels);

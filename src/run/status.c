@@ -8,7 +8,7 @@
 static double stable_rate(Run *run) {
     const Problem *problem = run->problem;
     const bool bounded =
-        problem->task.surface || (problem->task.loss->kind && problem->core->smooth_loss);
+        problem->task.surface || (problem->task.loss->kind && problem->loss_shape.smooth);
     if (!problem->convex || !bounded || !run->plan.full || run->online ||
         isnan(auto_rate_limit(&run->settings, 1))) {
         return NAN;
@@ -24,7 +24,7 @@ static RunState state_at(Run *run, double loss) {
     if (end == RUN_DIVERGED || end == RUN_CONVERGED) {
         return end;
     }
-    if (run->progress.step == 0) {
+    if (run->counters.step == 0) {
         return RUN_READY;
     }
     if (ending_has_diverged(run, loss)) {
@@ -35,12 +35,10 @@ static RunState state_at(Run *run, double loss) {
 
 static RunStatus status_at(Run *run, RunState state, double loss, double holdout_loss) {
     const Progress *progress = &run->progress;
-    const double best = run->online || state == RUN_DIVERGED
-                            ? run->online ? NAN : run->problem->best
-                            : ending_best(run, loss);
-    const double excess = excess_of(loss, best, progress->yardstick);
+    const double best = state == RUN_DIVERGED ? run->best : ending_best(run, loss);
+    const double excess = excess_of(loss, best, progress->scale);
     return (RunStatus){.state = state,
-                       .step = progress->step,
+                       .step = run->counters.step,
                        .epoch = run->online ? 1 : run_epoch(run),
                        .rate = run_rate(run),
                        .loss = loss,
@@ -54,8 +52,8 @@ static RunStatus status_at(Run *run, RunState state, double loss, double holdout
                        .batch_high = run->plan.batch_high,
                        .target_step = progress->target_step,
                        .target_epoch = progress->target_epoch,
-                       .overflows = progress->overflows + run->data_overflows,
-                       .vanished_updates = progress->vanished_updates};
+                       .overflows = run->counters.overflows + run->data_overflows,
+                       .vanished_updates = run->counters.vanished_updates};
 }
 
 // The loss is always taken by the same code, so that its last bit does not depend on whether this
@@ -64,8 +62,8 @@ RunStatus run_status(Run *run) {
     if (run->online) {
         return run_glance(run);
     }
-    if (run->reported_step != run->progress.step) {
-        run->reported_step = run->progress.step;
+    if (run->reported_step != run->counters.step) {
+        run->reported_step = run->counters.step;
         run->reported_loss = evaluate_training(run->evaluator, run_theta(run), NULL);
         run->reported_holdout_loss = evaluate_holdout(run->evaluator, run_theta(run));
     }
@@ -78,6 +76,6 @@ RunStatus run_glance(Run *run) {
     const double holdout_loss =
         history && history->count > 0 ? history->samples[history->count - 1].holdout_loss : NAN;
     const RunState end = run->progress.end;
-    return status_at(run, run->progress.step == 0 && end == RUN_PAUSED ? RUN_READY : end,
+    return status_at(run, run->counters.step == 0 && end == RUN_PAUSED ? RUN_READY : end,
                      run->progress.loss, holdout_loss);
 }

@@ -25,11 +25,11 @@ static void fill_lanes(Pack *pack, const Search *search, size_t first, size_t co
     }
 }
 
-static Score score_of(const Pack *pack, size_t lane, Yardstick yardstick) {
+static Score score_of(const Pack *pack, size_t lane, ExcessScale scale) {
     if (isnan(pack->loss[lane])) {
         return (Score){NAN, NAN, INFINITY};
     }
-    const double excess = fmax(0, excess_of(pack->loss[lane], pack->problem->best, yardstick));
+    const double excess = fmax(0, excess_of(pack->loss[lane], problem_best(pack->problem), scale));
     if (isinf(pack->settled_step[lane])) {
         return (Score){NAN, NAN, excess};
     }
@@ -46,13 +46,13 @@ void pack_run(const Search *search, size_t first, size_t count, const Problem *p
     problem_start_theta(problem, start, theta);
     precision_round(settings_precision(&settings), theta, problem->dimension);
     const double first_loss = evaluate_training(evaluator, theta, NULL);
-    const Yardstick yardstick = problem_yardstick(problem, problem_baseline(problem, first_loss));
+    const ExcessScale scale = excess_scale(problem, first_loss);
     Pack pack = {.problem = problem,
                  .job = job,
                  .plan = plan_of(problem, &settings),
                  .schedule = plan_schedule(&settings, NAN),
                  .evaluator = evaluator,
-                 .target_loss = loss_at_excess(search->target, problem->best, yardstick),
+                 .target_loss = loss_at_excess(search->target, problem_best(problem), scale),
                  .theta = matrix_row(&vectors, 0),
                  .gradient = matrix_row(&vectors, 1),
                  .probe = matrix_row(&vectors, 2),
@@ -64,7 +64,7 @@ void pack_run(const Search *search, size_t first, size_t count, const Problem *p
     pack.ceiling = plan_ceiling(&pack.plan, problem, first_loss);
     fill_lanes(&pack, search, first, count, theta);
     RowSet rounded = {0};
-    pack.rows = &problem->core->training;
+    pack.rows = &problem->training;
     if (pack.plan.precision && problem->task.design) {
         rounded = row_set_rounded(problem, pack.plan.precision, &(size_t){0});
         pack.rows = &rounded;
@@ -75,6 +75,6 @@ void pack_run(const Search *search, size_t first, size_t count, const Problem *p
     sampler_clear(&pack.sampler);
     row_set_clear(&rounded);
     for (size_t lane = 0; lane < count; lane++) {
-        scores[lane] = score_of(&pack, lane, yardstick);
+        scores[lane] = score_of(&pack, lane, scale);
     }
 }

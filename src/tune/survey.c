@@ -84,7 +84,7 @@ static bool may_be_chaotic(const Sweep *sweep, size_t trial) {
     const Problem *problem = sweep_problem(sweep, trial);
     const Settings settings = search_settings(sweep->search, trial);
     return !problem->convex || !problem->smooth ||
-           settings_optimizer(&settings)->step_kind >= STEP_NORMALISED ||
+           settings_optimizer(&settings)->step_kind != STEP_GRADIENT ||
            settings_number(&settings, SETTING_CLIP) > 0;
 }
 
@@ -145,6 +145,7 @@ static bool sweep_file(const Pass *pass, SurveyFile *file, GError **error) {
     keep_notes(file, table->warnings);
     keep_notes(file, design->notes);
     keep_notes(file, sweep_problem(sweep, 0)->notes);
+    keep_notes(file, problem_known_reference(sweep_problem(sweep, 0))->notes);
     return true;
 }
 

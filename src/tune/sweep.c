@@ -33,8 +33,9 @@ Sweep *sweep_new(const Search *search, const Task *task, Problem *known, const d
         if (!problem) {
             return NULL;
         }
-        if (isnan(problem->best)) {
-            fail(error, "trials are scored against the optimum, but %s", problem->core->no_optimum);
+        if (isnan(problem_best(problem))) {
+            fail(error, "trials are scored against the optimum, but %s",
+                 problem_known_reference(problem)->reason);
             return NULL;
         }
     }

@@ -38,7 +38,8 @@ Score trial_run(const Search *search, Problem *problem, const Settings *settings
                 const double *start, const Job *job) {
     const Plan plan = plan_of(problem, settings);
     g_autoptr(Run) run = run_new_unrecorded(problem, settings, start);
-    run_aim(run, search->target, trial_check_every(search, problem, &plan));
+    run_aim(run, run_loss_at_excess(run, search->target),
+            trial_check_every(search, problem, &plan));
     run_advance(run, trial_steps(search, problem, &plan), UNTIL_DIVERGED, job);
     const RunStatus status = run_status(run);
     if (status.state == RUN_DIVERGED) {

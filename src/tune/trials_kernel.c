@@ -9,20 +9,9 @@ KERNEL real lanes_of(const Pack *pack, SettingKey key, size_t vector) {
 }
 
 KERNEL Parameters parameters_of(const Pack *pack, size_t vector) {
-    return (Parameters){(real *)pack->theta + vector, (real *)pack->memory + vector * MOST_MEMORY,
-                        pack->problem->dimension, PACK_VECTORS};
-}
-
-static void clip(const Pack *pack, real *gradient) {
-    const size_t end = pack->problem->dimension * PACK_VECTORS;
-    real squares = real_of(0);
-    for (size_t j = 0; j < end; j += PACK_VECTORS) {
-        squares += gradient[j] * gradient[j];
-    }
-    const real factor = clip_factor(squares, real_of(pack->plan.clip));
-    for (size_t j = 0; j < end; j += PACK_VECTORS) {
-        gradient[j] *= factor;
-    }
+    return (Parameters){(real *)pack->theta + vector, (real *)pack->gradient + vector,
+                        (real *)pack->memory + vector * MOST_MEMORY, pack->problem->dimension,
+                        PACK_VECTORS};
 }
 
 KERNEL void note_losses(Pack *pack, const double *losses, Clock clock) {
@@ -51,28 +40,17 @@ static bool sweep_away_diverged(Pack *pack) {
 }
 
 KERNEL void update(Pack *pack, const Plan *plan, StepFactors *factors, Clock clock) {
-    const size_t count = pack->problem->dimension * PACK;
-    for (size_t v = 0; plan->clip > 0 && v < PACK_VECTORS; v++) {
-        clip(pack, (real *)pack->gradient + v);
-    }
-    if (plan->precision) {
-        precision_round(plan->precision, pack->gradient, count);
-    }
     for (size_t v = 0; v < PACK_VECTORS; v++) {
         factors[v].rate = schedule_rate(&pack->schedule, lanes_of(pack, SETTING_LR, v),
                                         lanes_of(pack, SETTING_DECAY, v), clock);
-        rule_step(plan->code, &factors[v], parameters_of(pack, v), (real *)pack->gradient + v);
-    }
-    if (plan->precision) {
-        precision_round(plan->precision, pack->theta, count);
-        precision_round(plan->precision, pack->memory, MOST_MEMORY * count);
+        rule_update(plan, &factors[v], parameters_of(pack, v), &pack->counters);
     }
 }
 
 static void descend(Pack *pack) {
     const Plan plan = pack->plan;
     const RowSet *rows = pack->rows;
-    const Batch all = batch_of_all(&pack->problem->core->training);
+    const Batch all = batch_of_all(&pack->problem->training);
     const __typeof__(pack->evaluator->kernels->evaluate_pack) evaluate =
         pack->evaluator->kernels->evaluate_pack;
     const bool gradient_gives_loss = plan.full && !plan.probes && !plan.precision;
@@ -85,7 +63,7 @@ static void descend(Pack *pack) {
     }
     SamplerPlace place = {0};
     double losses[PACK];
-    for (Clock clock = {0, 0, rows->count};; clock.step++) {
+    for (Clock clock = {0, 0, rows->count};;) {
         if (pack->check_every == 1 || clock.step % pack->check_every == 0 ||
             clock.step == pack->steps) {
             evaluate(pack->evaluator, pack->theta, all, losses,
@@ -107,7 +85,7 @@ static void descend(Pack *pack) {
                      losses, pack->gradient);
         }
         update(pack, &plan, factors, clock);
-        clock.rows_seen += count;
+        clock_advance(&clock, &pack->schedule, count);
     }
 }
 

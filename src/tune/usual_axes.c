@@ -26,7 +26,7 @@ void rate_span_include(RateSpan *span, Problem *problem, const Settings *setting
     const double rate = run_rate(run);
     // Steps that grow with the gradient have a limit not far above the automatic rate.
     const bool limited = problem->convex && problem->smooth &&
-                         settings_optimizer(settings)->step_kind < STEP_NORMALISED;
+                         settings_optimizer(settings)->step_kind == STEP_GRADIENT;
     const double high = rate * (limited ? 30 : 300);
     span->low = fmin(span->low, high / 1.4e5);
     span->high = fmax(span->high, high);

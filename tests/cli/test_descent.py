@@ -2,6 +2,7 @@
 
 import csv
 import math
+import random
 
 import numpy as np
 import pytest
@@ -136,6 +137,27 @@ def test_schedules(ravine, plane, settings):
 
 def rates(ravine, plane, commands):
     return [float(row["lr"]) for row in trace(ravine, plane, commands)]
+
+
+def test_a_schedule_counts_from_the_end_of_the_warmup(ravine, plane):
+    found = rates(ravine, plane, "set lr=0.01 schedule=cosine period=10 warmup=4; step 14")
+    rising = [0.01 * (t + 1) / 4 for t in range(4)]
+    falling = [0.005 * (1 + math.cos(math.pi * t / 10)) for t in range(11)]
+    assert found == pytest.approx(rising + falling, abs=1e-15)
+
+
+def test_doubling_the_rate_during_a_warmup_doubles_the_full_rate(ravine):
+    for steps in 0, 30:
+        commands = "surface bowl; optimizer gd lr=0.1 warmup=100; " + "step; " * steps
+        assert ravine.last(commands + "lr *2; step 200")["lr"] == 0.2
+
+
+def test_a_stream_obeys_the_plateau_schedule(ravine):
+    noise = random.Random(1)
+    x = [noise.uniform(0, 1) for _ in range(3000)]
+    table = ravine.table(x=x, y=[2 * each + noise.gauss(0, 1) for each in x])
+    end = ravine.last(f"optimizer sgd lr=0.0625 schedule=plateau patience=200; stream {table}")
+    assert math.log2(end["lr"]) in range(-18, -6)
 
 
 def test_warmup_rises_evenly_to_the_rate(ravine, plane):

@@ -6,8 +6,8 @@ Arithmetic design_row_arithmetic(const Design *design) {
     if (design->plan->program) {
         arithmetic_add(&sum, 1, program_arithmetic(design->plan->program));
     }
-    if (design->predict_gradient) {
-        arithmetic_add(&sum, 1, program_arithmetic(design->predict_gradient));
+    if (design->hypothesis.gradient) {
+        arithmetic_add(&sum, 1, program_arithmetic(design->hypothesis.gradient));
     } else {
         // Each term is centred, then multiplied into the prediction.
         const double terms = (double)design->coefficient_count;

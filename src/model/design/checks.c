@@ -107,26 +107,16 @@ static bool fail_start(const Design *design, size_t output, size_t row, double f
 bool rows_check_start(const Design *design, const Job *job, GError **error) {
     const size_t count = design->coefficient_count;
     g_autoptr(DesignReader) reader = design_reader_new(design);
-    g_autoptr(Machine) machine = machine_new(design->predict_gradient);
-    g_autofree const double **inputs = g_new0(const double *, count + design->input_count);
-    g_autofree double **outputs = g_new0(double *, count + 1);
-    g_autofree double *storage = g_new0(double, (count + 1) * PROGRAM_BLOCK);
-    for (size_t j = 0; j <= count; j++) {
-        outputs[j] = storage + j * PROGRAM_BLOCK;
-    }
-    for (size_t j = 0; j < count; j++) {
-        inputs[j] = &design->start[j];
-    }
+    g_auto(ModelPass) pass = model_pass_new(&design->hypothesis);
+    double predictions[PROGRAM_BLOCK];
     for (size_t first = 0; first < design->rows; first += PROGRAM_BLOCK) {
         const DesignBlock block = design_read(reader, first);
-        for (size_t j = 0; j < design->input_count; j++) {
-            inputs[count + j] = block.inputs[j];
-        }
-        machine_run(machine, inputs, outputs, block.count);
+        model_predict(&pass, design->start, block.inputs, block.count, predictions, true);
         for (size_t j = 0; j <= count; j++) {
-            const size_t bad = first_not_finite(outputs[j], block.count);
+            const double *values = j == 0 ? predictions : pass.derivatives[j - 1];
+            const size_t bad = first_not_finite(values, block.count);
             if (bad < block.count) {
-                return fail_start(design, j, first + bad, outputs[j][bad], error);
+                return fail_start(design, j, first + bad, values[bad], error);
             }
         }
         if (!carry_on(design, first, job, error)) {

@@ -247,14 +247,13 @@ static void design_clear(gpointer data) {
     g_strfreev(design->names);
     g_free(design->degrees);
     g_free(design->start);
-    program_free(design->predict);
-    program_free(design->predict_gradient);
+    hypothesis_clear(&design->hypothesis);
     plan_free(design->plan);
 }
 
 const char *design_label(const Design *design, size_t coefficient) {
     Symbol column;
-    return !design->predict &&
+    return !design->plan->formula &&
                    expr_is_variable(plan_value(design->plan, coefficient)->expr, &column)
                ? column.name
                : design->names[coefficient];

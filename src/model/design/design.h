@@ -2,7 +2,7 @@
 // Immutable, and holds no copy of the data.
 #pragma once
 
-#include "expr/program.h"
+#include "model/hypothesis.h"
 #include "model/model.h"
 #include "table/table.h"
 
@@ -30,10 +30,8 @@ typedef struct Design {
     // In a formula, they are the columns that it uses. The `columns` of DesignNeeds follow them.
     size_t input_count, extra_count;
 
-    // Both NULL in a linear model. Their inputs are the coefficients (uniform), then the row's.
-    Program *predict;          // gives the prediction
-    Program *predict_gradient; // gives it, then its derivative by each coefficient
-    double *start;             // a formula's `with` values
+    Hypothesis hypothesis;
+    double *start; // a formula's `with` values; NULL where descent begins at zero
 
     // The columns that the prediction depends on.
     size_t predictor_count;

@@ -1,5 +1,7 @@
 #include "model/design/plan.h"
 
+#include "model/kinds/kinds.h"
+
 static void source_clear(gpointer data) {
     Source *source = data;
     g_free(source->name);
@@ -68,25 +70,20 @@ static void compile_values(DesignPlan *plan) {
     plan->program = program_compile(outputs, plan->output_count, inputs, plan->sources->len, 0);
 }
 
-static void compile_formula(DesignPlan *plan, Design *design) {
-    const size_t count = design->coefficient_count, input_count = count + design->input_count;
-    g_autofree Symbol *inputs = g_new0(Symbol, input_count);
-    g_autofree const Expr **outputs = g_new0(const Expr *, count + 1);
-    outputs[0] = plan->formula;
+static Hypothesis compile_formula(DesignPlan *plan, const Design *design) {
+    const size_t count = design->coefficient_count;
+    g_autofree Symbol *symbols = g_new0(Symbol, count + design->input_count);
     for (size_t j = 0; j < count; j++) {
-        inputs[j] = (Symbol){design->names[j], false};
-        outputs[j + 1] = expr_derivative(plan->pool, plan->formula, inputs[j]);
+        symbols[j] = (Symbol){design->names[j], false};
     }
     for (size_t j = 0; j < design->input_count; j++) {
-        expr_is_variable(plan_value(plan, j)->expr, &inputs[count + j]);
+        expr_is_variable(plan_value(plan, j)->expr, &symbols[count + j]);
     }
-    design->predict = program_compile(outputs, 1, inputs, input_count, count);
-    design->predict_gradient = program_compile(outputs, count + 1, inputs, input_count, count);
+    return hypothesis_of_formula(plan->pool, plan->formula, symbols, count, design->input_count);
 }
 
 void plan_compile(DesignPlan *plan, Design *design) {
     compile_values(plan);
-    if (plan->formula) {
-        compile_formula(plan, design);
-    }
+    design->hypothesis = plan->formula ? compile_formula(plan, design)
+                                       : hypothesis_of_terms(design->coefficient_count);
 }

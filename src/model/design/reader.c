@@ -130,39 +130,17 @@ static DesignBlock read_points(DesignReader *reader, const double *const *at, si
     return values_of_sources(reader, count);
 }
 
-static void weigh_terms(const Design *design, const double *coefficients, DesignBlock block,
-                        double *restrict sums) {
-    memset(sums, 0, PROGRAM_BLOCK * sizeof *sums);
-    for (size_t j = 0; j < design->coefficient_count; j++) {
-        const double *restrict term = block.inputs[j];
-        const double coefficient = coefficients[j];
-        for (size_t i = 0; i < PROGRAM_BLOCK; i++) {
-            sums[i] += coefficient * term[i];
-        }
-    }
-}
-
 // Predicts for the points `at`, or for the usable rows if that is NULL.
 static void predict(const Design *design, const double *coefficients, const double *const *at,
                     size_t count, double *predictions) {
-    const size_t uniform = design->coefficient_count;
     g_autoptr(DesignReader) reader = design_reader_new(design);
-    g_autoptr(Machine) machine = design->predict ? machine_new(design->predict) : NULL;
-    g_autofree const double **inputs = g_new0(const double *, uniform + design->input_count);
-    for (size_t j = 0; j < uniform; j++) {
-        inputs[j] = &coefficients[j];
-    }
+    g_auto(ModelPass) pass = model_pass_new(&design->hypothesis);
     double block_predictions[PROGRAM_BLOCK];
     for (size_t first = 0; first < count; first += PROGRAM_BLOCK) {
         const DesignBlock block =
             at ? read_points(reader, at, first, MIN(count - first, PROGRAM_BLOCK))
                : design_read(reader, first);
-        if (machine) {
-            memcpy(inputs + uniform, block.inputs, design->input_count * sizeof *inputs);
-            machine_run(machine, inputs, (double *[]){block_predictions}, block.count);
-        } else {
-            weigh_terms(design, coefficients, block, block_predictions);
-        }
+        model_predict(&pass, coefficients, block.inputs, block.count, block_predictions, false);
         memcpy(predictions + first, block_predictions, block.count * sizeof *predictions);
     }
 }

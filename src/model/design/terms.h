@@ -1,4 +1,5 @@
 // Gives the names in a model their columns, and turns terms into coefficients.
+// Private to src/model.
 #pragma once
 
 #include "model/design/plan.h"

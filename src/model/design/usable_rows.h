@@ -1,4 +1,5 @@
 // Ties a plan to the rows of one table.
+// Private to src/model.
 #pragma once
 
 #include "model/design/plan.h"

@@ -48,7 +48,8 @@ static Axis choose_axis(const Scene *scene, LossScale scale) {
     const double best = track->status.best - scale.base;
     const double first = track->samples[0].loss - scale.base;
     Range range = range_of(scene, scale.base, scale.kind != LOSS_AXIS_EXCESS);
-    const double size = MAX(fabs(first), fabs(scene->problem->baseline) * 1e-3);
+    const double size =
+        MAX(fabs(first), fabs(problem_known_reference(scene->problem)->baseline) * 1e-3);
     if (scale.kind == LOSS_AXIS_LINEAR) {
         range_include(&range, best);
         range.high = MIN(range.high, first + (HIGHEST_LINEAR - 1) * size);

@@ -119,7 +119,7 @@ void panel_loss_key(const Panel *panel, const Landscape *landscape) {
     for (size_t i = plane_minima(&landscape->plane, minima); i > 0; i--) {
         if (range_holds(landscape->box.x, minima[i - 1].x) &&
             range_holds(landscape->box.y, minima[i - 1].y)) {
-            lowest = MIN(panel->scene->problem->best, lowest);
+            lowest = MIN(problem_best(panel->scene->problem), lowest);
         }
     }
     if (isfinite(lowest)) {

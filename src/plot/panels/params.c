@@ -11,7 +11,7 @@ static Ink ink_of_parameter(size_t place) {
 // NULL where there is none, or where the run may be bound for another as good.
 static const double *goal_of(const Problem *problem) {
     const Surface *surface = problem->task.surface;
-    return surface && surface->kind->minimum_count != 1 ? NULL : problem->optimum;
+    return surface && surface->kind->minimum_count != 1 ? NULL : problem_optimum(problem);
 }
 
 // Those that have furthest to go, or else have gone furthest. Returns how many.
@@ -42,7 +42,7 @@ static Range range_of(const Problem *problem, const Track *track, const size_t *
         }
     }
     for (size_t k = 0; k < count && goal_of(problem); k++) {
-        range_include(&range, problem->optimum[chosen[k]]);
+        range_include(&range, problem_optimum(problem)[chosen[k]]);
     }
     return range_rounded(range_padded(range, 0.05));
 }
@@ -72,7 +72,7 @@ static void draw(Panel *panel) {
     const Chart *chart =
         timeline_begin(panel, (Axis){.range = range_of(problem, track, chosen, count)});
     for (size_t k = 0; k < count && goal_of(problem); k++) {
-        chart_level(chart, problem->optimum[chosen[k]], ink_of_parameter(k));
+        chart_level(chart, problem_optimum(problem)[chosen[k]], ink_of_parameter(k));
     }
     for (size_t k = 0; k < count; k++) {
         Pen pen = pen_new(panel->canvas, ink_of_parameter(k), STROKE_LINE);

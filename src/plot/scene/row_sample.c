@@ -80,35 +80,18 @@ double *shown_rows_coefficients(const ShownRows *rows, const Track *track) {
     return coefficients;
 }
 
-static void predict_by_formula(const ShownRows *rows, const double *coefficients,
-                               double *predictions) {
-    const Design *design = rows->problem->task.design;
-    g_autoptr(Machine) machine = machine_new(design->predict);
-    g_autofree const double **inputs =
-        g_new(const double *, design->coefficient_count + design->input_count);
-    for (size_t j = 0; j < design->coefficient_count; j++) {
-        inputs[j] = &coefficients[j];
-    }
-    for (size_t first = 0; first < rows->count; first += PROGRAM_BLOCK) {
-        for (size_t j = 0; j < design->input_count; j++) {
-            inputs[design->coefficient_count + j] = rows->inputs + j * rows->room + first;
-        }
-        double *output = predictions + first;
-        machine_run(machine, inputs, &output, MIN(rows->count - first, PROGRAM_BLOCK));
-    }
-}
-
 double *shown_rows_predict(const ShownRows *rows, const Track *track) {
     const Design *design = rows->problem->task.design;
     g_autofree double *coefficients = shown_rows_coefficients(rows, track);
     double *predictions = g_new0(double, rows->room);
-    if (design->predict) {
-        predict_by_formula(rows, coefficients, predictions);
-    }
-    for (size_t j = 0; !design->predict && j < design->input_count; j++) {
-        for (size_t i = 0; i < rows->count; i++) {
-            predictions[i] += coefficients[j] * rows->inputs[j * rows->room + i];
+    g_auto(ModelPass) pass = model_pass_new(&design->hypothesis);
+    g_autofree const double **inputs = g_new(const double *, design->input_count);
+    for (size_t first = 0; first < rows->count; first += PROGRAM_BLOCK) {
+        for (size_t j = 0; j < design->input_count; j++) {
+            inputs[j] = rows->inputs + j * rows->room + first;
         }
+        model_predict(&pass, coefficients, inputs, MIN(rows->count - first, PROGRAM_BLOCK),
+                      predictions + first, false);
     }
     for (size_t i = 0; design_has_classes(design) && i < rows->count; i++) {
         predictions[i] = probability_of(predictions[i]);

@@ -201,9 +201,10 @@ size_t track_sample_at(const Track *track, double step) {
 }
 
 bool sample_is_astray(const Track *track, size_t sample) {
-    const double first = track->samples[0].loss, best = track->problem->best;
+    const double first = track->samples[0].loss, best = problem_best(track->problem);
     const double height = isfinite(best) ? first - best : fabs(first);
-    const double reach = ASTRAY * MAX(height, 0.01 * fabs(track->problem->baseline));
+    const double reach =
+        ASTRAY * MAX(height, 0.01 * fabs(problem_known_reference(track->problem)->baseline));
     return sample > 0 && !(fabs(track->samples[sample].loss - first) <= reach);
 }
 

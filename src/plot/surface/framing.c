@@ -81,8 +81,8 @@ static Framing fresh_framing(const Plane *plane, Box wanted, double aspect, bool
     framing.stretched = raw && !problem->task.surface && plane->axes[0] != VIEW_UNSET &&
                         MIN(width, height) > 1e-12 * MAX(width, height) &&
                         MAX(width, height) > MOST_SLENDER * MIN(width, height);
-    if (problem->optimum && !problem->task.surface) {
-        const Point optimum = plane_project(plane, problem->optimum);
+    if (problem_optimum(problem) && !problem->task.surface) {
+        const Point optimum = plane_project(plane, problem_optimum(problem));
         const double share = solid || problem->dimension == 1 ? 1 : BEYOND;
         wanted = (Box){with_far_side(wanted.x, optimum.x, share),
                        with_far_side(wanted.y, optimum.y, share)};
@@ -101,8 +101,8 @@ static Framing fresh_framing(const Plane *plane, Box wanted, double aspect, bool
 }
 
 Point framing_focus(const Framing *framing, const Plane *plane) {
-    if (plane->problem->optimum) {
-        return plane_project(plane, plane->problem->optimum);
+    if (problem_optimum(plane->problem)) {
+        return plane_project(plane, problem_optimum(plane->problem));
     }
     return (Point){range_at(framing->box.x, 0.5), range_at(framing->box.y, 0.5)};
 }

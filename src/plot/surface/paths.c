@@ -89,7 +89,7 @@ void paths_draw(const PathStyle *style, const Plane *plane, const Scene *scene) 
                   INK_STRONG);
     Point minima[MOST_MINIMA];
     for (size_t i = plane_minima(plane, minima); i > 0; i--) {
-        canvas_marker(canvas, style->place(style, minima[i - 1], scene->problem->best),
+        canvas_marker(canvas, style->place(style, minima[i - 1], problem_best(scene->problem)),
                       MARKER_CROSS, INK_BAD);
     }
     for (const Track *track = scene->tracks; track < scene->tracks + scene->track_count; track++) {

@@ -154,7 +154,7 @@ static bool lay_along_path(Plane *plane, const Scene *scene, const Plane *old) {
     cblas_dscal(dimension, flipped ? -1 : 1, direction, 1);
     set_direction(plane, plane->up, direction, 1e-6 * reach);
     const bool turned = cblas_ddot(dimension, plane->across, 1, old->across, 1) < 0.999;
-    const bool anchored = plane->problem->optimum != NULL;
+    const bool anchored = problem_optimum(plane->problem) != NULL;
     return (anchored ? turned : reach > 1.5 * shown.x) || width > MAX(2.5 * shown.y, 0.02 * reach);
 }
 
@@ -162,7 +162,8 @@ bool plane_follow(Plane *plane, const Scene *scene) {
     Problem *problem = scene->problem;
     const size_t size = problem->dimension * sizeof(double);
     Plane next = plane_new(problem);
-    memcpy(next.origin, problem->optimum ? problem->optimum : scene->tracks[0].thetas, size);
+    memcpy(next.origin,
+           problem_optimum(problem) ? problem_optimum(problem) : scene->tracks[0].thetas, size);
     choose_axes(&next, &scene->view);
     const bool known = plane->problem == problem && plane->axes[0] == next.axes[0] &&
                        plane->axes[1] == next.axes[1];
@@ -218,10 +219,10 @@ size_t plane_minima(const Plane *plane, Point minima[MOST_MINIMA]) {
         }
         return surface->kind->minimum_count;
     }
-    if (problem->optimum) {
-        minima[0] = plane_project(plane, problem->optimum);
+    if (problem_optimum(problem)) {
+        minima[0] = plane_project(plane, problem_optimum(problem));
     }
-    return problem->optimum != NULL;
+    return problem_optimum(problem) != NULL;
 }
 
 char *plane_start_command(const Plane *plane, Point on_plane) {

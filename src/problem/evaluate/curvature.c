@@ -1,7 +1,10 @@
 #include "problem/evaluate/curvature.h"
 
 #include "problem/evaluate/tangent.h"
+#include "problem/optimum/reference.h"
 #include "problem/optimum/smoothing.h"
+#include "problem/scale/scaling.h"
+#include "problem/scale/term_summary.h"
 
 #include <gsl/gsl_eigen.h>
 #include <math.h>
@@ -28,7 +31,7 @@ static double largest_eigenvalue_of_square(const Matrix *factor) {
 }
 
 static Matrix scaled_gram(const Problem *problem, double curvature) {
-    Matrix factor = matrix_corner(&problem->core->gram, problem->dimension, problem->dimension);
+    Matrix factor = scaling_gram(problem);
     matrix_scale(&factor, sqrt(curvature));
     return factor;
 }
@@ -44,19 +47,18 @@ static double secant_curvature(Tangent *tangent, double *slopes) {
 }
 
 Matrix curvature_factor(const Problem *problem, const double *theta) {
-    const ProblemCore *core = problem->core;
-    if (core->training.quadratic.target) {
-        return scaled_gram(problem, 2 * core->training.quadratic.weight);
+    if (problem->training.quadratic.target) {
+        return scaled_gram(problem, 2 * problem->training.quadratic.weight);
     }
     g_auto(Tangent) tangent = tangent_new(problem);
     g_auto(Doubles) curvatures = doubles_new(problem->rows);
     tangent_move(&tangent, theta, true);
-    if (core->smooth_loss) {
+    if (problem->loss_shape.smooth) {
         tangent_curvatures(&tangent, curvatures);
         return tangent_factor(&tangent, curvatures, NULL);
     }
     const double curvature = secant_curvature(&tangent, curvatures);
-    if (core->kind == PROBLEM_LINEAR) {
+    if (problem_is_linear(problem)) {
         return scaled_gram(problem, curvature);
     }
     for (size_t i = 0; i < problem->rows; i++) {
@@ -69,23 +71,25 @@ Matrix curvature_factor(const Problem *problem, const double *theta) {
 static void complete(const Problem *problem, Matrix *factor) {
     matrix_scale(factor, sqrt(problem_row_weight(problem, problem->rows)));
     if (problem->options.l2 > 0) {
-        triangle_absorb_scaled(factor, &problem->core->penalised, sqrt(problem->options.l2));
+        g_auto(Matrix) penalised = scale_map_matrix(&problem->coordinates.penalised);
+        triangle_absorb_scaled(factor, &penalised, sqrt(problem->options.l2));
     }
-    matrix_scale(factor, 1 / sqrt(problem->core->loss_unit));
+    matrix_scale(factor, 1 / sqrt(problem->coordinates.loss_unit));
 }
 
-static Curvature surface_curvature(const Problem *problem, const double *theta) {
-    g_autoptr(Machine) machine = machine_new(problem->task.surface->hessian);
-    double x[MOST_LANES] = {theta[0]}, y[MOST_LANES] = {theta[1]};
-    double xx[MOST_LANES], xy[MOST_LANES], yy[MOST_LANES];
-    machine_run(machine, (const double *[]){x, y}, (double *[]){xx, xy, yy}, 1);
-    const double mean = (xx[0] + yy[0]) / 2, gap = hypot((xx[0] - yy[0]) / 2, xy[0]);
+// Of a model with two coefficients that knows its Hessian.
+static Curvature exact_curvature(const Problem *problem, const double *theta) {
+    g_auto(ModelPass) pass = model_pass_new(problem->hypothesis);
+    double point[2 + MOST_LANES] = {theta[0], theta[1]}, hessian[3];
+    problem->hypothesis->kind->hessian(&pass, point, hessian);
+    const double mean = (hessian[0] + hessian[2]) / 2;
+    const double gap = hypot((hessian[0] - hessian[2]) / 2, hessian[1]);
     return (Curvature){mean + gap, mean - gap};
 }
 
 Curvature curvature_at(const Problem *problem, const double *theta) {
-    if (problem->task.surface) {
-        return surface_curvature(problem, theta);
+    if (problem->hypothesis->kind->hessian) {
+        return exact_curvature(problem, theta);
     }
     g_auto(Matrix) factor = curvature_factor(problem, theta);
     complete(problem, &factor);
@@ -97,20 +101,20 @@ Curvature curvature_at(const Problem *problem, const double *theta) {
 
 // A named smooth loss bends most at h = y = 0. NaN where no such bound holds.
 static double peak_curvature(const Problem *problem) {
-    const ProblemCore *core = problem->core;
-    if (core->kind != PROBLEM_LINEAR || core->loss_code == LOSS_TYPED || !core->smooth_loss) {
+    if (!problem_is_linear(problem) || problem->task.loss->code == LOSS_TYPED ||
+        !problem->loss_shape.smooth) {
         return NAN;
     }
     g_autoptr(Evaluator) evaluator = evaluator_new(problem);
     double target[MOST_LANES] = {0}, curvature[MOST_LANES];
     const RowSet zero = {.count = 1, .target = target};
-    evaluator->kernels->bend(evaluator, batch_of_all(&zero), curvature);
+    evaluator->kernels->second_derivative(evaluator, batch_of_all(&zero), curvature);
     return curvature[0];
 }
 
 static double steepest_at(const Problem *problem, const double *theta) {
-    if (problem->task.surface) {
-        const Curvature curvature = surface_curvature(problem, theta);
+    if (problem->hypothesis->kind->hessian) {
+        const Curvature curvature = exact_curvature(problem, theta);
         return fmax(curvature.steepest, -curvature.flattest);
     }
     const double peak = peak_curvature(problem);
@@ -122,13 +126,15 @@ static double steepest_at(const Problem *problem, const double *theta) {
 
 // A formula's optimum may lie far off along a valley, where nothing is as it is here.
 double curvature_way_ahead(const Problem *problem, const double *theta, double *way) {
+    const double *optimum = problem_reference(problem, NULL)->theta;
     double distance = 0, size = 1;
     for (size_t k = 0; k < problem->dimension; k++) {
-        way[k] = problem->optimum ? problem->optimum[k] - theta[k] : 0;
+        way[k] = optimum ? optimum[k] - theta[k] : 0;
         distance = fmax(distance, fabs(way[k]));
         size = fmax(size, fabs(theta[k]));
     }
-    const double reach = problem->core->kind == PROBLEM_FORMULA ? FORMULA_REACH * size : INFINITY;
+    const double reach =
+        problem_is_linear(problem) || !problem->task.design ? INFINITY : FORMULA_REACH * size;
     for (size_t k = 0; distance > reach && k < problem->dimension; k++) {
         way[k] *= reach / distance;
     }
@@ -137,8 +143,8 @@ double curvature_way_ahead(const Problem *problem, const double *theta, double *
 
 double curvature_ahead(const Problem *problem, const double *theta) {
     double steepest = steepest_at(problem, theta);
-    const bool kinked = !problem->task.surface && !problem->core->smooth_loss;
-    if (!problem->optimum || !isnan(peak_curvature(problem)) || kinked) {
+    const bool kinked = !problem->task.surface && !problem->loss_shape.smooth;
+    if (!isnan(peak_curvature(problem)) || kinked || !problem_reference(problem, NULL)->theta) {
         return steepest;
     }
     g_auto(Doubles) point = doubles_new(problem->dimension);
@@ -159,7 +165,7 @@ double curvature_of_one_row(const Problem *problem) {
         return 1;
     }
     g_auto(Tangent) tangent = tangent_new(problem);
-    if (problem->core->kind == PROBLEM_FORMULA) {
+    if (!problem_is_linear(problem)) {
         tangent_move(&tangent, problem->start, true);
     }
     double longest = 0;
@@ -167,21 +173,24 @@ double curvature_of_one_row(const Problem *problem) {
         const double *row = matrix_row(&tangent.jacobian, i);
         longest = fmax(longest, vector_dot(row, row, problem->dimension));
     }
-    return fmax(1, longest / largest_eigenvalue_of_square(&problem->core->gram));
+    g_auto(Matrix) gram =
+        problem_is_linear(problem) ? scaling_gram(problem) : tangent_least_squares(&tangent, NULL);
+    gram.rows = gram.columns = problem->dimension;
+    return fmax(1, longest / largest_eigenvalue_of_square(&gram));
 }
 
 Matrix curvature_whitening(const Problem *problem, const double *theta) {
-    const ProblemCore *core = problem->core;
     if (problem->task.surface) {
-        return scaled_gram(problem, 1);
+        return matrix_identity(problem->dimension);
     }
-    const bool linear = core->kind == PROBLEM_LINEAR;
+    const bool linear = problem_is_linear(problem);
     const double peak = peak_curvature(problem);
-    const double usual = core->loss_unit / (core->target_size * core->target_size);
+    const double usual = problem->coordinates.loss_unit /
+                         (problem->coordinates.target_size * problem->coordinates.target_size);
     Matrix factor = linear ? scaled_gram(problem, isnan(peak) ? usual : peak)
                            : curvature_factor(problem, theta);
     complete(problem, &factor);
-    if (!linear || (core->terms.singular && problem->options.l2 == 0)) {
+    if (!linear || (problem->terms->singular && problem->options.l2 == 0)) {
         g_auto(Matrix) ridge = matrix_transposed(&factor);
         for (size_t k = 0; k < ridge.rows; k++) {
             double *row = matrix_row(&ridge, k);

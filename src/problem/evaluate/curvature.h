@@ -1,7 +1,7 @@
 // How sharply the cost that the optimizer sees bends, in its coordinates.
 #pragma once
 
-#include "problem/core.h"
+#include "problem/problem.h"
 
 // The extreme eigenvalues of the Hessian. Only on a surface can they be negative: with rows it is
 // Gauss and Newton's, and a loss with kinks counts as the parabola through its present slopes.

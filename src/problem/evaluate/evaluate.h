@@ -2,7 +2,7 @@
 // that of the cost which the optimizer sees. Arrays of theta's size come from doubles_new.
 #pragma once
 
-#include "problem/core.h"
+#include "problem/problem.h"
 
 // The rows of a set that `indices` lists, or without it `count` rows from `first` on.
 typedef struct {
@@ -37,17 +37,17 @@ enum { EVALUATOR_PARTS = 8 };
 typedef struct Evaluator {
     const Problem *problem;
     const struct EvaluateKernels *kernels;
-    Machine *model, *model_gradient, *cost, *curvature;
+    ModelPass model;
+    Machine *cost, *curvature; // of a typed loss
 
     // A block of rows: what went into the loss, and what came out.
-    double *predictions, *costs, *slopes;
+    double *predictions, *slopes; // [output][row]
+    double *costs;
     double *targets, *loss_inputs; // copies: of the target; of r, h and y
     Matrix gathered;               // copies of the columns
     const double **model_inputs, **cost_inputs;
-    double **model_outputs;
 
-    double *coefficients; // of a formula, at the last theta
-    Matrix derivatives;   // of a formula: [coefficient][row of the block]
+    double *coefficients; // at the last theta, unless the model is linear
     double *scratch;      // a pack of points
     double *point, *point_gradient;
 
@@ -65,12 +65,12 @@ typedef struct EvaluateKernels {
                           double *gradients);
 
     // The next three take a block: at most PROGRAM_BLOCK rows.
-    // Fills `predictions`, and for a formula `derivatives` if asked.
+    // Fills `predictions`, and if asked the derivatives of a model that is not linear.
     void (*predict)(Evaluator *evaluator, const double *theta, Batch block, bool derivatives);
     // Fills `costs` and `slopes` from `predictions`.
     void (*score)(Evaluator *evaluator, Batch block);
     // Gives the loss's second derivative at `predictions`.
-    void (*bend)(Evaluator *evaluator, Batch block, double *curvatures);
+    void (*second_derivative)(Evaluator *evaluator, Batch block, double *curvatures);
 } EvaluateKernels;
 ISA_DECLARE(EvaluateKernels, evaluate_kernels);
 

@@ -73,16 +73,15 @@ KERNEL void add_linear_gradient(Evaluator *evaluator, Batch block, double *gradi
 KERNEL void predict_block(Evaluator *evaluator, const double *theta, Batch block,
                           bool derivatives) {
     const Problem *problem = evaluator->problem;
-    if (problem->core->kind == PROBLEM_LINEAR) {
+    if (problem_is_linear(problem)) {
         predict_linear(block, theta, evaluator->predictions);
         return;
     }
-    const Design *design = problem->task.design;
-    matrix_times(&problem->core->to_coefficients, theta, evaluator->coefficients);
-    point_at_columns(evaluator, block, 0, design->input_count,
-                     evaluator->model_inputs + design->coefficient_count);
-    machine_run(derivatives ? evaluator->model_gradient : evaluator->model, evaluator->model_inputs,
-                evaluator->model_outputs, block.count);
+    scale_map_apply(&problem->coordinates.to_user, theta, evaluator->coefficients);
+    point_at_columns(evaluator, block, 0, problem->hypothesis->input_count,
+                     evaluator->model_inputs);
+    model_predict(&evaluator->model, evaluator->coefficients, evaluator->model_inputs, block.count,
+                  evaluator->predictions, derivatives);
 }
 
 static void predict(Evaluator *evaluator, const double *theta, Batch block, bool derivatives) {
@@ -93,18 +92,18 @@ static void score(Evaluator *evaluator, Batch block) {
     score_values(evaluator, loss_inputs(evaluator, block), block.count);
 }
 
-static void bend(Evaluator *evaluator, Batch block, double *curvatures) {
+static void second_derivative(Evaluator *evaluator, Batch block, double *curvatures) {
     const double *targets = loss_inputs(evaluator, block);
     const real *h = (const real *)evaluator->predictions, *y = (const real *)targets;
     const real option = real_of(evaluator->problem->loss_option);
-    switch (evaluator->problem->core->loss_code) {
-#define BEND_BLOCK(name, ...)                                                                      \
+    switch (evaluator->problem->task.loss->code) {
+#define CURVATURE_BLOCK(name, ...)                                                                 \
     case LOSS_##name:                                                                              \
         for (size_t i = 0; i < vectors_for(block.count); i++) {                                    \
             ((real *)curvatures)[i] = name##_curvature(h[i], y[i], option);                        \
         }                                                                                          \
         break;
-        EACH_LOSS(BEND_BLOCK)
+        EACH_LOSS(CURVATURE_BLOCK)
     case LOSS_TYPED:
         prepare_typed_inputs(evaluator, targets, block.count);
         machine_run(evaluator->curvature, evaluator->cost_inputs, &curvatures, block.count);
@@ -112,34 +111,10 @@ static void bend(Evaluator *evaluator, Batch block, double *curvatures) {
     }
 }
 
-KERNEL real weighted(const double *values, const double *weights, size_t vector) {
-    real value = ((const real *)values)[vector];
-    if (weights) {
-        value *= ((const real *)weights)[vector];
-    }
-    return value;
-}
-
-// The sum of `count` values, each times its weight if there are any. Lanes past them may hold NaN.
-KERNEL double block_sum(const double *values, const double *weights, size_t count) {
-
-    const size_t last = vectors_for(count) - 1;
-    real even = real_first(weighted(values, weights, last), count - last * LANES);
-    real odd = real_of(0);
-    for (size_t i = 0; i < last; i++) {
-        const real sum = odd + weighted(values, weights, i);
-        odd = even;
-        even = sum;
-    }
-    return real_sum(even + odd);
-}
-
-static void add_formula_gradient(Evaluator *evaluator, size_t count, double *gradient) {
-    for (size_t j = 0; j < evaluator->derivatives.rows; j++) {
-        const double *derivatives = matrix_row(&evaluator->derivatives, j);
-        evaluator->scratch[j] = block_sum(derivatives, evaluator->slopes, count);
-    }
-    matrix_add_rows(&evaluator->problem->core->to_coefficients, evaluator->scratch, gradient);
+static void add_model_gradient(Evaluator *evaluator, double *gradient) {
+    const Problem *problem = evaluator->problem;
+    problem->hypothesis->kind->backward(&evaluator->model, evaluator->slopes, evaluator->scratch);
+    scale_map_backward(&problem->coordinates.to_user, evaluator->scratch, gradient);
 }
 
 KERNEL double sum_blocks(Evaluator *evaluator, const double *theta, Batch batch, double *gradient) {
@@ -149,8 +124,8 @@ KERNEL double sum_blocks(Evaluator *evaluator, const double *theta, Batch batch,
         predict_block(evaluator, theta, block, gradient != NULL);
         score(evaluator, block);
         total += block_sum(evaluator->costs, NULL, block.count);
-        if (gradient && evaluator->model) {
-            add_formula_gradient(evaluator, block.count, gradient);
+        if (gradient && !problem_is_linear(evaluator->problem)) {
+            add_model_gradient(evaluator, gradient);
         } else if (gradient) {
             add_linear_gradient(evaluator, block, gradient);
         }
@@ -209,12 +184,13 @@ static double sum_rows_in_parts(Evaluator *evaluator, const double *theta, Batch
 static double add_penalty(Evaluator *evaluator, double share, const double *theta,
                           double *gradient) {
     const Problem *problem = evaluator->problem;
-    const real *diagonal = (const real *)problem->core->penalised_diagonal;
+    const ScaleMap *penalised = &problem->coordinates.penalised;
+    const real *diagonal = penalised->dense.values ? NULL : (const real *)penalised->diagonal;
     real *values = (real *)evaluator->scratch;
-    const size_t width = vectors_for(problem->core->penalised.rows);
+    const size_t width = vectors_for(penalised->rows);
     if (!diagonal) {
         values[width - 1] = real_of(0);
-        matrix_times(&problem->core->penalised, theta, evaluator->scratch);
+        matrix_times(&penalised->dense, theta, evaluator->scratch);
     }
     real total = real_of(0);
     for (size_t j = 0; j < width; j++) {
@@ -227,31 +203,30 @@ static double add_penalty(Evaluator *evaluator, double share, const double *thet
         }
     }
     if (gradient && !diagonal) {
-        matrix_add_rows(&problem->core->penalised, evaluator->scratch, gradient);
+        matrix_add_rows(&penalised->dense, evaluator->scratch, gradient);
     }
     return real_sum(total);
 }
 
-static double evaluate_surface(Evaluator *evaluator, const double *theta, double *gradient) {
-    double *outputs[] = {evaluator->costs, evaluator->slopes, evaluator->targets};
-    evaluator->predictions[0] = theta[1];
-    machine_run(gradient ? evaluator->model_gradient : evaluator->model,
-                (const double *[]){theta, evaluator->predictions}, outputs, 1);
-    if (gradient) {
-        gradient[0] = outputs[1][0];
-        gradient[1] = outputs[2][0];
+// With no rows and no loss, the prediction is itself the cost.
+static double evaluate_height(Evaluator *evaluator, const double *theta, double *gradient) {
+    vector_copy(evaluator->coefficients, theta, evaluator->problem->dimension);
+    model_predict(&evaluator->model, evaluator->coefficients, NULL, 1, evaluator->predictions,
+                  gradient != NULL);
+    for (size_t k = 0; gradient && k < evaluator->problem->dimension; k++) {
+        gradient[k] = evaluator->model.derivatives[k][0];
     }
-    return outputs[0][0];
+    return evaluator->predictions[0];
 }
 
 static double evaluate(Evaluator *evaluator, const double *theta, Batch batch, double *gradient) {
     const Problem *problem = evaluator->problem;
-    if (problem->core->kind == PROBLEM_SURFACE) {
-        return evaluate_surface(evaluator, theta, gradient);
+    if (!problem->task.loss) {
+        return evaluate_height(evaluator, theta, gradient);
     }
     const size_t width = vectors_for(problem->dimension);
     const double weight = problem_row_weight(problem, batch.count);
-    const double factor = weight / problem->core->loss_unit;
+    const double factor = weight / problem->coordinates.loss_unit;
     double mean = 0;
     if (batch.set->quadratic.target && batch_is_all(batch)) {
         mean = quadratic_cost(&batch.set->quadratic, width, theta, factor,
@@ -269,4 +244,4 @@ static double evaluate(Evaluator *evaluator, const double *theta, Batch batch, d
 }
 
 const EvaluateKernels ISA_NAME(evaluate_kernels) = {evaluate, ISA_NAME(evaluate_pack), predict,
-                                                    score, bend};
+                                                    score, second_derivative};

@@ -149,7 +149,7 @@ KERNEL void score_block(Evaluator *evaluator, LossCode loss, const Packed *theta
 static void sum_rows(Evaluator *evaluator, const Packed *theta, Batch batch, double factor,
                      Packed *total, Packed *gradient) {
     const size_t dimension = batch.set->terms.columns, stride = batch.set->terms.stride;
-    const LossCode loss = evaluator->problem->core->loss_code;
+    const LossCode loss = evaluator->problem->task.loss->code;
     const size_t most = loss == LOSS_TYPED ? ROWS_IN_BLOCK : PACK_ROWS;
     fill(total, 0);
     for (size_t j = 0; gradient && j < dimension; j++) {
@@ -183,7 +183,7 @@ static void sum_rows(Evaluator *evaluator, const Packed *theta, Batch batch, dou
 static void add_penalty(const Problem *problem, double share, const Packed *theta, Packed *losses,
                         Packed *gradient) {
     for (size_t j = 0; j < problem->dimension; j++) {
-        const double size = problem->core->penalised_diagonal[j];
+        const double size = problem->coordinates.penalised.diagonal[j];
         for (size_t v = 0; v < PACK_VECTORS; v++) {
             real slope;
             losses->lanes[v] += penalty_of(problem, share, size * theta[j].lanes[v], &slope);
@@ -199,7 +199,7 @@ static void evaluate_linear(Evaluator *evaluator, const Packed *theta, Batch bat
     const Problem *problem = evaluator->problem;
     const Quadratic *quadratic = &batch.set->quadratic;
     const double weight = problem_row_weight(problem, batch.count);
-    const double unit = problem->core->loss_unit;
+    const double unit = problem->coordinates.loss_unit;
     double floor = 0, factor;
     if (quadratic->target && batch_is_all(batch)) {
         floor = weight * quadratic->floor;
@@ -241,13 +241,11 @@ static void evaluate_in_turn(Evaluator *evaluator, const double *thetas, Batch b
 void ISA_NAME(evaluate_pack)(Evaluator *evaluator, const double *thetas, Batch batch,
                              double *losses, double *gradients) {
     const Problem *problem = evaluator->problem;
-    const ProblemCore *core = problem->core;
-    if (core->kind == PROBLEM_SURFACE) {
-        machine_run(gradients ? evaluator->model_gradient : evaluator->model,
-                    (const double *[]){thetas, thetas + PACK},
-                    (double *[]){losses, gradients, gradients ? gradients + PACK : NULL}, PACK);
-    } else if (core->kind == PROBLEM_LINEAR &&
-               (core->penalised_diagonal || !problem_is_penalised(problem))) {
+    const ModelKind *kind = problem->hypothesis->kind;
+    if (kind->predict_points) {
+        kind->predict_points(&evaluator->model, thetas, PACK, losses, gradients);
+    } else if (kind->linear &&
+               !(problem->coordinates.penalised.dense.values && problem_is_penalised(problem))) {
         evaluate_linear(evaluator, (const Packed *)thetas, batch, (Packed *)losses,
                         (Packed *)gradients);
     } else {

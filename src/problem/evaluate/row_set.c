@@ -25,7 +25,7 @@ void quadratic_clear(Quadratic *quadratic) {
 }
 
 static size_t first_stored_input(const Design *design) {
-    return design->predict ? 0 : design->input_count;
+    return design->hypothesis.kind->linear ? design->input_count : 0;
 }
 
 static bool lacks_memory(const RowSet *set, GError **error) {
@@ -37,7 +37,8 @@ bool row_set_init(RowSet *set, const Problem *problem, size_t count, GError **er
     const Design *design = problem->task.design;
     const size_t columns = design->input_count + design->extra_count - first_stored_input(design);
     *set = (RowSet){.count = count,
-                    .terms = matrix_try_new(design->predict ? 0 : count, problem->dimension),
+                    .terms =
+                        matrix_try_new(problem_is_linear(problem) ? count : 0, problem->dimension),
                     .columns = matrix_try_new(columns, count),
                     .target = doubles_try_new(count)};
     return (set->terms.values && set->columns.values && set->target) || lacks_memory(set, error);
@@ -84,18 +85,18 @@ typedef struct {
 static void store_block(G_GNUC_UNUSED size_t part, size_t position, Matrix *block, void *data) {
     const Filling *filling = data;
     const Problem *problem = filling->problem;
-    const ProblemCore *core = problem->core;
+    const Coordinates *coordinates = &problem->coordinates;
     for (size_t i = 0; i < block->rows; i++) {
         const size_t row = filling->position + position + i;
         double *seen = matrix_row(block, i), *terms = matrix_row(&filling->set->terms, row);
         filling->set->target[row] = seen[problem->coefficient_count];
-        double *chosen = core->mixing.values ? seen : terms;
+        double *chosen = coordinates->mixing.values ? seen : terms;
         for (size_t k = 0; k < problem->dimension; k++) {
-            chosen[k] = core->target_size * seen[problem->coefficient_of[k]];
+            chosen[k] = coordinates->target_size * seen[problem->coefficient_of[k]];
         }
-        if (core->mixing.values) {
+        if (coordinates->mixing.values) {
             vector_zero(terms, problem->dimension);
-            matrix_add_rows(&core->mixing, chosen, terms);
+            matrix_add_rows(&coordinates->mixing, chosen, terms);
         }
         for (size_t k = 0; k < filling->set->by_term.rows; k++) {
             matrix_row(&filling->set->by_term, k)[row] = terms[k];
@@ -103,21 +104,27 @@ static void store_block(G_GNUC_UNUSED size_t part, size_t position, Matrix *bloc
     }
 }
 
-bool row_set_fill_terms(RowSet *set, const Problem *problem, RowSource source, const Job *job,
-                        GError **error) {
+bool row_set_fill(RowSet *set, const Problem *problem, RowSource source, const Job *job,
+                  GError **error) {
+    if (set->columns.rows > 0 || !problem_is_linear(problem)) {
+        row_set_fill_columns(set, source);
+    }
+    if (!problem_is_linear(problem)) {
+        return true;
+    }
     // The target keeps the user's units, so that every loss is worked out in them.
     const size_t count = problem->coefficient_count;
     g_auto(Doubles) sizes = doubles_new(count + 1);
-    vector_copy(sizes, problem->core->frame.sizes, count);
+    vector_copy(sizes, problem->coordinates.frame.sizes, count);
     sizes[count] = 1;
-    const Frame frame = {problem->core->frame.centres, sizes};
+    const Frame frame = {problem->coordinates.frame.centres, sizes};
     Filling filling = {set, problem, source.position};
     const TermScan scan = {source.design, source.held_out, source.wants_held_out,
                            &frame,        store_block,     &filling};
     return term_scan(&scan, job, error);
 }
 
-void row_set_make_quadratic(RowSet *set, double weight) {
+Quadratic row_set_quadratic(const RowSet *set, double weight) {
     const size_t size = set->terms.columns;
     g_auto(Matrix) triangle = matrix_new(size + 1, size + 1);
     g_auto(Matrix) block = matrix_new(PROGRAM_BLOCK, size + 1);
@@ -130,7 +137,7 @@ void row_set_make_quadratic(RowSet *set, double weight) {
         triangle_absorb(&triangle, &block);
     }
     matrix_scale(&triangle, 1 / sqrt((double)set->count));
-    set->quadratic = quadratic_new(&triangle, weight);
+    return quadratic_new(&triangle, weight);
 }
 
 void row_set_copy_rows(RowSet *to, const RowSet *from, size_t first, size_t count) {
@@ -156,7 +163,7 @@ static size_t round_in_units(const Precision *precision, double *values, size_t 
 }
 
 size_t row_set_round(RowSet *set, const Problem *problem, const Precision *precision) {
-    const double unit = problem->core->target_size;
+    const double unit = problem->coordinates.target_size;
     const size_t terms = set->terms.rows * set->terms.stride;
     return round_in_units(precision, set->terms.values, terms, unit) +
            round_in_units(precision, set->target, set->count, unit) +
@@ -164,7 +171,7 @@ size_t row_set_round(RowSet *set, const Problem *problem, const Precision *preci
 }
 
 RowSet row_set_rounded(const Problem *problem, const Precision *precision, size_t *overflows) {
-    const RowSet *exact = &problem->core->training;
+    const RowSet *exact = &problem->training;
     RowSet rounded;
     if (!row_set_init(&rounded, problem, exact->count, NULL)) {
         g_error("out of memory");

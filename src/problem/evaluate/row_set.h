@@ -1,8 +1,8 @@
-// The rows of a design, stored as the kernels read them.
+// Fills a problem's sets of rows.
 #pragma once
 
-#include "problem/core.h"
 #include "problem/evaluate/precision.h"
+#include "problem/problem.h"
 
 // From the R of terms with a last column for the target, whose R'R is a mean over rows.
 Quadratic quadratic_new(const Matrix *triangle, double weight);
@@ -17,17 +17,17 @@ typedef struct {
 } RowSource;
 
 bool row_set_init(RowSet *set, const Problem *problem, size_t count, GError **error);
-// Makes room for `by_term`, which row_set_fill_terms then fills too.
+// Makes room for `by_term`, which row_set_fill then fills too.
 bool row_set_keep_by_term(RowSet *set, GError **error);
 void row_set_clear(RowSet *set);
 
-// Stores the target as it is, and the columns that a formula or a loss reads.
+// Stores the target as it is, and the columns that the loss reads, or a model that is not linear.
 void row_set_fill_columns(RowSet *set, RowSource source);
-// Stores a linear model's terms and target in the problem's coordinates.
-bool row_set_fill_terms(RowSet *set, const Problem *problem, RowSource source, const Job *job,
-                        GError **error);
+// The same, or for a linear model its terms and target in the problem's coordinates.
+bool row_set_fill(RowSet *set, const Problem *problem, RowSource source, const Job *job,
+                  GError **error);
 // Sums up a set's own squares, as the rows held out need.
-void row_set_make_quadratic(RowSet *set, double weight);
+Quadratic row_set_quadratic(const RowSet *set, double weight);
 
 void row_set_copy_rows(RowSet *to, const RowSet *from, size_t first, size_t count);
 

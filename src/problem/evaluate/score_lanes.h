@@ -13,7 +13,7 @@ static inline void prepare_typed_inputs(Evaluator *evaluator, const double *targ
         inputs[i] = h[i] - y[i];
     }
     if (evaluator->problem->task.loss->uses_h_or_y) {
-        const double centre = evaluator->problem->core->target_centre;
+        const double centre = evaluator->problem->coordinates.target_centre;
         for (size_t i = 0; i < vectors_for(count); i++) {
             inputs[block + i] = h[i] + centre;
             inputs[2 * block + i] = y[i] + centre;
@@ -29,7 +29,7 @@ KERNEL void score_values(Evaluator *evaluator, const double *targets, size_t cou
     const real *predictions = (const real *)evaluator->predictions;
     const real option = real_of(evaluator->problem->loss_option);
     real *costs = (real *)evaluator->costs, *slopes = (real *)evaluator->slopes;
-    switch (evaluator->problem->core->loss_code) {
+    switch (evaluator->problem->task.loss->code) {
 #define SCORE_BLOCK(name, ...)                                                                     \
     case LOSS_##name:                                                                              \
         for (size_t i = 0; i < vectors_for(count); i++) {                                          \
@@ -52,13 +52,13 @@ KERNEL real penalty_of(const Problem *problem, double share, real coefficient, r
     const real zero = real_of(0);
     const double l1 = share * problem->options.l1, l2 = share * problem->options.l2;
     *slope = (l1 * mae_slope(coefficient, zero, zero) + l2 * coefficient) *
-             (1 / problem->core->loss_unit);
+             (1 / problem->coordinates.loss_unit);
     return l1 * mae_cost(coefficient, zero, zero) + l2 * squared_cost(coefficient, zero, zero);
 }
 
 // How much of the penalty goes with a batch: as much as of J, but none with the rows held out.
 static inline double penalty_share(const Problem *problem, Batch batch) {
-    if (!problem_is_penalised(problem) || batch.set == &problem->core->holdout) {
+    if (!problem_is_penalised(problem) || batch.set == &problem->holdout) {
         return 0;
     }
     return problem->options.sum ? (double)batch.count / (double)problem->rows : 1;

@@ -10,7 +10,6 @@ struct Slice {
     Matrix axes; // of the problem that is evaluated
     // A linear model with many terms becomes one with three, at theta = (1, x, y).
     Problem reduced;
-    ProblemCore reduced_core;
     Evaluator *evaluator;
     double *pack;
 };
@@ -25,17 +24,18 @@ static Matrix project(const Matrix *rows, const Matrix *axes, size_t columns) {
 }
 
 static void reduce(Slice *slice) {
-    const ProblemCore *whole = slice->problem->core;
-    ProblemCore *core = &slice->reduced_core;
-    *core = *whole;
-    slice->reduced = *slice->problem;
-    slice->reduced.core = core;
-    slice->reduced.dimension = AXES;
-    core->penalised = project(&whole->penalised, &slice->axes, AXES);
-    core->penalised_diagonal = NULL;
-    core->training.by_term = (Matrix){0};
+    const Problem *whole = slice->problem;
+    Problem *reduced = &slice->reduced;
+    *reduced = *whole;
+    reduced->dimension = AXES;
+    reduced->coordinates.penalised = (ScaleMap){.rows = whole->dimension};
+    if (problem_is_penalised(whole)) {
+        g_auto(Matrix) penalised = scale_map_matrix(&whole->coordinates.penalised);
+        reduced->coordinates.penalised.dense = project(&penalised, &slice->axes, AXES);
+    }
+    reduced->training.by_term = (Matrix){0};
     const Quadratic *quadratic = &whole->training.quadratic;
-    core->training.terms =
+    reduced->training.terms =
         quadratic->target ? (Matrix){0} : project(&whole->training.terms, &slice->axes, AXES);
     if (quadratic->target) {
         g_auto(Matrix) rows = project(&quadratic->matrix, &slice->axes, AXES + 1);
@@ -44,8 +44,8 @@ static void reduce(Slice *slice) {
             matrix_row(&rows, i)[AXES] = quadratic->target[i];
         }
         triangle_absorb(&triangle, &rows);
-        core->training.quadratic = quadratic_new(&triangle, quadratic->weight);
-        core->training.quadratic.floor += quadratic->floor;
+        reduced->training.quadratic = quadratic_new(&triangle, quadratic->weight);
+        reduced->training.quadratic.floor += quadratic->floor;
     }
     matrix_clear(&slice->axes);
     slice->axes = matrix_identity(AXES);
@@ -58,20 +58,20 @@ Slice *slice_new(Problem *problem, const double *origin, const double *across, c
     vector_copy(matrix_row(&slice->axes, ORIGIN), origin, problem->dimension);
     vector_copy(matrix_row(&slice->axes, ACROSS), across, problem->dimension);
     vector_copy(matrix_row(&slice->axes, UP), up, problem->dimension);
-    if (problem->core->kind == PROBLEM_LINEAR && problem->dimension > AXES) {
+    if (problem_is_linear(problem) && problem->dimension > AXES) {
         reduce(slice);
     }
-    slice->evaluator = evaluator_new(slice->reduced.core ? &slice->reduced : problem);
+    slice->evaluator = evaluator_new(slice->reduced.dimension ? &slice->reduced : problem);
     slice->pack = doubles_new(slice->axes.columns * pack_size());
     return slice;
 }
 
 void slice_free(Slice *slice) {
     evaluator_free(slice->evaluator);
-    if (slice->reduced.core) {
-        matrix_clear(&slice->reduced_core.penalised);
-        matrix_clear(&slice->reduced_core.training.terms);
-        quadratic_clear(&slice->reduced_core.training.quadratic);
+    if (slice->reduced.dimension) {
+        scale_map_clear(&slice->reduced.coordinates.penalised);
+        matrix_clear(&slice->reduced.training.terms);
+        quadratic_clear(&slice->reduced.training.quadratic);
     }
     matrix_clear(&slice->axes);
     free(slice->pack);
@@ -90,7 +90,7 @@ static double coordinate(const Slice *slice, size_t k, double x, double y) {
 
 void slice_losses(Slice *slice, const double *x, const double *y, size_t count, double *losses) {
     Evaluator *evaluator = slice->evaluator;
-    const Batch all = batch_of_all(&evaluator->problem->core->training);
+    const Batch all = batch_of_all(&evaluator->problem->training);
     const size_t size = pack_size(), dimension = slice->axes.columns;
     size_t done = 0;
     for (; done + size <= count; done += size) {

@@ -9,14 +9,14 @@
 static const double FAR_OFF = 1e100;
 
 Tangent tangent_new(const Problem *problem) {
-    const bool linear = problem->core->kind == PROBLEM_LINEAR;
+    const bool linear = problem_is_linear(problem);
     return (Tangent){evaluator_new(problem), doubles_new(problem->rows),
-                     linear ? problem->core->training.terms
+                     linear ? problem->training.terms
                             : matrix_new(problem->rows, problem->dimension)};
 }
 
 void tangent_clear(Tangent *tangent) {
-    if (tangent->evaluator->model) {
+    if (!problem_is_linear(tangent->evaluator->problem)) {
         matrix_clear(&tangent->jacobian);
     }
     free(tangent->predictions);
@@ -25,31 +25,26 @@ void tangent_clear(Tangent *tangent) {
 
 static void store_jacobian(Tangent *tangent, Batch block) {
     const Evaluator *evaluator = tangent->evaluator;
-    const ProblemCore *core = evaluator->problem->core;
     const size_t dimension = evaluator->problem->dimension;
     for (size_t i = 0; i < block.count; i++) {
         double *row = matrix_row(&tangent->jacobian, block.first + i);
         for (size_t j = 0; j < dimension; j++) {
-            const double slope = matrix_row(&evaluator->derivatives, j)[i];
+            const double slope = evaluator->model.derivatives[j][i];
             evaluator->scratch[j] = fabs(slope) < FAR_OFF ? slope : 0;
-            row[j] = core->mixing.values
-                         ? 0
-                         : evaluator->scratch[j] * matrix_row(&core->to_coefficients, j)[j];
+            row[j] = 0;
         }
-        if (core->mixing.values) {
-            matrix_add_rows(&core->to_coefficients, evaluator->scratch, row);
-        }
+        scale_map_backward(&evaluator->problem->coordinates.to_user, evaluator->scratch, row);
     }
 }
 
 void tangent_move(Tangent *tangent, const double *theta, bool with_jacobian) {
     Evaluator *evaluator = tangent->evaluator;
-    const Batch all = batch_of_all(&evaluator->problem->core->training);
+    const Batch all = batch_of_all(&evaluator->problem->training);
     for (size_t first = 0; first < all.count; first += PROGRAM_BLOCK) {
         const Batch block = batch_part(all, first, PROGRAM_BLOCK);
         evaluator->kernels->predict(evaluator, theta, block, with_jacobian);
         vector_copy(tangent->predictions + first, evaluator->predictions, block.count);
-        if (with_jacobian && evaluator->model) {
+        if (with_jacobian && !problem_is_linear(evaluator->problem)) {
             store_jacobian(tangent, block);
         }
     }
@@ -57,11 +52,11 @@ void tangent_move(Tangent *tangent, const double *theta, bool with_jacobian) {
 
 void tangent_curvatures(Tangent *tangent, double *curvatures) {
     Evaluator *evaluator = tangent->evaluator;
-    const Batch all = batch_of_all(&evaluator->problem->core->training);
+    const Batch all = batch_of_all(&evaluator->problem->training);
     for (size_t first = 0; first < all.count; first += PROGRAM_BLOCK) {
         const Batch block = batch_part(all, first, PROGRAM_BLOCK);
         vector_copy(evaluator->predictions, tangent->predictions + first, block.count);
-        evaluator->kernels->bend(evaluator, block, curvatures + first);
+        evaluator->kernels->second_derivative(evaluator, block, curvatures + first);
     }
 }
 
@@ -85,7 +80,7 @@ static void add_row(const Factoring *work, size_t i, Matrix *block) {
         row[j] = root * matrix_row(jacobian, i)[j];
     }
     if (!work->weights) {
-        const double *target = work->tangent->evaluator->problem->core->training.target;
+        const double *target = work->tangent->evaluator->problem->training.target;
         const double residual = work->tangent->predictions[i] - target[i];
         row[jacobian->columns] = fabs(residual) < FAR_OFF ? residual : FAR_OFF;
     }
@@ -120,7 +115,7 @@ Matrix tangent_least_squares(const Tangent *tangent, const Job *job) {
 }
 
 double tangent_residual_size(const Tangent *tangent) {
-    const RowSet *set = &tangent->evaluator->problem->core->training;
+    const RowSet *set = &tangent->evaluator->problem->training;
     double squares = 0;
     for (size_t i = 0; i < set->count; i++) {
         const double residual = tangent->predictions[i] - set->target[i];

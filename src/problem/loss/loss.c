@@ -1,7 +1,6 @@
 #include "problem/loss/loss.h"
 
 #include "base/number.h"
-#include "problem/loss/loss_list.h"
 
 #include <math.h>
 #include <string.h>
@@ -24,7 +23,7 @@ static bool parse_option(Loss *loss, const char *text, GError **error) {
         return fail_unknown(error, "option", pair[0], (const char *[]){option, NULL});
     }
     const char *value = g_strstrip(pair[1]);
-    const bool is_share = loss->kind == &loss_kinds[LOSS_quantile];
+    const bool is_share = loss->kind->option_is_share;
     if (!is_share && strcmp(value, "auto") == 0) {
         return true;
     }
@@ -44,12 +43,13 @@ static bool parse_named(Loss *loss, const char *text, GError **error) {
         names[i] = loss_kinds[i].name;
         if (g_ascii_strcasecmp(names[i], name) == 0) {
             loss->kind = &loss_kinds[i];
+            loss->code = (LossCode)i;
         }
     }
     if (!loss->kind) {
         return fail_unknown(error, "loss", name, names);
     }
-    loss->option = loss->kind == &loss_kinds[LOSS_quantile] ? 0.5 : NAN;
+    loss->option = loss->kind->option_is_share ? 0.5 : NAN;
     if (words[1] && !parse_option(loss, g_strstrip(words[1]), error)) {
         return false;
     }
@@ -64,6 +64,7 @@ static const Expr *by_prediction(ExprPool *pool, const Expr *expr) {
 }
 
 static bool parse_typed(Loss *loss, const char *text, GError **error) {
+    loss->code = LOSS_TYPED;
     loss->pool = expr_pool_new();
     loss->cost = expr_parse(loss->pool, text, error);
     if (!loss->cost) {
@@ -130,6 +131,6 @@ void loss_unref(Loss *loss) {
 }
 
 DesignNeeds loss_needs(const Loss *loss) {
-    return (DesignNeeds){.two_classes = loss->kind && loss->kind->degree == 0,
+    return (DesignNeeds){.two_classes = loss->kind && loss->kind->two_classes,
                          .columns = (const char *const *)loss->columns};
 }

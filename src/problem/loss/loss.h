@@ -2,12 +2,21 @@
 #pragma once
 
 #include "model/design/design.h"
+#include "problem/loss/loss_list.h"
+
+typedef struct {
+    int degree;    // its unit is the target's to this power; 0 if it is no function of the residual
+    bool smooth;   // its slope has no jump
+    double square; // it is this times r^2; 0 if it is anything else
+    double work;   // arithmetic operations for a row
+} LossShape;
 
 typedef struct {
     const char *name, *formula, *summary;
-    const char *option; // "delta", "tau" or NULL
-    bool smooth;        // its slope has no jump
-    int degree;         // its unit is the target's to this power; 0 for a loss on classes
+    LossShape shape;
+    const char *option;   // "delta", "tau" or NULL
+    bool option_is_share; // below 1, and 0.5 unless given; else a size, which the data can give
+    bool two_classes;     // the target is 0 or 1, and the cost is minus a log-likelihood
     Arithmetic slope_arithmetic;
 } LossKind;
 
@@ -16,8 +25,9 @@ extern const LossKind loss_kinds[];
 
 typedef struct Loss {
     const LossKind *kind; // NULL if typed
-    double option;        // delta or tau; NaN for a delta that comes from the data
-    char *text;           // what follows `loss` in the command: "huber delta=2", "= w*r^2"
+    LossCode code;
+    double option; // delta or tau; NaN for a delta that comes from the data
+    char *text;    // what follows `loss` in the command: "huber delta=2", "= w*r^2"
 
     // A typed loss. The programs' inputs are r, h, y, then `columns`.
     ExprPool *pool;

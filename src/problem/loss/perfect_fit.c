@@ -91,9 +91,10 @@ static double sum_rises(Evaluator *evaluator, Batch block, const RowSearch *sear
     return sum;
 }
 
-void perfect_fit_find(Problem *problem, const double *theta, const Job *job) {
+void perfect_fit_find(const Problem *problem, Reference *reference, const double *theta,
+                      const Job *job) {
     g_autoptr(Evaluator) evaluator = evaluator_new(problem);
-    const Batch all = batch_of_all(&problem->core->training);
+    const Batch all = batch_of_all(&problem->training);
     const double near = NEAR * problem_target_spread(problem);
     double costs = 0, rises = 0;
     for (size_t first = 0; first < all.count; first += PROGRAM_BLOCK) {
@@ -110,7 +111,7 @@ void perfect_fit_find(Problem *problem, const double *theta, const Job *job) {
     }
     const double weight = problem_row_weight(problem, all.count) / (double)all.count;
     if (isfinite(costs)) {
-        problem->perfect = weight * costs;
-        problem->core->near_perfect = weight * rises;
+        reference->perfect = weight * costs;
+        reference->near_perfect = weight * rises;
     }
 }

@@ -1,7 +1,10 @@
 #include "problem/loss/shape.h"
 
 #include "base/number.h"
+#include "problem/build.h"
 #include "problem/evaluate/evaluate.h"
+#include "problem/evaluate/row_set.h"
+#include "problem/scale/term_summary.h"
 
 #include <math.h>
 
@@ -16,7 +19,7 @@ typedef struct {
 // Leaves costs and slopes at these residuals in the evaluator.
 static void probe_at(Probe *probe, const double *residuals, size_t count) {
     Evaluator *evaluator = probe->evaluator;
-    const RowSet *set = &evaluator->problem->core->training;
+    const RowSet *set = &evaluator->problem->training;
     for (size_t i = 0; i < count; i++) {
         evaluator->predictions[i] = set->target[probe->rows[0]] + residuals[i];
     }
@@ -42,9 +45,9 @@ static bool ignores_shifts(Problem *problem, Probe *probe) {
     lay_out(probe, residuals);
     probe_at(probe, residuals, PROBES);
     vector_copy(costs, probe->evaluator->costs, PROBES);
-    problem->core->target_centre = probe->spread;
+    problem->coordinates.target_centre = probe->spread;
     probe_at(probe, residuals, PROBES);
-    problem->core->target_centre = 0;
+    problem->coordinates.target_centre = 0;
     vector_add(costs, -1, probe->evaluator->costs, PROBES);
     return vector_norm(costs, PROBES) <= 1e-6 * vector_norm(probe->evaluator->costs, PROBES);
 }
@@ -123,42 +126,44 @@ static bool slope_jumps(Probe *probe) {
 }
 
 static void probe_typed_loss(Problem *problem) {
-    ProblemCore *core = problem->core;
     g_autoptr(Evaluator) evaluator = evaluator_new(problem);
-    Probe probe = {evaluator, {0}, problem_target_spread(problem)};
+    Probe probe = {evaluator, {0}, problem->terms->standard.sizes[problem->coefficient_count]};
     const size_t probed = MIN(problem->rows, (size_t)MOST_ROWS_PROBED);
     bool of_residual = true;
     double falls_at = NAN;
-    core->smooth_loss = true;
-    core->loss_degree = 4;
+    problem->loss_shape = (LossShape){.degree = 4, .smooth = true, .work = 30};
     for (size_t k = 0; k < probed; k++) {
         for (size_t i = 0; i < PROBES; i++) {
             probe.rows[i] = (uint32_t)(k * problem->rows / probed);
         }
         of_residual &= !problem->task.loss->uses_h_or_y || ignores_shifts(problem, &probe);
         const int degree = find_degree(&probe);
-        core->loss_degree = MIN(core->loss_degree, degree);
-        core->smooth_loss &= !slope_jumps(&probe);
+        problem->loss_shape.degree = MIN(problem->loss_shape.degree, degree);
+        problem->loss_shape.smooth &= !slope_jumps(&probe);
         falls_at = isnan(falls_at) ? find_falling_slope(&probe) : falls_at;
     }
-    core->loss_degree *= of_residual;
+    problem->loss_shape.degree *= of_residual;
     if (!isnan(falls_at)) {
         problem->convex = false;
-        problem_note(
-            problem,
+        add_note(
+            problem->notes,
             "this loss is not convex over the data (it jumps or bends down near r = %s), so it "
             "may have several minima and `best` is only the lowest found",
             number_brief(falls_at, 2).text);
     }
 }
 
-void loss_shape_find(Problem *problem) {
-    const LossKind *kind = problem->task.loss->kind;
-    if (kind) {
-        problem->core->loss_degree = kind->degree;
-        problem->core->smooth_loss = kind->smooth;
-    } else {
+bool loss_shape_find(Problem *problem, GError **error) {
+    const Design *design = problem->task.design;
+    if (problem->task.loss->kind) {
+        problem->loss_shape = problem->task.loss->kind->shape;
+        return true;
+    }
+    const bool has_room = row_set_init(&problem->training, problem, problem->rows, error);
+    if (has_room) {
+        row_set_fill_columns(&problem->training, (RowSource){design, problem->held_out, false, 0});
         probe_typed_loss(problem);
     }
-    problem->smooth = problem->core->smooth_loss && problem->options.l1 == 0;
+    row_set_clear(&problem->training);
+    return has_room;
 }

@@ -1,7 +1,8 @@
+// Private to src/problem.
 #pragma once
 
-#include "problem/core.h"
+#include "problem/problem.h"
 
 // Finds whether the loss is smooth, convex and a function of the residual alone. A typed loss is
-// probed around some rows' targets, which must be stored as they are.
-void loss_shape_find(Problem *problem);
+// probed around some rows' targets.
+bool loss_shape_find(Problem *problem, GError **error);

@@ -4,6 +4,7 @@
 
 #include "base/random.h"
 #include "problem/evaluate/tangent.h"
+#include "problem/scale/term_summary.h"
 
 #include <gsl/gsl_blas.h>
 #include <gsl/gsl_multifit_nlinear.h>
@@ -155,7 +156,7 @@ void formula_least_squares(const Problem *problem, double *theta, const Job *job
             vector_copy(theta, other, count);
         }
     }
-    const double deviation = problem->core->terms.target_spread;
+    const double deviation = problem->terms->target_spread;
     if (deviation > 0 && size > POOR_FIT * deviation && OTHER_STARTS * work < SLIGHT_WORK) {
         try_other_starts(&fit, start, size, theta);
     }

@@ -16,13 +16,14 @@ typedef struct {
     const Job *job;
     Tangent tangent;
     Smoothing smoothing;
+    Matrix penalised; // empty with no penalty
     double *theta, *trial, *direction, *coefficients, *coefficient_moves;
     double *slopes, *curvatures;
     double loss, mean_slope, reach; // `reach` is the size of a large change of prediction
 } Newton;
 
 static void add_penalty(Newton *newton, Matrix *factor, double *gradient) {
-    const Matrix *penalised = &newton->problem->core->penalised;
+    const Matrix *penalised = &newton->penalised;
     g_auto(Matrix) rows = matrix_new(penalised->rows, penalised->columns);
     matrix_times(penalised, newton->theta, newton->coefficients);
     for (size_t k = 0; k < rows.rows; k++) {
@@ -49,18 +50,19 @@ static double find_direction(Newton *newton) {
     for (size_t k = 0; k < dimension; k++) {
         direction[k] /= (double)problem->rows;
     }
-    g_auto(Matrix) factor = problem->core->training.quadratic.target
+    g_auto(Matrix) factor = problem->training.quadratic.target
                                 ? curvature_factor(problem, newton->theta)
                                 : tangent_factor(&newton->tangent, newton->curvatures, newton->job);
     if (problem_is_penalised(problem)) {
         add_penalty(newton, &factor, direction);
         // Where the loss is flat on every row, the penalty alone pulls.
-        const double pull = vector_norm(direction, dimension) / problem->core->target_size;
+        const double pull = vector_norm(direction, dimension) / problem->coordinates.target_size;
         newton->mean_slope = fmax(newton->mean_slope, pull);
     }
     g_auto(Matrix) identity = matrix_identity(dimension);
     const double usual = newton->mean_slope / newton->reach;
-    triangle_absorb_scaled(&factor, &identity, problem->core->target_size * sqrt(DAMPING * usual));
+    triangle_absorb_scaled(&factor, &identity,
+                           problem->coordinates.target_size * sqrt(DAMPING * usual));
     triangle_solve_transposed(&factor, dimension, direction);
     const double decrement = vector_dot(direction, direction, dimension);
     triangle_solve(&factor, dimension, direction);
@@ -76,13 +78,13 @@ static double find_distance(Newton *newton) {
     matrix_times(&newton->tangent.jacobian, newton->direction, moves);
     Line line = {newton->tangent.predictions, moves, NULL, NULL};
     if (problem_is_penalised(problem)) {
-        matrix_times(&problem->core->penalised, newton->direction, newton->coefficient_moves);
+        matrix_times(&newton->penalised, newton->direction, newton->coefficient_moves);
         line.coefficients = newton->coefficients;
         line.coefficient_moves = newton->coefficient_moves;
     }
     const double move = vector_norm(moves, problem->rows) / sqrt((double)problem->rows);
     const double farthest =
-        problem->core->smooth_loss ? newton->reach : 10 * newton->smoothing.width;
+        problem->loss_shape.smooth ? newton->reach : 10 * newton->smoothing.width;
     return smoothing_line_minimum(newton->smoothing, line, fmin(1, farthest / move));
 }
 
@@ -160,7 +162,10 @@ double newton_minimise(const Problem *problem, double *theta, const Job *job) {
                      .slopes = matrix_row(&rows, 0),
                      .curvatures = matrix_row(&rows, 1),
                      .reach = problem_target_spread(problem)};
-    newton.reach *= problem->core->loss_degree > 0 ? 1 : 10;
+    if (problem_is_penalised(problem)) {
+        newton.penalised = scale_map_matrix(&problem->coordinates.penalised);
+    }
+    newton.reach *= problem->loss_shape.degree > 0 ? 1 : 10;
     newton.smoothing.evaluator = newton.tangent.evaluator;
     newton.loss = evaluate_training(newton.tangent.evaluator, theta, NULL);
     tangent_move(&newton.tangent, theta, false);
@@ -170,5 +175,6 @@ double newton_minimise(const Problem *problem, double *theta, const Job *job) {
         follow_narrowing_widths(&newton);
     }
     tangent_clear(&newton.tangent);
+    matrix_clear(&newton.penalised);
     return newton.loss;
 }

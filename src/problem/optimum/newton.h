@@ -1,6 +1,7 @@
+// Private to src/problem.
 #pragma once
 
-#include "problem/core.h"
+#include "problem/problem.h"
 
 // Moves theta to a minimum of any model and loss, and returns J there. The coordinates should be
 // of like size.

@@ -17,7 +17,7 @@ enum { DELTA_DIGITS = 3 };
 static double *residual_sizes(Tangent *tangent) {
     const Problem *problem = tangent->evaluator->problem;
     for (size_t i = 0; i < problem->rows; i++) {
-        tangent->predictions[i] = fabs(tangent->predictions[i] - problem->core->training.target[i]);
+        tangent->predictions[i] = fabs(tangent->predictions[i] - problem->training.target[i]);
     }
     return tangent->predictions;
 }
@@ -53,10 +53,11 @@ bool outliers_tighten_delta(Problem *problem, const double *optimum, double firs
     return true;
 }
 
-double outliers_bulk_share(const Problem *problem, const double *optimum) {
+double outliers_bulk_share(const Problem *problem, const Reference *reference,
+                           const double *optimum) {
     g_autoptr(Evaluator) evaluator = evaluator_new(problem);
     g_auto(Doubles) costs = doubles_new(problem->rows);
-    const Batch all = batch_of_all(&problem->core->training);
+    const Batch all = batch_of_all(&problem->training);
     for (size_t first = 0; first < all.count; first += PROGRAM_BLOCK) {
         const Batch block = batch_part(all, first, PROGRAM_BLOCK);
         evaluator->kernels->predict(evaluator, optimum, block, false);
@@ -69,6 +70,6 @@ double outliers_bulk_share(const Problem *problem, const double *optimum) {
     for (size_t i = 0; i < all.count; i++) {
         beyond += weight * fmax(0, costs[i] - dearest);
     }
-    const double whole = problem->best - problem->perfect;
-    return whole > 1e-9 * problem->baseline ? 1 - beyond / whole : 1;
+    const double whole = reference->best - reference->perfect;
+    return whole > 1e-9 * reference->baseline ? 1 - beyond / whole : 1;
 }

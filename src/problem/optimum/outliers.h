@@ -1,7 +1,7 @@
-// Figures of a fit that a few gross outliers must not sway.
+// Figures of a fit that a few gross outliers must not sway. Private to src/problem.
 #pragma once
 
-#include "problem/core.h"
+#include "problem/optimum/reference.h"
 
 // Huber's delta from the least-squares residuals.
 double outliers_first_delta(const Problem *problem, const double *least_squares);
@@ -12,4 +12,5 @@ bool outliers_tighten_delta(Problem *problem, const double *optimum, double firs
 
 // The share of the best loss that is left if the dearest tenth of the rows cost no more than the
 // next.
-double outliers_bulk_share(const Problem *problem, const double *optimum);
+double outliers_bulk_share(const Problem *problem, const Reference *reference,
+                           const double *optimum);

@@ -2,8 +2,9 @@
 
 #include "problem/evaluate/curvature.h"
 #include "problem/evaluate/evaluate.h"
-#include "problem/optimum/optimum.h"
+#include "problem/optimum/direct.h"
 #include "problem/scale/term_scan.h"
+#include "problem/scale/term_summary.h"
 
 #include <math.h>
 
@@ -30,8 +31,8 @@ FitQuality quality_of_fit(const Problem *problem, const double *coefficients) {
             }
         }
     }
-    const double rows = (double)problem->rows, spread = problem->core->terms.target_spread;
-    if (problem->core->loss_code == LOSS_logistic) {
+    const double rows = (double)problem->rows, spread = problem->terms->target_spread;
+    if (design->class_names[0]) {
         quality.accuracy = right / rows;
         return quality;
     }
@@ -50,7 +51,7 @@ typedef struct {
 static void add_residuals(size_t part, G_GNUC_UNUSED size_t position, Matrix *block, void *data) {
     const Refinement *work = data;
     const Problem *problem = work->problem;
-    const double *centres = problem->core->terms.standard.centres;
+    const double *centres = problem->terms->standard.centres;
     long double *sums = work->sums + part * problem->dimension;
     for (size_t i = 0; i < block->rows; i++) {
         const double *row = matrix_row(block, i);
@@ -68,12 +69,12 @@ static void add_residuals(size_t part, G_GNUC_UNUSED size_t position, Matrix *bl
 // Returns the size of the correction, in the target's units.
 static double refine_once(Refinement *work) {
     const Problem *problem = work->problem;
-    const TermSummary *summary = &problem->core->terms;
+    const TermSummary *summary = problem->terms;
     const size_t dimension = problem->dimension;
     g_autofree long double *sums = g_new0(long double, SCAN_PARTS *dimension);
     work->sums = sums;
     const TermScan scan = {
-        problem->task.design, problem->core->held_out, false, NULL, add_residuals, work};
+        problem->task.design, problem->held_out, false, NULL, add_residuals, work};
     term_scan(&scan, NULL, NULL);
     g_auto(Doubles) correction = doubles_new(dimension);
     for (size_t k = 0; k < dimension; k++) {
@@ -110,7 +111,7 @@ static void refine_least_squares(const Problem *problem, double *coefficients) {
 
 // What is left of a coefficient that l1 holds at zero is only the width of the smoothing.
 static void zero_what_l1_removes(const Problem *problem, double *coefficients) {
-    const double *sizes = problem->core->terms.standard.sizes;
+    const double *sizes = problem->terms->standard.sizes;
     for (size_t j = problem->task.design->has_intercept; j < problem->coefficient_count; j++) {
         if (fabs(coefficients[j]) * sizes[j] < 1e-10 * sizes[problem->coefficient_count]) {
             coefficients[j] = 0;
@@ -126,10 +127,14 @@ static bool is_under_best(const Problem *problem, const double *theta) {
 
 bool quality_solve(const Problem *problem, const double *reached, const Job *job,
                    Solution *solution, GError **error) {
-    if (!problem->optimum) {
-        return fail(error, "%s", problem->core->no_optimum);
+    if (!problem_prepare_reference(problem, job, error)) {
+        return false;
     }
-    *solution = (Solution){problem->best, doubles_new(problem->dimension),
+    const Reference *reference = problem_known_reference(problem);
+    if (!reference->theta) {
+        return fail(error, "%s", reference->reason);
+    }
+    *solution = (Solution){reference->best, doubles_new(problem->dimension),
                            doubles_new(problem->coefficient_count)};
     double *coefficients = solution->coefficients;
     if (!problem->convex && is_under_best(problem, reached)) {
@@ -137,8 +142,8 @@ bool quality_solve(const Problem *problem, const double *reached, const Job *job
         solution->loss = optimum_below(problem, solution->theta, job);
         problem_to_coefficients(problem, solution->theta, coefficients);
     } else {
-        vector_copy(solution->theta, problem->optimum, problem->dimension);
-        vector_copy(coefficients, problem->core->best_coefficients, problem->coefficient_count);
+        vector_copy(solution->theta, reference->theta, problem->dimension);
+        vector_copy(coefficients, reference->coefficients, problem->coefficient_count);
     }
     if (problem->quadratic && !problem_is_penalised(problem)) {
         refine_least_squares(problem, coefficients);
@@ -154,10 +159,9 @@ void solution_clear(Solution *solution) {
 }
 
 bool quality_standard_errors(const Problem *problem, const Solution *solution, double *errors) {
-    const ProblemCore *core = problem->core;
-    const bool logistic = core->loss_code == LOSS_logistic;
-    if (problem->task.surface || core->optimum_is_loose || problem_is_penalised(problem) ||
-        !(logistic || core->loss_code <= LOSS_mse) || problem->rows <= problem->dimension) {
+    const bool logistic = problem->task.design && problem->task.design->class_names[0];
+    if (problem_known_reference(problem)->is_loose || problem_is_penalised(problem) ||
+        !(logistic || problem->loss_shape.square > 0) || problem->rows <= problem->dimension) {
         return false;
     }
     // The factor carries the loss's own curvature, so twice the mean loss serves both squares.
@@ -165,13 +169,13 @@ bool quality_standard_errors(const Problem *problem, const Solution *solution, d
     const double variance = logistic ? 1 / (double)problem->rows
                                      : 2 * mean_loss / (double)(problem->rows - problem->dimension);
     g_auto(Matrix) factor = curvature_factor(problem, solution->theta);
-    g_auto(Doubles) row = doubles_new(problem->dimension);
+    g_auto(Matrix) to_user = scale_map_matrix(&problem->coordinates.to_user);
     for (size_t j = 0; j < problem->coefficient_count; j++) {
         errors[j] = NAN;
     }
     for (size_t k = 0; k < problem->dimension; k++) {
         const size_t j = problem->coefficient_of[k];
-        vector_copy(row, matrix_row(&core->to_coefficients, j), problem->dimension);
+        double *row = matrix_row(&to_user, k);
         triangle_solve_transposed(&factor, problem->dimension, row);
         errors[j] = sqrt(variance) * vector_norm(row, problem->dimension);
     }

@@ -20,12 +20,12 @@ static void score_shifted(Evaluator *evaluator, Batch block, const double *predi
 static void smooth_block(Smoothing smoothing, Batch block, const double *predictions,
                          double *slopes, double *curvatures) {
     Evaluator *evaluator = smoothing.evaluator;
-    const bool exact = evaluator->problem->core->smooth_loss;
+    const bool exact = evaluator->problem->loss_shape.smooth;
     score_shifted(evaluator, block, predictions, exact ? 0 : -smoothing.width);
     vector_copy(slopes, evaluator->slopes, block.count);
     if (exact) {
         if (curvatures) {
-            evaluator->kernels->bend(evaluator, block, curvatures);
+            evaluator->kernels->second_derivative(evaluator, block, curvatures);
         }
         return;
     }
@@ -47,7 +47,7 @@ static void smooth_block(Smoothing smoothing, Batch block, const double *predict
 
 void smoothing_rows(Smoothing smoothing, const double *predictions, double *slopes,
                     double *curvatures) {
-    const Batch all = batch_of_all(&smoothing.evaluator->problem->core->training);
+    const Batch all = batch_of_all(&smoothing.evaluator->problem->training);
     for (size_t first = 0; first < all.count; first += PROGRAM_BLOCK) {
         smooth_block(smoothing, batch_part(all, first, PROGRAM_BLOCK), predictions + first,
                      slopes + first, curvatures ? curvatures + first : NULL);
@@ -76,7 +76,7 @@ typedef struct {
 static void sum_part(size_t part, void *data) {
     Search *search = data;
     Smoothing smoothing = search->smoothing;
-    const Batch all = batch_of_all(&smoothing.evaluator->problem->core->training);
+    const Batch all = batch_of_all(&smoothing.evaluator->problem->training);
     if (search->parts > 1) {
         smoothing.evaluator = smoothing.evaluator->parts[part];
     }

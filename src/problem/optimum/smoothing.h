@@ -2,6 +2,7 @@
 //
 // Each row's loss, and each l1 term, is averaged over `width` to either side. As the width shrinks
 // to nothing the minimum becomes the true one. A smooth loss is left exact.
+// Private to src/problem.
 #pragma once
 
 #include "problem/evaluate/evaluate.h"

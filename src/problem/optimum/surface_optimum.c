@@ -1,5 +1,5 @@
 #include "problem/evaluate/evaluate.h"
-#include "problem/optimum/optimum.h"
+#include "problem/optimum/direct.h"
 
 #include <float.h>
 #include <gsl/gsl_multimin.h>
@@ -40,10 +40,11 @@ double optimum_below_on_surface(const Problem *problem, double *theta) {
     return descend_from(evaluator, theta);
 }
 
-static void search_from_many_starts(Problem *problem, Evaluator *evaluator, double *lowest) {
+static void search_from_many_starts(const Problem *problem, Reference *reference,
+                                    Evaluator *evaluator, double *lowest) {
     const SurfaceKind *kind = problem->task.surface->kind;
     vector_copy(lowest, kind->start, 2);
-    problem->best = descend_from(evaluator, lowest);
+    reference->best = descend_from(evaluator, lowest);
     for (int i = 0; i < STARTS_ACROSS * STARTS_ACROSS; i++) {
         const int place[] = {i % STARTS_ACROSS, i / STARTS_ACROSS};
         double point[2];
@@ -52,28 +53,28 @@ static void search_from_many_starts(Problem *problem, Evaluator *evaluator, doub
                 kind->low[k] + (kind->high[k] - kind->low[k]) * (place[k] + 0.4) / STARTS_ACROSS;
         }
         const double height = descend_from(evaluator, point);
-        if (height < problem->best - 1e-12 * fabs(problem->best) - 1e-24) {
-            problem->best = height;
+        if (height < reference->best - 1e-12 * fabs(reference->best) - 1e-24) {
+            reference->best = height;
             vector_copy(lowest, point, 2);
         }
     }
 }
 
-void optimum_of_surface(Problem *problem) {
+void optimum_of_surface(const Problem *problem, Reference *reference) {
     const SurfaceKind *kind = problem->task.surface->kind;
     g_autoptr(Evaluator) evaluator = evaluator_new(problem);
     g_auto(Doubles) lowest = doubles_new(2);
-    problem->baseline = fabs(evaluate_training(evaluator, problem->start, NULL));
+    reference->baseline = fabs(evaluate_training(evaluator, problem->start, NULL));
     if (kind->minimum_count > 0) {
         vector_copy(lowest, kind->minima[0], 2);
-        problem->best = evaluate_training(evaluator, lowest, NULL);
+        reference->best = evaluate_training(evaluator, lowest, NULL);
     } else {
-        search_from_many_starts(problem, evaluator, lowest);
+        search_from_many_starts(problem, reference, evaluator, lowest);
     }
-    if (hypot(lowest[0], lowest[1]) > ESCAPED || fabs(problem->best) == DBL_MAX) {
-        problem->best = NAN;
-        problem->core->no_optimum = "this surface has no lowest point that could be found";
+    if (hypot(lowest[0], lowest[1]) > ESCAPED || fabs(reference->best) == DBL_MAX) {
+        reference->best = NAN;
+        reference->reason = "this surface has no lowest point that could be found";
         return;
     }
-    problem->core->best_coefficients = g_steal_pointer(&lowest);
+    reference->coefficients = g_steal_pointer(&lowest);
 }

@@ -1,5 +1,8 @@
 #include "problem/scale/dependence.h"
 
+#include "problem/build.h"
+#include "problem/scale/term_summary.h"
+
 #include <gsl/gsl_linalg.h>
 #include <math.h>
 
@@ -40,17 +43,21 @@ static bool is_dependent(const Matrix *factor, size_t column, const Matrix *kept
     return left_over < DEPENDENT_BELOW * (1 + vector_norm(mix, count));
 }
 
-static void fold_term(Problem *problem, size_t term, const double *mix) {
-    TermSummary *summary = &problem->core->terms;
+static void clear_left_out(void *data) {
+    free(((LeftOutTerm *)data)->shares);
+}
+
+static void leave_out(Problem *problem, size_t term, const double *mix) {
+    TermSummary *summary = problem->terms;
     const double *centres = summary->standard.centres, *sizes = summary->standard.sizes;
-    double constant = centres[term];
+    double *shares = doubles_new(problem->coefficient_count), constant = centres[term];
     for (size_t k = 0; k < problem->dimension && isfinite(sizes[term]); k++) {
         const size_t other = problem->coefficient_of[k];
-        const double share = mix[k] * sizes[term] / sizes[other];
-        matrix_row(&summary->fold, k)[term] = share;
-        constant -= share * centres[other];
+        shares[k] = mix[k] * sizes[term] / sizes[other];
+        constant -= shares[k] * centres[other];
     }
-    summary->fold.values[term] += constant;
+    shares[0] += constant;
+    g_array_append_val(summary->left_out, ((LeftOutTerm){term, shares}));
 }
 
 static void keep_column(Matrix *factor, size_t column, Matrix *kept, size_t place) {
@@ -82,8 +89,8 @@ static void note_left_out(Problem *problem, GPtrArray *names, const char *one, c
     if (names->len > MOST_NAMED) {
         g_string_append_printf(list, " and %u more", names->len - MOST_NAMED);
     }
-    problem_note(problem, "%s %s, so the fit goes on without %s", list->str,
-                 names->len == 1 ? one : many, names->len == 1 ? "it" : "them");
+    add_note(problem->notes, "%s %s, so the fit goes on without %s", list->str,
+             names->len == 1 ? one : many, names->len == 1 ? "it" : "them");
 }
 
 static void note_few_rows(Problem *problem, size_t terms) {
@@ -91,45 +98,54 @@ static void note_few_rows(Problem *problem, size_t terms) {
         (terms < problem->rows && problem->rows < 10)) {
         return;
     }
-    problem_note(problem,
-                 "%zu coefficients on %zu rows: the fit is %sunderdetermined, and a low loss "
-                 "proves little; `set l2 0.01` steadies it and `set holdout 0.2` tests it",
-                 terms, problem->rows, terms < problem->rows ? "nearly " : "");
+    add_note(problem->notes,
+             "%zu coefficients on %zu rows: the fit is %sunderdetermined, and a low loss "
+             "proves little; `set l2 0.01` steadies it and `set holdout 0.2` tests it",
+             terms, problem->rows, terms < problem->rows ? "nearly " : "");
 }
 
-bool dependence_resolve(Problem *problem, GError **error) {
-    TermSummary *summary = &problem->core->terms;
+// Returns how many terms are constant.
+static size_t choose_terms(Problem *problem) {
+    TermSummary *summary = problem->terms;
     const size_t count = problem->coefficient_count;
-    const bool is_formula = problem->core->kind == PROBLEM_FORMULA;
     g_auto(Matrix) factor = summary->factor;
     g_auto(Matrix) kept = matrix_new(count + 1, count + 1);
     g_auto(Doubles) mix = doubles_new(count);
     g_autoptr(GPtrArray) constant = g_ptr_array_new();
     g_autoptr(GPtrArray) dependent = g_ptr_array_new();
-    summary->fold = matrix_new(count, count);
+    summary->left_out = g_array_new(FALSE, FALSE, sizeof(LeftOutTerm));
+    g_array_set_clear_func(summary->left_out, clear_left_out);
     for (size_t j = 0; j < count; j++) {
         const bool is_constant = isinf(summary->standard.sizes[j]);
         const bool redundant =
             !summary->singular && is_dependent(&factor, j, &kept, problem->dimension, mix);
         // A penalty decides between dependent terms, and a formula's may part as it moves.
-        if (!is_formula && (is_constant || (redundant && !problem_is_penalised(problem)))) {
+        if (problem_is_linear(problem) &&
+            (is_constant || (redundant && !problem_is_penalised(problem)))) {
             g_ptr_array_add(is_constant ? constant : dependent, problem->task.design->names[j]);
-            fold_term(problem, j, mix);
+            leave_out(problem, j, mix);
             continue;
         }
         summary->singular |= redundant;
         keep_column(&factor, j, &kept, problem->dimension);
-        matrix_row(&summary->fold, problem->dimension)[j] = 1;
         problem->coefficient_of[problem->dimension++] = j;
     }
     keep_column(&factor, count, &kept, problem->dimension);
-    summary->fold.rows = problem->dimension;
     summary->factor = matrix_corner(&kept, problem->dimension + 1, problem->dimension + 1);
     tidy(&summary->factor, problem->task.design->has_intercept);
     note_left_out(problem, constant, "is constant", "are constant");
     note_left_out(problem, dependent, "is made up of the terms before it",
                   "are made up of the terms before them");
-    note_few_rows(problem, count - constant->len);
+    return constant->len;
+}
+
+bool dependence_resolve(Problem *problem, GError **error) {
+    const size_t count = problem->coefficient_count;
+    const bool has_factor = problem->terms->factor.values != NULL;
+    for (size_t j = 0; !has_factor && j < count; j++) {
+        problem->coefficient_of[problem->dimension++] = j;
+    }
+    note_few_rows(problem, count - (has_factor ? choose_terms(problem) : 0));
     return problem->dimension > 0 ||
            fail(error, "every term is zero in every row, so there is nothing to fit");
 }

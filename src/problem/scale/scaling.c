@@ -10,7 +10,7 @@ static const double RIDGE_ROOT = 1e-3;
 
 // The size at which a term's coefficient moves the prediction about as much as the target varies.
 static double standard_size(const Problem *problem, size_t j) {
-    const Frame *standard = &problem->core->terms.standard;
+    const Frame *standard = &problem->terms->standard;
     if (isfinite(standard->sizes[j])) {
         return standard->sizes[j];
     }
@@ -19,20 +19,20 @@ static double standard_size(const Problem *problem, size_t j) {
     return start && start[j] != 0 ? target_size / fabs(start[j]) : target_size;
 }
 
-static void choose_frame(Problem *problem, ScaleKind scale, Frame *frame) {
+static void choose_frame(const Problem *problem, ScaleKind scale, Frame *frame) {
     const Design *design = problem->task.design;
-    const TermSummary *summary = &problem->core->terms;
+    const TermSummary *summary = problem->terms;
     const size_t count = problem->coefficient_count;
-    if (scale == SCALE_DIVISOR && !design->predict) {
+    if (scale == SCALE_DIVISOR && design->degrees) {
         for (size_t j = 0; j < count; j++) {
             frame->sizes[j] = pow(problem->options.divisor, design->degrees[j]);
         }
     }
-    if (scale == SCALE_NONE || scale == SCALE_DIVISOR) {
+    if (!scale_is_measured(scale)) {
         return;
     }
     // A loss that is not one of the residual needs the target as it is.
-    const size_t scaled = problem->core->loss_degree > 0 ? count + 1 : count;
+    const size_t scaled = problem->loss_shape.degree > 0 ? count + 1 : count;
     for (size_t j = design->has_intercept; j < scaled; j++) {
         frame->centres[j] = summary->standard.centres[j];
         frame->sizes[j] = standard_size(problem, j);
@@ -45,153 +45,144 @@ static void choose_frame(Problem *problem, ScaleKind scale, Frame *frame) {
     }
 }
 
-double scaling_ridge(const Problem *problem) {
-    return problem->core->terms.singular || problem->core->kind == PROBLEM_FORMULA ? RIDGE_ROOT : 0;
-}
-
-static Matrix whitening_factor(const Problem *problem) {
-    const TermSummary *summary = &problem->core->terms;
-    Matrix factor = matrix_corner(&summary->factor, problem->dimension, problem->dimension);
-    if (scaling_ridge(problem) > 0) {
+static Matrix whitening_factor(const Problem *problem, double ridge) {
+    Matrix factor = matrix_corner(&problem->terms->factor, problem->dimension, problem->dimension);
+    if (ridge > 0) {
         g_auto(Matrix) identity = matrix_identity(problem->dimension);
-        triangle_absorb_scaled(&factor, &identity, RIDGE_ROOT);
+        triangle_absorb_scaled(&factor, &identity, ridge);
     }
     return factor;
 }
 
-// The matrix that takes coefficients of terms seen in one frame to those in another, times
-// `factor`. A NULL frame is the user's.
-static Matrix frame_change(const Problem *problem, const Frame *from, const Frame *to,
-                           double factor) {
-    Matrix change = matrix_new(problem->dimension, problem->dimension);
-    for (size_t k = 0; k < problem->dimension; k++) {
+// Takes coefficients of terms seen in one frame to those in another, times `factor`. A NULL frame
+// is the user's.
+static ScaleMap frame_change(const Problem *problem, const Frame *from, const Frame *to,
+                             double factor) {
+    const size_t dimension = problem->dimension;
+    ScaleMap map = {dimension, doubles_new(dimension),
+                    .first_row =
+                        problem->task.design->has_intercept ? doubles_new(dimension) : NULL};
+    for (size_t k = 0; k < dimension; k++) {
         const size_t j = problem->coefficient_of[k];
         const double from_size = from ? from->sizes[j] : 1;
         const double to_size = !to                   ? 1
                                : isinf(to->sizes[j]) ? standard_size(problem, j)
                                                      : to->sizes[j];
-        matrix_row(&change, k)[k] = factor * (to_size / from_size);
-        change.values[k] +=
-            factor * (((to ? to->centres[j] : 0) - (from ? from->centres[j] : 0)) / from_size);
+        const double shift = (to ? to->centres[j] : 0) - (from ? from->centres[j] : 0);
+        map.diagonal[k] = factor * (to_size / from_size);
+        if (map.first_row) {
+            map.first_row[k] = k == 0 ? map.diagonal[0] : factor * (shift / from_size);
+        }
     }
-    return change;
+    return map;
 }
 
 // The same from theta, so with any whitening.
-static Matrix from_theta(const Problem *problem, const Frame *to) {
-    const ProblemCore *core = problem->core;
-    Matrix change = frame_change(problem, &core->frame, to, core->target_size);
-    if (core->mixing.values) {
-        g_auto(Matrix) unmixed = change;
-        return matrix_product(&unmixed, &core->mixing);
+static ScaleMap from_theta(const Problem *problem, const Coordinates *coordinates,
+                           const Frame *to) {
+    ScaleMap map = frame_change(problem, &coordinates->frame, to, coordinates->target_size);
+    if (coordinates->mixing.values) {
+        g_auto(Matrix) unmixed = scale_map_matrix(&map);
+        map.dense = matrix_product(&unmixed, &coordinates->mixing);
     }
-    return change;
+    return map;
 }
 
-static void publish_coordinates(Problem *problem) {
-    const ProblemCore *core = problem->core;
-    const size_t count = problem->coefficient_count, dimension = problem->dimension;
-    problem->coordinates.offset = doubles_new(count);
-    problem->coordinates.offset[0] = core->target_centre;
-    problem->coordinates.matrix = doubles_new(count * dimension);
-    for (size_t j = 0; j < count; j++) {
-        vector_copy(problem->coordinates.matrix + j * dimension,
-                    matrix_row(&core->to_coefficients, j), dimension);
+static void leave_out_intercept(ScaleMap *map) {
+    map->diagonal[0] = 0;
+    g_clear_pointer(&map->first_row, free);
+    if (map->dense.values) {
+        vector_zero(map->dense.values, map->dense.columns);
     }
 }
 
-static void make_conversions(Problem *problem, const Matrix *whitening) {
-    ProblemCore *core = problem->core;
-    g_auto(Matrix) to_user = from_theta(problem, NULL);
-    core->to_coefficients = matrix_new(problem->coefficient_count, problem->dimension);
-    for (size_t k = 0; k < problem->dimension; k++) {
-        vector_copy(matrix_row(&core->to_coefficients, problem->coefficient_of[k]),
-                    matrix_row(&to_user, k), problem->dimension);
-    }
-    g_auto(Matrix) from_user = frame_change(problem, NULL, &core->frame, 1 / core->target_size);
-    core->to_theta = matrix_product(&from_user, &core->terms.fold);
-    if (whitening->values) {
-        g_auto(Matrix) unmixed = core->to_theta;
-        core->to_theta = matrix_product(whitening, &unmixed);
-    }
-    publish_coordinates(problem);
-}
-
-static void make_gram_and_penalty(Problem *problem) {
-    ProblemCore *core = problem->core;
-    const size_t dimension = problem->dimension;
-    g_auto(Matrix) factor = matrix_corner(&core->terms.factor, dimension, dimension);
-    core->penalised = from_theta(problem, &core->terms.standard);
-    core->gram = matrix_product(&factor, &core->penalised);
-    if (problem->task.design->has_intercept) {
-        vector_zero(core->penalised.values, dimension);
-    }
-    if (!core->mixing.values) {
-        core->penalised_diagonal = doubles_new(dimension);
-        for (size_t k = 0; k < dimension; k++) {
-            core->penalised_diagonal[k] = matrix_row(&core->penalised, k)[k];
-        }
-    }
-}
-
-void scaling_choose(Problem *problem, ScaleKind scale) {
-    ProblemCore *core = problem->core;
-    scaling_clear(problem);
-    core->frame = frame_new(problem->coefficient_count);
-    choose_frame(problem, scale, &core->frame);
-    core->target_centre = core->frame.centres[problem->coefficient_count];
-    core->target_size = core->frame.sizes[problem->coefficient_count];
-    core->loss_unit = pow(core->target_size, core->loss_degree);
-    g_auto(Matrix) whitening = {0};
+Coordinates scaling_coordinates(const Problem *problem, ScaleKind scale) {
+    const size_t target = problem->coefficient_count;
+    Coordinates made = {.frame = frame_new(target), .standard = problem->terms->standard};
+    choose_frame(problem, scale, &made.frame);
+    made.target_centre = made.frame.centres[target];
+    made.target_size = made.frame.sizes[target];
+    made.loss_unit = pow(made.target_size, problem->loss_shape.degree);
+    made.from_user = frame_change(problem, NULL, &made.frame, 1 / made.target_size);
     if (scale == SCALE_WHITEN) {
-        whitening = whitening_factor(problem);
-        core->mixing = triangle_inverse(&whitening);
+        made.ridge = problem->terms->singular || !problem_is_linear(problem) ? RIDGE_ROOT : 0;
+        g_auto(Matrix) whitening = whitening_factor(problem, made.ridge);
+        g_auto(Matrix) unmixed = scale_map_matrix(&made.from_user);
+        made.mixing = triangle_inverse(&whitening);
+        made.from_user.dense = matrix_product(&whitening, &unmixed);
     }
-    make_conversions(problem, &whitening);
-    make_gram_and_penalty(problem);
+    made.to_user = from_theta(problem, &made, NULL);
+    made.to_standard = from_theta(problem, &made, &made.standard);
+    made.penalised = from_theta(problem, &made, &made.standard);
+    if (problem->task.design->has_intercept) {
+        leave_out_intercept(&made.penalised);
+    }
+    return made;
 }
 
-void scaling_identity(Problem *problem) {
-    ProblemCore *core = problem->core;
-    core->target_size = core->loss_unit = 1;
-    core->to_coefficients = matrix_identity(problem->dimension);
-    core->to_theta = matrix_identity(problem->dimension);
-    core->gram = matrix_identity(problem->dimension);
-    publish_coordinates(problem);
+Coordinates scaling_identity(size_t dimension) {
+    Coordinates made = {.target_size = 1,
+                        .loss_unit = 1,
+                        .to_user = {dimension, .diagonal = doubles_new(dimension)},
+                        .from_user = {dimension, .diagonal = doubles_new(dimension)}};
+    for (size_t k = 0; k < dimension; k++) {
+        made.to_user.diagonal[k] = made.from_user.diagonal[k] = 1;
+    }
+    return made;
 }
 
-void scaling_clear(Problem *problem) {
-    ProblemCore *core = problem->core;
-    frame_clear(&core->frame);
-    matrix_clear(&core->mixing);
-    matrix_clear(&core->to_coefficients);
-    matrix_clear(&core->to_theta);
-    matrix_clear(&core->penalised);
-    matrix_clear(&core->gram);
-    g_clear_pointer(&core->penalised_diagonal, free);
-    g_clear_pointer(&problem->coordinates.offset, free);
-    g_clear_pointer(&problem->coordinates.matrix, free);
+void problem_to_coefficients(const Problem *problem, const double *theta, double *coefficients) {
+    scale_map_apply(&problem->coordinates.to_user, theta, coefficients);
+    // From the last to the first, each moves up past the terms that are left out.
+    for (size_t j = problem->coefficient_count, k = problem->dimension; j-- > k;) {
+        coefficients[j] = k > 0 && problem->coefficient_of[k - 1] == j ? coefficients[--k] : 0;
+    }
+    coefficients[0] += problem->coordinates.target_centre;
+}
+
+void problem_to_theta(const Problem *problem, const double *coefficients, double *theta) {
+    double in_use[MOST_TERMS + 1] = {0};
+    for (size_t k = 0; k < problem->dimension; k++) {
+        in_use[k] = coefficients[problem->coefficient_of[k]];
+    }
+    in_use[0] -= problem->coordinates.target_centre;
+    const GArray *left_out = problem->terms->left_out;
+    for (guint i = 0; left_out && i < left_out->len; i++) {
+        const LeftOutTerm *term = &g_array_index(left_out, LeftOutTerm, i);
+        vector_add(in_use, coefficients[term->coefficient], term->shares, problem->dimension);
+    }
+    scale_map_apply(&problem->coordinates.from_user, in_use, theta);
+}
+
+Matrix scaling_gram(const Problem *problem) {
+    Matrix gram = matrix_new(problem->dimension, problem->dimension);
+    for (size_t k = 0; k < gram.rows; k++) {
+        scale_map_backward(&problem->coordinates.to_standard,
+                           matrix_row(&problem->terms->factor, k), matrix_row(&gram, k));
+    }
+    return gram;
 }
 
 // The gram factor with a last column for the target.
 static Matrix target_triangle(const Problem *problem) {
-    const ProblemCore *core = problem->core;
-    const TermSummary *summary = &core->terms;
+    const TermSummary *summary = problem->terms;
     const size_t dimension = problem->dimension, target = problem->coefficient_count;
-    Matrix triangle = matrix_corner(&core->gram, dimension + 1, dimension + 1);
+    g_auto(Matrix) gram = scaling_gram(problem);
+    Matrix triangle = matrix_corner(&gram, dimension + 1, dimension + 1);
     for (size_t k = 0; k <= dimension; k++) {
         matrix_row(&triangle, k)[dimension] =
             summary->standard.sizes[target] * matrix_row(&summary->factor, k)[dimension];
     }
-    triangle.values[dimension] +=
-        summary->factor.values[0] * (summary->standard.centres[target] - core->target_centre);
+    triangle.values[dimension] += summary->factor.values[0] * (summary->standard.centres[target] -
+                                                               problem->coordinates.target_centre);
     return triangle;
 }
 
 void scaling_least_squares(const Problem *problem, double l2, double *theta) {
     g_auto(Matrix) triangle = target_triangle(problem);
     if (l2 > 0) {
-        triangle_absorb_scaled(&triangle, &problem->core->penalised, sqrt(l2));
+        g_auto(Matrix) penalised = scale_map_matrix(&problem->coordinates.penalised);
+        triangle_absorb_scaled(&triangle, &penalised, sqrt(l2));
     }
     for (size_t k = 0; k < problem->dimension; k++) {
         theta[k] = matrix_row(&triangle, k)[problem->dimension];
@@ -201,5 +192,5 @@ void scaling_least_squares(const Problem *problem, double l2, double *theta) {
 
 Quadratic scaling_quadratic(const Problem *problem) {
     g_auto(Matrix) triangle = target_triangle(problem);
-    return quadratic_new(&triangle, problem->core->loss_code == LOSS_mse ? 1 : 0.5);
+    return quadratic_new(&triangle, problem->loss_shape.square);
 }

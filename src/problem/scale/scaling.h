@@ -1,15 +1,15 @@
+// Coordinates from the summary of a problem's terms. Private to src/problem.
 #pragma once
 
-#include "problem/core.h"
+#include "problem/problem.h"
 
-// Sets the optimizer's coordinates, and all in the core that depends on them but the rows.
-void scaling_choose(Problem *problem, ScaleKind scale);
-
+Coordinates scaling_coordinates(const Problem *problem, ScaleKind scale);
 // For a surface, theta is the coefficients.
-void scaling_identity(Problem *problem);
-// What whitening adds to the diagonal of the terms' factor.
-double scaling_ridge(const Problem *problem);
-void scaling_clear(Problem *problem);
+Coordinates scaling_identity(size_t dimension);
+
+// The next three are for linear models.
+// R, with R'R the mean outer product of a row's terms.
+Matrix scaling_gram(const Problem *problem);
 
 // Where the least squares lie, under an l2 that is given in the units of a mean of half squares.
 void scaling_least_squares(const Problem *problem, double l2, double *theta);

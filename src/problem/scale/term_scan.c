@@ -11,44 +11,12 @@ size_t term_scan_parts(const Design *design) {
     return CLAMP(MIN(by_work, by_memory), 1, SCAN_PARTS);
 }
 
-// Gives a formula's derivatives in place of its inputs.
-typedef struct {
-    Machine *machine;
-    Matrix values;
-    const double **inputs;
-    double **outputs;
-} Differentiator;
-
-static void differentiator_init(Differentiator *self, const Design *design) {
-    const size_t count = design->coefficient_count;
-    self->machine = machine_new(design->predict_gradient);
-    self->values = matrix_new(count + 1, PROGRAM_BLOCK);
-    self->inputs = g_new(const double *, count + design->input_count);
-    self->outputs = g_new(double *, count + 1);
-    for (size_t j = 0; j <= count; j++) {
-        self->outputs[j] = matrix_row(&self->values, j);
-    }
-    for (size_t j = 0; j < count; j++) {
-        self->inputs[j] = &design->start[j];
-    }
-}
-
-static void differentiator_clear(Differentiator *self) {
-    g_clear_pointer(&self->machine, machine_free);
-    matrix_clear(&self->values);
-    g_free(self->inputs);
-    g_free(self->outputs);
-}
-
-static const double *const *terms_of(Differentiator *self, const Design *design, DesignBlock rows) {
-    if (!self->machine) {
+static const double *const *terms_of(ModelPass *model, const Design *design, DesignBlock rows) {
+    if (design->hypothesis.kind->linear) {
         return rows.inputs;
     }
-    for (size_t k = 0; k < design->input_count; k++) {
-        self->inputs[design->coefficient_count + k] = rows.inputs[k];
-    }
-    machine_run(self->machine, self->inputs, self->outputs, rows.count);
-    return (const double *const *)self->outputs + 1;
+    model_predict(model, design->start, rows.inputs, rows.count, (double[PROGRAM_BLOCK]){0}, true);
+    return model->derivatives;
 }
 
 static bool is_wanted(const TermScan *scan, size_t row) {
@@ -87,16 +55,13 @@ static void scan_part(size_t part, void *data) {
     const Design *design = scan->design;
     g_autoptr(DesignReader) reader = design_reader_new(design);
     g_auto(Matrix) block = matrix_new(PROGRAM_BLOCK, design->coefficient_count + 1);
-    Differentiator differentiator = {0};
-    if (design->predict) {
-        differentiator_init(&differentiator, design);
-    }
+    g_auto(ModelPass) model = model_pass_new(&design->hypothesis);
     size_t position = pass->positions[part];
     const size_t end = MIN(design->rows, (part + 1) * pass->part_rows);
     for (size_t first = part * pass->part_rows; first < end && !job_cancelled(pass->job);
          first += PROGRAM_BLOCK) {
         const DesignBlock rows = design_read(reader, first);
-        fill_block(scan, first, rows, terms_of(&differentiator, design, rows), &block);
+        fill_block(scan, first, rows, terms_of(&model, design, rows), &block);
         if (block.rows > 0) {
             scan->visit(part, position, &block, scan->data);
             position += block.rows;
@@ -105,7 +70,6 @@ static void scan_part(size_t part, void *data) {
             job_progress(pass->job, "preparing the terms", (double)first / (double)design->rows);
         }
     }
-    differentiator_clear(&differentiator);
 }
 
 bool term_scan(const TermScan *scan, const Job *job, GError **error) {

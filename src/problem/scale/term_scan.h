@@ -1,7 +1,8 @@
 // Passes over a design's terms, a block of rows at a time, without keeping them.
+// Private to src/problem.
 #pragma once
 
-#include "problem/core.h"
+#include "problem/problem.h"
 
 enum { SCAN_PARTS = 16 };
 

@@ -7,19 +7,6 @@
 #include <float.h>
 #include <math.h>
 
-Frame frame_new(size_t coefficient_count) {
-    Frame frame = {doubles_new(coefficient_count + 1), doubles_new(coefficient_count + 1)};
-    for (size_t j = 0; j <= coefficient_count; j++) {
-        frame.sizes[j] = 1;
-    }
-    return frame;
-}
-
-void frame_clear(Frame *frame) {
-    g_clear_pointer(&frame->centres, free);
-    g_clear_pointer(&frame->sizes, free);
-}
-
 typedef struct {
     double count, mean, low, high;
     double deviation; // the root of the sum of squares about the mean, which cannot overflow
@@ -69,12 +56,13 @@ static void add_moments(size_t part, G_GNUC_UNUSED size_t position, Matrix *bloc
 
 static bool standardise(Problem *problem, const Moments *moments, size_t j, GError **error) {
     const Design *design = problem->task.design;
-    TermSummary *summary = &problem->core->terms;
+    TermSummary *summary = problem->terms;
     const double spread = moments->deviation / sqrt(moments->count);
     const bool is_target = j == design->coefficient_count;
     // The target's squares must be doubles too, down to those of a nearly exact fit.
     const double reach = hypot(moments->mean, spread), limit = is_target ? 1e130 : 1e280;
-    if (!(reach < limit) || (reach > 0 && reach < 1 / limit && (is_target || !design->predict))) {
+    if (!(reach < limit) ||
+        (reach > 0 && reach < 1 / limit && (is_target || problem_is_linear(problem)))) {
         return fail(error, "%s is too %s to fit, at about %s; give it in other units",
                     is_target ? design->target_name : design->names[j],
                     reach < 1 ? "small" : "large", number_brief(reach, 2).text);
@@ -96,7 +84,7 @@ static bool find_moments(Problem *problem, const Job *job, GError **error) {
     const Design *design = problem->task.design;
     const size_t columns = design->coefficient_count + 1, parts = term_scan_parts(design);
     g_autofree Moments *moments = g_new0(Moments, parts * columns);
-    const TermScan scan = {design, problem->core->held_out, false, NULL, add_moments, moments};
+    const TermScan scan = {design, problem->held_out, false, NULL, add_moments, moments};
     if (!term_scan(&scan, job, error)) {
         return false;
     }
@@ -117,14 +105,14 @@ static void add_to_factor(size_t part, G_GNUC_UNUSED size_t position, Matrix *bl
 
 static bool find_factor(Problem *problem, const Job *job, GError **error) {
     const Design *design = problem->task.design;
-    TermSummary *summary = &problem->core->terms;
+    TermSummary *summary = problem->terms;
     const size_t columns = design->coefficient_count + 1, parts = term_scan_parts(design);
     Matrix factors[SCAN_PARTS] = {0};
     for (size_t part = 0; part < parts; part++) {
         factors[part] = matrix_new(columns, columns);
     }
-    const TermScan scan = {
-        design, problem->core->held_out, false, &summary->standard, add_to_factor, factors};
+    const TermScan scan = {design, problem->held_out, false, &summary->standard, add_to_factor,
+                           factors};
     const bool done = term_scan(&scan, job, error);
     summary->factor = triangles_join(factors, parts);
     matrix_scale(&summary->factor, 1 / sqrt((double)problem->rows));
@@ -132,19 +120,22 @@ static bool find_factor(Problem *problem, const Job *job, GError **error) {
 }
 
 bool term_summary_make(Problem *problem, const Job *job, GError **error) {
-    TermSummary *summary = &problem->core->terms;
+    TermSummary *summary = problem->terms;
     const size_t count = problem->coefficient_count;
     summary->standard = frame_new(count);
     summary->low = doubles_new(count + 1);
     summary->high = doubles_new(count + 1);
-    return find_moments(problem, job, error) && find_factor(problem, job, error) &&
+    const bool needs_factor = problem_is_linear(problem) || problem->options.scale == SCALE_WHITEN;
+    return find_moments(problem, job, error) &&
+           (!needs_factor || find_factor(problem, job, error)) &&
            dependence_resolve(problem, error);
 }
 
-void term_summary_clear(TermSummary *summary) {
+void term_summary_free(TermSummary *summary) {
     frame_clear(&summary->standard);
     free(summary->low);
     free(summary->high);
     matrix_clear(&summary->factor);
-    matrix_clear(&summary->fold);
+    g_clear_pointer(&summary->left_out, g_array_unref);
+    g_free(summary);
 }

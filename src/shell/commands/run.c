@@ -66,13 +66,13 @@ static ExitStatus ending_of(Racers racers, const Movement *movement) {
 static bool took_one_leap(const Racer *racer) {
     const RunStatus status = run_glance(racer->run);
     return status.state == RUN_CONVERGED && status.step == 1 && racer->design &&
-           racer->problem->options.scale < SCALE_NONE;
+           scale_is_measured(racer->problem->options.scale);
 }
 
 static void finish(Session *session, const Movement *movement) {
     const Racers racers = racers_addressed(session);
     for (size_t i = 0; i < racers.count && movement->until == UNTIL_ENDED; i++) {
-        if (!racers.at[i].stopped && run_status(racers.at[i].run).state < RUN_CONVERGED) {
+        if (!racers.at[i].stopped && !run_state_is_end(run_status(racers.at[i].run).state)) {
             run_give_up(racers.at[i].run);
         }
     }

@@ -2,7 +2,7 @@
 
 #include "base/number.h"
 #include "firmware/fields.h"
-#include "problem/core.h"
+#include "problem/problem.h"
 #include "shell/exports/export.h"
 #include "shell/report/result.h"
 #include "shell/session/racers.h"
@@ -37,7 +37,7 @@ static bool check_settings(const Settings *settings, GError **error) {
 
 // Value `j` is a term or, past the last, the target.
 static bool check_fits_float(const Problem *problem, size_t j, const char *name, GError **error) {
-    const Frame *standard = &problem->core->terms.standard;
+    const Frame *standard = &problem->coordinates.standard;
     const double centre = fabs(standard->centres[j]), size = standard->sizes[j];
     if (isfinite(size) && centre > LARGEST_OFFSET * size) {
         return fail(error,
@@ -64,7 +64,7 @@ static bool check_problem(const Problem *problem, GError **error) {
             return false;
         }
     }
-    if (problem->core->loss_unit < FLT_MIN) {
+    if (problem->coordinates.loss_unit < FLT_MIN) {
         return fail(error,
                     "cannot export the loss as C: it is too small for a float; give %s "
                     "other units",

@@ -50,7 +50,7 @@ void standing_add_quality(json_t *result, const Problem *problem, const double *
 static json_t *standing_of(Run *run, bool running) {
     const RunStatus status = run_status(run);
     const Problem *problem = run_problem(run);
-    const bool moving = running && status.state < RUN_CONVERGED;
+    const bool moving = running && !run_state_is_end(status.state);
     json_t *object = json_object();
     result_set_text(object, "state", run_state_name(moving ? RUN_RUNNING : status.state));
     result_set_text(object, "optimizer", settings_optimizer(run_settings(run))->name);
@@ -61,7 +61,7 @@ static json_t *standing_of(Run *run, bool running) {
     result_set_number(object, "lr", status.rate);
     result_set_number(object, "loss", status.loss);
     result_set_number(object, "best", status.best);
-    result_set_number(object, "perfect", run_problem(run)->perfect);
+    result_set_number(object, "perfect", problem_known_reference(problem)->perfect);
     result_set_number(object, "excess", status.excess);
     result_set_number(object, "holdout_loss", status.holdout_loss);
     g_autofree double *coefficients = run_coefficients(run);
@@ -243,7 +243,7 @@ void standing_report_result(Session *session, json_t *result) {
     const Racers racers = racers_addressed(session);
     g_autoptr(GString) advice = g_string_new(NULL);
     for (size_t i = 0; i < racers.count; i++) {
-        if (run_status(racers.at[i].run).state > RUN_CONVERGED) {
+        if (run_state_is_bad_end(run_status(racers.at[i].run).state)) {
             json_t *given = advice_on(session, racers.at[i].run);
             // On the screen, more would push the standings out of sight.
             if (advice->len == 0 || !session_has_screen(session)) {

@@ -47,7 +47,7 @@ static double number_in_force(Run *run, SettingKey key, bool restart) {
         return NAN;
     }
     if (key == SETTING_LR) {
-        return restart ? rate_as_set(run) : run_rate(run);
+        return restart ? rate_as_set(run) : run_full_rate(run);
     }
     if (!isnan(settings_number(run_settings(run), key))) {
         return NAN;

@@ -42,6 +42,7 @@ static bool begin_run(Feed *feed, Session *session, GError **error) {
         session_note(session, "model %s", design->text);
     }
     session_note_once(session, problem->notes);
+    session_note_once(session, problem_known_reference(problem)->notes);
     if (problem->holdout_rows > 0) {
         session_note(session,
                      "a stream holds no rows out; each is scored before it is learned from");

@@ -47,6 +47,7 @@ bool racer_prepare_problem(Session *session, Racer *racer, Racers others, GError
     racer->problem = problem;
     session_note_once(session, task.design ? task.design->notes : NULL);
     session_note_once(session, problem->notes);
+    session_note_once(session, problem_known_reference(problem)->notes);
     return true;
 }
 
@@ -171,7 +172,7 @@ bool racers_can_repeat(Session *session, GError **error) {
 bool racers_have_ended(Session *session) {
     const Racers all = racers_all(session);
     for (size_t i = 0; i < all.count; i++) {
-        if (!all.at[i].run || run_status(all.at[i].run).state < RUN_CONVERGED) {
+        if (!all.at[i].run || !run_state_is_end(run_status(all.at[i].run).state)) {
             return false;
         }
     }

@@ -1,4 +1,4 @@
-#include "optim/lbfgs.h"
+#include "optim/methods/lbfgs.h"
 
 #include <math.h>
 

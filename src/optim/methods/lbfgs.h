@@ -1,4 +1,4 @@
-// The `auto` optimizer: limited-memory BFGS with a line search.
+// Limited-memory BFGS with a line search. Private to src/optim.
 #pragma once
 
 #include "linalg/matrix.h"
