@@ -39,6 +39,7 @@ include src/problem/local.mk
 include src/optim/local.mk
 include src/run/local.mk
 include src/advice/local.mk
+include src/sets/local.mk
 include src/tune/local.mk
 include src/firmware/local.mk
 include src/plot/local.mk

@@ -51,6 +51,7 @@ libravine_a_SOURCES += \
 	src/shell/session/change.c src/shell/session/change.h \
 	src/shell/session/display.c src/shell/session/display.h \
 	src/shell/session/feed.c src/shell/session/feed.h \
+	src/shell/session/many_sets.c src/shell/session/many_sets.h \
 	src/shell/session/pace.c src/shell/session/pace.h \
 	src/shell/session/prediction.c src/shell/session/prediction.h \
 	src/shell/session/race_clock.c src/shell/session/race_clock.h \

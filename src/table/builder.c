@@ -18,6 +18,9 @@ void builder_init(Builder *builder, const Dialect *dialect, const char *path) {
                          .stored = stored_table_new(path, dialect->width),
                          .levels = g_new0(Levels, dialect->width)};
     builder->stored->guessed_names = dialect->guessed_names;
+    for (size_t j = 0; j < dialect->width; j++) {
+        builder->stored->table.columns[j].name = g_strdup(dialect->names[j]);
+    }
 }
 
 void builder_clear(Builder *builder) {
@@ -220,7 +223,7 @@ static void tidy_columns(Table *table, const Dialect *dialect) {
             column_clear(column);
             continue;
         }
-        const char *name = column->name = g_strdup(dialect->names[j]);
+        const char *name = column->name;
         column->unit = dialect->styles[j].unit[0] ? g_strdup(dialect->styles[j].unit) : NULL;
         column->is_index =
             kept == 0 &&

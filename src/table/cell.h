@@ -11,6 +11,7 @@ typedef struct {
     bool grouped;            // 1,234 is known to be thousands (1.234 under a decimal comma)
     char unit[LONGEST_UNIT]; // beside every number
     bool is_text;            // its cells are kept as they are written
+    bool is_label;           // and it stays text, even if they all look like numbers
 } CellStyle;
 
 // Empty, or a marker that means so even among words.

@@ -71,6 +71,8 @@ static void settle_numbers(Table *table, size_t index, const Levels *levels,
         if (kind == CELL_WORD && !column->fault) {
             column->fault = describe_stray(table, i, word, dialect->names[index], &style, dialect);
         }
+        // A stray word stays marked, so that a slice can tell whether it has any.
+        column->values[i] = kind == CELL_WORD ? word_cell(level) : column->values[i];
     }
 }
 
@@ -102,7 +104,7 @@ bool column_settle(Table *table, size_t index, Levels *levels, const Dialect *di
     if (levels->count == 0) {
         return true;
     }
-    if (!is_mostly_numbers(column, table->rows, levels)) {
+    if (dialect->styles[index].is_label || !is_mostly_numbers(column, table->rows, levels)) {
         return settle_text(column, table->rows, levels);
     }
     settle_numbers(table, index, levels, dialect);

@@ -220,6 +220,16 @@ static void doubt_last_number(Reader *reader, const Table *table) {
         column->name, number_exact(column->values[last]).text, table_line(table, last));
 }
 
+static bool keep_labels(Reader *reader, const char *name, GError **error) {
+    const Table *table = &reader->builder.stored->table;
+    const Column *column = table_require(table, name, error);
+    if (column) {
+        CellStyle *style = &reader->dialect.styles[column - table->columns];
+        style->is_text = style->is_label = true;
+    }
+    return column != NULL;
+}
+
 Table *table_read(const char *path, const TableOptions *options, const Job *job, GError **error) {
     const TableOptions defaults = {0};
     options = options ? options : &defaults;
@@ -231,7 +241,8 @@ Table *table_read(const char *path, const TableOptions *options, const Job *job,
         return NULL;
     }
     builder_init(&reader.builder, &reader.dialect, path);
-    if (!read_rows(&reader, error)) {
+    if ((options->labels && !keep_labels(&reader, options->labels, error)) ||
+        !read_rows(&reader, error)) {
         return NULL;
     }
     if (reader.builder.stored->table.rows == 0) {

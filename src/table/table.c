@@ -1,3 +1,5 @@
+#include "base/parallel.h"
+#include "table/rows.h"
 #include "table/storage.h"
 
 #include <math.h>
@@ -24,9 +26,16 @@ void column_clear(Column *column) {
 static void clear_table(void *data) {
     StoredTable *stored = data;
     Table *table = &stored->table;
-    for (size_t j = 0; j < table->column_count && !stored->whole; j++) {
-        column_clear(&table->columns[j]);
+    for (Column *column = table->columns; column < table->columns + table->column_count; column++) {
+        if (stored->whole) {
+            g_free(stored->gathered ? column->values : NULL);
+            g_free(column->fault);
+        } else {
+            column_clear(column);
+        }
     }
+    g_free(stored->numbers);
+    g_free(stored->gathered);
     g_clear_pointer(&stored->whole, table_unref);
     g_free(table->columns);
     g_free(table->path);
@@ -43,22 +52,79 @@ void table_unref(Table *table) {
     g_atomic_rc_box_release_full(table, clear_table);
 }
 
-Table *table_slice(Table *table, size_t first, size_t count) {
-    StoredTable *slice = stored_table_new(table->path, table->column_count);
-    slice->whole = table_ref(table);
-    slice->first_row = first;
-    slice->guessed_names = ((const StoredTable *)table)->guessed_names;
-    slice->table.rows = count;
-    for (size_t j = 0; j < table->column_count; j++) {
-        Column *column = &slice->table.columns[j];
-        *column = table->columns[j];
-        column->values += first;
-        column->missing = 0;
-        for (size_t i = 0; i < count && table->columns[j].missing > 0; i++) {
-            column->missing += isnan(column->values[i]) ? 1 : 0;
+// Its columns are the whole's, and have yet to be given their own values.
+static StoredTable *part_new(Table *whole, size_t rows) {
+    StoredTable *part = stored_table_new(whole->path, whole->column_count);
+    part->whole = table_ref(whole);
+    part->guessed_names = ((const StoredTable *)whole)->guessed_names;
+    part->table.rows = rows;
+    memcpy(part->table.columns, whole->columns, whole->column_count * sizeof(Column));
+    return part;
+}
+
+// The whole's fault tells of its first stray word, which may not be among these rows.
+static char *fault_at(const Table *part, const Column *column, size_t row, const char *of_whole) {
+    g_autofree char *place = g_strdup_printf("line %zu:", table_line(part, row));
+    return g_str_has_prefix(of_whole, place)
+               ? g_strdup(of_whole)
+               : g_strdup_printf("%s the cell in column %s is not a number; correct it, or write "
+                                 "NA for a missing value",
+                                 place, column->name);
+}
+
+static void find_gaps(const Table *part, Column *column) {
+    const char *fault = g_steal_pointer(&column->fault);
+    const size_t rows = fault || column->missing > 0 ? part->rows : 0;
+    column->missing = 0;
+    for (size_t row = 0; row < rows; row++) {
+        if (!fault || !cell_holds_word(column->values[row], &(uint64_t){0})) {
+            column->missing += isnan(column->values[row]) ? 1 : 0;
+        } else if (!column->fault) {
+            column->fault = fault_at(part, column, row, fault);
         }
     }
+}
+
+Table *table_slice(Table *table, size_t first, size_t count) {
+    StoredTable *slice = part_new(table, count);
+    slice->first_row = first;
+    for (size_t j = 0; j < table->column_count; j++) {
+        slice->table.columns[j].values += first;
+        find_gaps(&slice->table, &slice->table.columns[j]);
+    }
     return &slice->table;
+}
+
+void slice_read_as_numbers(Table *slice, size_t column) {
+    Column *labels = &slice->columns[column];
+    double *numbers = ((StoredTable *)slice)->numbers = g_new(double, slice->rows);
+    for (size_t row = 0; row < slice->rows; row++) {
+        const double level = labels->values[row];
+        numbers[row] = row > 0 && level == labels->values[row - 1] ? numbers[row - 1]
+                       : isnan(level)                              ? NAN
+                                      : g_ascii_strtod(labels->levels[(size_t)level], NULL);
+    }
+    labels->values = numbers;
+    labels->levels = NULL;
+    labels->level_count = 0;
+}
+
+static void gather_column(size_t index, void *data) {
+    const StoredTable *part = data;
+    Column *column = &part->table.columns[index];
+    double *values = g_new(double, part->table.rows);
+    for (size_t row = 0; row < part->table.rows; row++) {
+        values[row] = column->values[part->gathered[row]];
+    }
+    column->values = values;
+    find_gaps(&part->table, column);
+}
+
+Table *table_gather(Table *table, size_t *rows, size_t count) {
+    StoredTable *part = part_new(table, count);
+    part->gathered = rows;
+    parallel_for(table->column_count, gather_column, part);
+    return &part->table;
 }
 
 // Without letter case, spacing or differences of Unicode form.
@@ -101,10 +167,24 @@ const Column *table_find(const Table *table, const char *name) {
     return found;
 }
 
+const Column *table_require(const Table *table, const char *name, GError **error) {
+    const Column *column = table_find(table, name);
+    if (!column) {
+        g_autofree const char **names = g_new0(const char *, table->column_count + 1);
+        for (size_t j = 0; j < table->column_count; j++) {
+            names[j] = table->columns[j].name;
+        }
+        (void)fail_unknown(error, "column", name, names);
+        g_prefix_error(error, "%s: ", table->path);
+    }
+    return column;
+}
+
 size_t table_line(const Table *table, size_t row) {
     const StoredTable *stored = (const StoredTable *)table;
     if (stored->whole) {
-        return table_line(stored->whole, stored->first_row + row);
+        return table_line(stored->whole,
+                          stored->gathered ? stored->gathered[row] : stored->first_row + row);
     }
     size_t low = 0, high = stored->mark_count;
     while (high - low > 1) {

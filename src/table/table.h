@@ -33,6 +33,7 @@ typedef struct {
     size_t skip;
     char **names;
     char *encoding;
+    const char *labels; // a column that is text as written, so that 007 is not 7; not owned
 } TableOptions;
 
 // sep, decimal, header, skip, names and encoding; NULL-terminated.
@@ -47,12 +48,21 @@ Table *table_ref(Table *table);
 void table_unref(Table *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_unref)
 
-// Some successive rows, sharing the table's memory.
+// Some successive rows, sharing the table's memory. A column is at fault only for these rows.
 Table *table_slice(Table *table, size_t first, size_t count);
+
+// For a slice that is not yet shared: makes numbers of a text column whose labels all are.
+void slice_read_as_numbers(Table *slice, size_t column);
+
+// A copy of the listed rows, in that order. It takes over the list.
+Table *table_gather(Table *table, size_t *rows, size_t count);
 
 // The column of that name; failing that, the only one that differs from it just in letter case,
 // Unicode form or spacing; else NULL.
 const Column *table_find(const Table *table, const char *name);
+
+// The same, but it fails with the nearest name.
+const Column *table_require(const Table *table, const char *name, GError **error);
 
 // The line of the file on which a row begins, counted from 1.
 size_t table_line(const Table *table, size_t row);

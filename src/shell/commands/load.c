@@ -107,7 +107,7 @@ static bool handle(Session *session, const Call *call, GError **error) {
 
 const Command command_load = {
     .name = "load",
-    .usage = "FILE [sep= decimal= header= skip= names=a,b encoding=]",
+    .usage = "FILE [sep= decimal= header= skip= names=a,b encoding=] [by=COLUMN group=LABEL]",
     .summary = "Read a table",
     .help = "Reads a table and begins again, with the same settings. `-` is standard input. "
             "The layout of the file is worked out, and the options overrule that: `sep` is "
@@ -115,6 +115,7 @@ const Command command_load = {
             "`c1`, `c2`, and so on.\n"
             "The model that was last given applies to the new file. Without one, the last numeric "
             "column is fitted on the other numeric ones.\n"
+            "`by=unit group=A17` keeps only the rows whose `unit` is A17.\n"
             "`checksum=`, which `save` writes, makes it say so if the data has changed.",
     .least = 1,
     .most = ANY_NUMBER,

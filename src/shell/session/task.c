@@ -1,5 +1,6 @@
 #include "shell/session/task.h"
 
+#include "sets/data_sets.h"
 #include "shell/session/racers.h"
 #include "shell/syntax/paths.h"
 #include "shell/syntax/words.h"
@@ -133,20 +134,41 @@ bool task_table_options(TableOptions *options, char *const *words, GError **erro
             return fail(error, "'%s' is not KEY=VALUE; put a file name with spaces in quotes",
                         *words);
         }
-        if (!table_options_set(options, key, value, error)) {
+        const bool chooses_group =
+            options->labels && (g_str_equal(key, "by") || g_str_equal(key, "group"));
+        if (!chooses_group && !table_options_set(options, key, value, error)) {
             return false;
         }
     }
     return true;
 }
 
+static Table *rows_of_group(Table *table, const char *by, const char *group, GError **error) {
+    g_autoptr(DataSets) sets = data_sets_of_table(table, by, error);
+    for (size_t i = 0; sets && i < data_sets_count(sets); i++) {
+        if (g_str_equal(data_set_group(sets, i), group)) {
+            return data_set_rows(sets, i, NULL, error);
+        }
+    }
+    if (sets) {
+        (void)fail(error, "%s has no rows whose %s is '%s'", table->path, by, group);
+    }
+    return NULL;
+}
+
 Table *task_read_table(Session *session, const char *path, char *const *options, GError **error) {
-    g_auto(TableOptions) reading = {0};
-    if (!task_table_options(&reading, options, error)) {
+    g_auto(TableOptions) reading = {.labels = words_value(options, "by")};
+    const char *group = words_value(options, "group");
+    if (!reading.labels != !group) {
+        (void)fail(error, "one group is named as in by=unit group=A17; `solve by=unit` fits each");
         return NULL;
     }
-    g_autofree char *found = path_of_input(session, path, error);
-    return found ? table_read(found, &reading, session_job(session), error) : NULL;
+    g_autofree char *found =
+        task_table_options(&reading, options, error) ? path_of_input(session, path, error) : NULL;
+    g_autoptr(Table) table =
+        found ? table_read(found, &reading, session_job(session), error) : NULL;
+    return table && group ? rows_of_group(table, reading.labels, group, error)
+                          : g_steal_pointer(&table);
 }
 
 static void add_text(GChecksum *checksum, const char *text) {

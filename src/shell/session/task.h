@@ -35,7 +35,7 @@ void task_end_lesson(Session *session);
 
 void choices_free(Choices *choices);
 
-// Sets the options of `load` from KEY=VALUE words.
+// Sets the options of `load` from KEY=VALUE words. If they have `labels`, by= and group= pass.
 bool task_table_options(TableOptions *options, char *const *words, GError **error);
 
 // Reads a table as `load` does. `options` are KEY=VALUE.

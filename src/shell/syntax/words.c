@@ -116,6 +116,16 @@ char *words_key(const char *word, const char **value) {
     return equals ? g_strndup(word, (size_t)(equals - word)) : NULL;
 }
 
+const char *words_value(char *const *words, const char *key) {
+    const char *value = NULL;
+    for (; *words; words++) {
+        if (g_str_has_prefix(*words, key) && (*words)[strlen(key)] == '=') {
+            value = *words + strlen(key) + 1;
+        }
+    }
+    return value;
+}
+
 bool words_steps(const char *word, guint64 *steps, GError **error) {
     g_autoptr(GString) digits = g_string_new(word);
     if (g_regex_match_simple("^[0-9]{1,3}(,[0-9]{3})+$", word, G_REGEX_RAW, 0)) {

@@ -22,5 +22,8 @@ char *words_quote_formula(const char *formula);
 // The part of KEY=VALUE before the first `=`, and in *value the rest; NULL if there is no `=`.
 char *words_key(const char *word, const char **value);
 
+// The value of the last KEY=VALUE word with this key, or NULL.
+const char *words_value(char *const *words, const char *key);
+
 // A whole number of steps, also as 1e6 or 1,000,000.
 bool words_steps(const char *word, guint64 *steps, GError **error);
