@@ -10,7 +10,7 @@ NumberText c_float(double value);
 // Gives the C text of a variable: a name, or an element of an array. The caller frees it.
 typedef char *ExprNamer(Symbol symbol, void *data);
 
-// Indented statements that assign each expression to its target, and need only math.h.
-// They may declare constants called t1, t2, ...
+// Indented statements that assign each expression to its target. They need math.h and firmware's
+// real.h, and may declare constants called t1, t2, ...
 char *expr_c_statements(const Expr *const *exprs, const char *const *targets, size_t count,
                         ExprNamer *namer, void *data);

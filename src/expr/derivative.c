@@ -1,4 +1,4 @@
-// Applies the rules of the operations table, from the variables outwards.
+// Applies the rules of the operations table.
 #include "expr/node.h"
 
 typedef struct {
@@ -66,4 +66,32 @@ const Expr *expr_derivative(ExprPool *pool, const Expr *expr, Symbol variable) {
         }
     }
     return slopes[walk->len - 1];
+}
+
+// A rule is linear in the slopes of its arguments. So given the result's slope by a node in place
+// of one of them, it gives the result's slope by that argument.
+void expr_gradient(ExprPool *pool, const Expr *expr, const Symbol *variables, size_t count,
+                   const Expr **slopes) {
+    const Expr *zero = expr_number(pool, 0);
+    g_autoptr(GArray) walk = node_walk(&expr, 1, NULL);
+    g_autofree const Expr **by_node = g_new(const Expr *, walk->len);
+    for (size_t i = 0; i < walk->len; i++) {
+        by_node[i] = i + 1 == walk->len ? expr_number(pool, 1) : zero;
+    }
+    for (size_t k = 0; k < count; k++) {
+        slopes[k] = zero;
+    }
+    for (size_t i = walk->len; i-- > 0;) {
+        const Visit *visit = &g_array_index(walk, Visit, i);
+        const Expr *node = visit->node;
+        for (size_t k = 0; node->op == OP_VARIABLE && k < count; k++) {
+            slopes[k] = symbol_equal(node->symbol, variables[k]) ? by_node[i] : slopes[k];
+        }
+        for (size_t j = 0; j < operations[node->op].arity; j++) {
+            Site site = {pool, node, {zero, zero, zero}};
+            site.slopes[j] = by_node[i];
+            const Expr **sum = &by_node[visit->arguments[j]];
+            *sum = expr_add(pool, *sum, apply_rule(&site, rule_of(node->op)));
+        }
+    }
 }

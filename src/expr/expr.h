@@ -34,6 +34,10 @@ bool symbols_contain(const GArray *symbols, Symbol symbol);
 // The exact derivative. At a kink, abs has slope 0, and min and max follow their first argument.
 const Expr *expr_derivative(ExprPool *pool, const Expr *expr, Symbol variable);
 
+// The derivatives by several variables, taken from the result inwards so that they share the most.
+void expr_gradient(ExprPool *pool, const Expr *expr, const Symbol *variables, size_t count,
+                   const Expr **slopes);
+
 // True if it uses abs, min, max, if or a comparison, so that its slope may jump.
 bool expr_has_branches(const Expr *expr);
 

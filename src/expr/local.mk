@@ -10,6 +10,7 @@ libravine_a_SOURCES += \
 	src/expr/parser.c \
 	src/expr/pool.c \
 	src/expr/program.h \
+	src/expr/routine.c src/expr/routine.h \
 	src/expr/scanner.c src/expr/scanner.h \
 	src/expr/simplify.c \
 	src/expr/walk.c

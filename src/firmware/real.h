@@ -14,3 +14,12 @@ typedef float real;
 #define real_cos cosf
 #define real_pow powf
 #define real_floor floorf
+
+// A product that is 0 if either factor is, even if the other is infinite.
+static inline real chain_product(real a, real b) {
+    return a == 0 || b == 0 ? 0 : a * b;
+}
+
+static inline real whole_power(real base, real exponent) {
+    return powf(base, exponent);
+}

@@ -138,6 +138,9 @@ static void test_random_expressions(void) {
             const Expr *slope = expr_derivative(pool, expr, X);
             check(&maker, sample.text, expr, sample.at[MIDDLE], 1e-11);
             check(&maker, sample.text, slope, first_difference(sample.at), 1e-9);
+            const Expr *inwards = NULL;
+            expr_gradient(pool, expr, &X, 1, &inwards);
+            check(&maker, sample.text, inwards, first_difference(sample.at), 1e-9);
             check(&maker, sample.text, expr_derivative(pool, slope, X),
                   second_difference(sample.at), 1e-4);
             checked++;
