@@ -8,6 +8,7 @@ libravine_a_SOURCES += \
 	src/base/number.c src/base/number.h \
 	src/base/parallel.c src/base/parallel.h \
 	src/base/random.h \
+	src/base/scalar.h \
 	src/base/text.c src/base/text.h
 
 check_PROGRAMS += tests/unit/test_number
