@@ -1,4 +1,5 @@
 libravine_a_SOURCES += \
+	src/model/derived.h \
 	src/model/design/arithmetic.c \
 	src/model/design/checks.c \
 	src/model/design/coefficients.c \

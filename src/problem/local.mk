@@ -1,5 +1,6 @@
 libravine_a_SOURCES += \
 	src/problem/build.h \
+	src/problem/covariance.c src/problem/covariance.h \
 	src/problem/evaluate/curvature.c src/problem/evaluate/curvature.h \
 	src/problem/evaluate/evaluate.c src/problem/evaluate/evaluate.h \
 	src/problem/evaluate/evaluate_lanes.h \

@@ -32,6 +32,7 @@ typedef struct Design {
 
     Hypothesis hypothesis;
     double *start; // a formula's `with` values; NULL where descent begins at zero
+    const struct ComputedValues *computed; // see derived.h; or NULL
 
     // The columns that the prediction depends on.
     size_t predictor_count;

@@ -1,6 +1,5 @@
 #include "problem/optimum/quality.h"
 
-#include "problem/evaluate/curvature.h"
 #include "problem/evaluate/evaluate.h"
 #include "problem/optimum/direct.h"
 #include "problem/scale/term_scan.h"
@@ -156,28 +155,4 @@ bool quality_solve(const Problem *problem, const double *reached, const Job *job
 void solution_clear(Solution *solution) {
     free(solution->theta);
     free(solution->coefficients);
-}
-
-bool quality_standard_errors(const Problem *problem, const Solution *solution, double *errors) {
-    const bool logistic = problem->task.design && problem->task.design->class_names[0];
-    if (problem_known_reference(problem)->is_loose || problem_is_penalised(problem) ||
-        !(logistic || problem->loss_shape.square > 0) || problem->rows <= problem->dimension) {
-        return false;
-    }
-    // The factor carries the loss's own curvature, so twice the mean loss serves both squares.
-    const double mean_loss = solution->loss / problem_row_weight(problem, problem->rows);
-    const double variance = logistic ? 1 / (double)problem->rows
-                                     : 2 * mean_loss / (double)(problem->rows - problem->dimension);
-    g_auto(Matrix) factor = curvature_factor(problem, solution->theta);
-    g_auto(Matrix) to_user = scale_map_matrix(&problem->coordinates.to_user);
-    for (size_t j = 0; j < problem->coefficient_count; j++) {
-        errors[j] = NAN;
-    }
-    for (size_t k = 0; k < problem->dimension; k++) {
-        const size_t j = problem->coefficient_of[k];
-        double *row = matrix_row(&to_user, k);
-        triangle_solve_transposed(&factor, problem->dimension, row);
-        errors[j] = sqrt(variance) * vector_norm(row, problem->dimension);
-    }
-    return true;
 }

@@ -1,4 +1,4 @@
-// How good a fit is, and how sure its coefficients are.
+// How good a fit is.
 #pragma once
 
 #include "problem/problem.h"
@@ -22,6 +22,3 @@ bool quality_solve(const Problem *problem, const double *reached, const Job *job
                    Solution *solution, GError **error);
 void solution_clear(Solution *solution);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Solution, solution_clear)
-
-// One for each coefficient, NaN for a term left out. False where they do not apply.
-bool quality_standard_errors(const Problem *problem, const Solution *solution, double *errors);

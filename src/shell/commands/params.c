@@ -1,4 +1,5 @@
 // `params` and `solve`.
+#include "problem/covariance.h"
 #include "problem/optimum/quality.h"
 #include "shell/report/layout.h"
 #include "shell/report/standing.h"
@@ -64,8 +65,10 @@ static bool handle_solve(Session *session, G_GNUC_UNUSED const Call *call, GErro
     racer->solution = g_memdup2(solution.coefficients, problem->coefficient_count * sizeof(double));
     json_t *result = fit_new("solve", problem, solution.coefficients, solution.loss);
     standing_add_quality(result, problem, solution.coefficients);
-    g_autofree double *errors = g_new(double, problem->coefficient_count);
-    if (quality_standard_errors(problem, &solution, errors)) {
+    const size_t count = problem->coefficient_count;
+    g_autofree double *root = g_new(double, count *count), *errors = g_new(double, count);
+    if (covariance_root(problem, solution.theta, root)) {
+        covariance_errors(root, count, errors);
         json_object_set_new(result, "stderr", result_from_coefficients(problem, errors));
     }
     json_object_set_new(result, "convex", json_boolean(problem->convex));
