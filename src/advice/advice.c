@@ -139,8 +139,8 @@ Advice advice_for(Run *run, const Job *job) {
     return diagnose(run, true, job);
 }
 
-char *advice_explanation(Run *run, const Job *job) {
-    return diagnose(run, false, job).explanation;
+Advice advice_diagnosis(Run *run, const Job *job) {
+    return diagnose(run, false, job);
 }
 
 void advice_clear(Advice *advice) {

@@ -29,6 +29,6 @@ typedef struct {
 
 Advice advice_for(Run *run, const Job *job);
 // What the run is doing, without the steps to go or the trying out of remedies.
-char *advice_explanation(Run *run, const Job *job);
+Advice advice_diagnosis(Run *run, const Job *job);
 void advice_clear(Advice *advice);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Advice, advice_clear)

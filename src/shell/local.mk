@@ -46,6 +46,7 @@ libravine_a_SOURCES += \
 	src/shell/report/standing.c src/shell/report/standing.h \
 	src/shell/report/survey_lines.c src/shell/report/survey_lines.h \
 	src/shell/report/survey_merge.c \
+	src/shell/report/survey_text.c src/shell/report/survey_text.h \
 	src/shell/report/tuning_panels.c \
 	src/shell/session/activity.c src/shell/session/activity.h \
 	src/shell/session/change.c src/shell/session/change.h \

@@ -1,13 +1,8 @@
-// Why no trial of a sweep reached the target, and what would.
+// Why no trial of a sweep lasts on target, and what would.
 #pragma once
 
+#include "tune/survey.h"
 #include "tune/sweep.h"
 
-// The caller frees the texts.
-typedef struct {
-    char *reason;
-    char *advice;  // a command that gets there within the budget, or NULL
-    double excess; // where an ordinary run of the closest trial ends
-} Miss;
-
-Miss miss_explain(const Sweep *sweep, size_t closest, const Job *job);
+// Fills in the file's fault, diagnosis and remedies, and the excess of its closest trial.
+void miss_explain(const Sweep *sweep, SurveyFile *file, bool rates_given, const Job *job);

@@ -7,9 +7,9 @@
 // Whether trials with these settings can go in a pack. The others need ordinary runs.
 bool pack_can_run(const Settings *settings);
 
-// Scores `count` <= pack_size() trials from `first` on, under this seed.
-void pack_run(const Search *search, size_t first, size_t count, const Problem *problem,
-              uint64_t seed, const double *start, const Job *job, Score *scores);
+// Scores `count` <= pack_size() trials of one group.
+void pack_run(const TrialGroup *group, const size_t *trials, size_t count, Replicate replicate,
+              const Job *job, Score *scores);
 
 // For the kernel. Each array has a value for each trial.
 typedef struct {
@@ -21,11 +21,13 @@ typedef struct {
     Evaluator *evaluator;
     const RowSet *rows; // that gradients are taken over
     Sampler sampler;
-    uint64_t steps, check_every;
+    uint64_t budget, steps;
+    uint64_t first_check, check_every; // of the loss
     double target_loss, ceiling;
-    double settings[SETTING_COUNT][LARGEST_PACK]; // those that vary by lane
-    double *theta, *gradient, *probe, *memory;    // [dimension][trial]
-    double loss[LARGEST_PACK];                    // NaN once it has diverged
+    double settings[SETTING_COUNT][LARGEST_PACK];            // those that vary by lane
+    double *theta, *gradient, *probe, *memory;               // [dimension][trial]
+    double loss[LARGEST_PACK];                               // NaN once it has diverged
+    double loss_at_budget[LARGEST_PACK], peak[LARGEST_PACK]; // the peak is from then on
     double settled_step[LARGEST_PACK], settled_rows[LARGEST_PACK];
 } Pack;
 

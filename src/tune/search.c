@@ -19,6 +19,14 @@ Search *search_new(const Settings *base) {
     return search;
 }
 
+Search *search_copy(const Search *search) {
+    Search *copy = g_memdup2(search, sizeof *search);
+    for (SearchAxis *axis = copy->axes; axis < copy->axes + copy->axis_count; axis++) {
+        axis->values = g_memdup2(axis->values, axis->count * sizeof *axis->values);
+    }
+    return copy;
+}
+
 void search_free(Search *search) {
     for (size_t i = 0; i < search->axis_count; i++) {
         g_free(search->axes[i].values);
@@ -80,21 +88,40 @@ size_t axis_find(const SearchAxis *axis, const SettingValue *value) {
     return SIZE_MAX;
 }
 
-void search_include_base(Search *search, SettingKey key) {
+void search_include(Search *search, SettingKey key, const SettingValue *value) {
     const SearchAxis *axis = search_axis(search, key);
-    const SettingValue *own = &search->base.values[key];
-    if (!axis || axis_find(axis, own) != SIZE_MAX || (key == SETTING_LR && own->word >= 0)) {
+    if (axis_find(axis, value) != SIZE_MAX) {
         return;
     }
     size_t place = 0;
-    while (own->word < 0 && place < axis->count && axis->values[place].number < own->number) {
+    while (value->word < 0 && place < axis->count && axis->values[place].number < value->number) {
         place++;
     }
     SettingValue *values = g_new(SettingValue, axis->count + 1);
     memcpy(values, axis->values, place * sizeof *values);
-    values[place] = *own;
+    values[place] = *value;
     memcpy(values + place + 1, axis->values + place, (axis->count - place) * sizeof *values);
     search_set_axis(search, key, values, axis->count + 1);
+}
+
+void search_include_base(Search *search, SettingKey key) {
+    const SettingValue own = search->base.values[key];
+    if (search_axis(search, key) && (key != SETTING_LR || own.word != LR_WORD_AUTO)) {
+        search_include(search, key, &own);
+    }
+}
+
+size_t search_same_trial(const Search *search, size_t trial, const Search *other) {
+    const SearchAxis *rates = search_axis(search, SETTING_LR);
+    const SearchAxis *others = search_axis(other, SETTING_LR);
+    if (!rates) {
+        return trial;
+    }
+    const size_t place = axis_find(others, &rates->values[axis_place(rates, trial)]);
+    const size_t slower = trial / rates->stride / rates->count;
+    return place == SIZE_MAX
+               ? SIZE_MAX
+               : (slower * others->count + place) * rates->stride + trial % rates->stride;
 }
 
 bool search_check_size(const Search *search, GError **error) {
@@ -116,14 +143,4 @@ Settings search_settings(const Search *search, size_t trial) {
         settings.values[axis->key] = axis->values[axis_place(axis, trial)];
     }
     return settings;
-}
-
-char *search_assignments(const Search *search, size_t trial) {
-    GString *text = g_string_new(NULL);
-    for (size_t i = 0; i < search->axis_count; i++) {
-        const SearchAxis *axis = &search->axes[i];
-        g_autofree char *value = axis_text(axis, axis_place(axis, trial));
-        g_string_append_printf(text, "%s%s=%s", i ? " " : "", setting_table[axis->key].name, value);
-    }
-    return g_string_free(text, FALSE);
 }

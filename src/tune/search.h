@@ -25,6 +25,7 @@ typedef struct {
 } Search;
 
 Search *search_new(const Settings *base);
+Search *search_copy(const Search *search);
 void search_free(Search *search);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Search, search_free)
 
@@ -32,6 +33,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Search, search_free)
 void search_set_axis(Search *search, SettingKey key, SettingValue *values, size_t count);
 // NULL if the key is not searched.
 const SearchAxis *search_axis(const Search *search, SettingKey key);
+// Puts a value on the key's axis, in order, unless it is there.
+void search_include(Search *search, SettingKey key, const SettingValue *value);
 // Puts the base's own value on the axis, unless it is there or is `lr auto`.
 void search_include_base(Search *search, SettingKey key);
 // Fails if the grid has grown past MOST_TRIALS.
@@ -53,7 +56,11 @@ static inline size_t axis_move(const SearchAxis *axis, size_t trial, size_t plac
 size_t axis_find(const SearchAxis *axis, const SettingValue *value);
 char *axis_text(const SearchAxis *axis, size_t place);
 
-Settings search_settings(const Search *search, size_t trial);
+// The trial with the same settings in a search that differs in its rates alone, or SIZE_MAX.
+size_t search_same_trial(const Search *search, size_t trial, const Search *other);
 
-// The searched keys as KEY=VALUE, space-separated.
-char *search_assignments(const Search *search, size_t trial);
+static inline size_t search_group_count(const Search *search) {
+    return search->size / search->group_size;
+}
+
+Settings search_settings(const Search *search, size_t trial);

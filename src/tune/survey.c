@@ -1,38 +1,58 @@
 #include "tune/survey.h"
 
 #include "base/number.h"
-#include "base/parallel.h"
-#include "tune/miss.h"
-#include "tune/sweep.h"
-#include "tune/usual_axes.h"
 
 #include <math.h>
+#include <string.h>
 
 const char *const verdict_names[] = {"keep", "change", "unreachable", "error"};
+const char *const ranking_names[] = {"steps", "arithmetic", NULL};
+
+void survey_file_reset(SurveyFile *file) {
+    g_clear_pointer(&file->model, g_free);
+    g_clear_pointer(&file->results, g_free);
+    g_clear_pointer(&file->costs, g_free);
+    g_clear_pointer(&file->further, search_free);
+    g_clear_pointer(&file->further_results, g_free);
+    g_clear_pointer(&file->fault, g_free);
+    g_clear_pointer(&file->diagnosis, g_free);
+    g_ptr_array_set_size(file->notes, 0);
+    g_ptr_array_set_size(file->remedies, 0);
+    file->closest = 0;
+    file->unconfirmed = false;
+}
+
+void survey_file_fail(SurveyFile *file, char *reason) {
+    survey_file_reset(file);
+    file->fault = reason;
+}
 
 static void survey_file_free(void *data) {
     SurveyFile *file = data;
+    survey_file_reset(file);
     g_free(file->path);
-    g_free(file->fault);
-    g_free(file->advice);
+    g_free(file->group);
     g_ptr_array_unref(file->notes);
-    g_free(file->steps);
+    g_ptr_array_unref(file->remedies);
     g_free(file);
 }
 
-Survey *survey_new(Search *search, const char *model, const char *loss, char *const *load_options) {
+Survey *survey_new(Search *grid, const char *model, const char *loss, char *const *load_options) {
     Survey *survey = g_new(Survey, 1);
-    *survey = (Survey){.search = search,
+    *survey = (Survey){.grid = grid,
+                       .search = search_copy(grid),
                        .model = g_strdup(model),
                        .loss = g_strdup(loss),
                        .load_options = g_strdupv((char **)load_options),
                        .files = g_ptr_array_new_with_free_func(survey_file_free),
                        .unfinished = g_ptr_array_new_with_free_func(g_free),
-                       .cover = g_array_new(FALSE, FALSE, sizeof(Coverage))};
+                       .cover = g_array_new(FALSE, FALSE, sizeof(Coverage)),
+                       .by_optimizer = g_array_new(FALSE, FALSE, sizeof(Coverage))};
     return survey;
 }
 
 void survey_free(Survey *survey) {
+    search_free(survey->grid);
     search_free(survey->search);
     g_free(survey->model);
     g_free(survey->loss);
@@ -40,147 +60,134 @@ void survey_free(Survey *survey) {
     g_ptr_array_unref(survey->files);
     g_ptr_array_unref(survey->unfinished);
     g_array_unref(survey->cover);
+    g_array_unref(survey->by_optimizer);
     g_free(survey);
 }
 
-bool survey_complete_search(Search *search, const Loss *loss, GError **error) {
-    const SearchAxis *rates = search_axis(search, SETTING_LR);
-    if (rates && axis_find(rates, &(SettingValue){.word = 0}) != SIZE_MAX) {
-        return fail(error, "a survey judges numeric rates; leave out lr=auto, and it picks the "
-                           "rate that serves most files");
-    }
-    search_add_usual_axes(search, rate_span_for_any_data(search, loss));
-    for (int key = 0; key < SETTING_COUNT; key++) {
-        search_include_base(search, (SettingKey)key);
-    }
-    return search_check_size(search, error);
-}
-
-SurveyFile *survey_add_file(Survey *survey, const char *path) {
+SurveyFile *survey_add_file(Survey *survey, const char *path, const char *group) {
     SurveyFile *file = g_new0(SurveyFile, 1);
     file->path = g_strdup(path);
+    file->group = g_strdup(group);
     file->notes = g_ptr_array_new_with_free_func(g_free);
+    file->remedies = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(survey->files, file);
     return file;
 }
 
-bool survey_file_make_room(SurveyFile *file, size_t trials, GError **error) {
-    file->steps = g_try_new(double, 2 * trials);
-    if (!file->steps) {
-        return fail(
-            error,
-            "there is not enough memory for %s trials of so many files; search fewer, or survey in shards",
-            number_count(trials).text);
-    }
-    file->excess = file->steps + trials;
-    for (size_t i = 0; i < 2 * trials; i++) {
-        file->steps[i] = NAN;
-    }
-    return true;
+char *survey_file_name(const SurveyFile *file) {
+    return file->group ? g_strdup_printf("%s [%s]", file->path, file->group) : g_strdup(file->path);
 }
 
-// A lane and a run differ by rounding. Gradient steps that settle in a smooth bowl forget it.
-static bool may_be_chaotic(const Sweep *sweep, size_t trial) {
-    const Problem *problem = sweep_problem(sweep, trial);
-    const Settings settings = search_settings(sweep->search, trial);
-    return !problem->convex || !problem->smooth ||
-           settings_optimizer(&settings)->step_kind != STEP_GRADIENT ||
-           settings_number(&settings, SETTING_CLIP) > 0;
+TrialResult *trial_results_new(const Search *search, GError **error) {
+    TrialResult *results = g_try_new(TrialResult, search->size);
+    for (size_t trial = 0; results && trial < search->size; trial++) {
+        results[trial] = (TrialResult){.excess = NAN, .outcome = OUTCOME_UNTRIED};
+    }
+    if (!results) {
+        fail(error,
+             "there is not enough memory for %s trials of so many files; search fewer, or survey "
+             "in shards",
+             number_count(search->size).text);
+    }
+    return results;
 }
 
-// Any trial that reaches the target may come to be recommended, so each must be what a run gives.
-static Score promised_score(const Sweep *sweep, size_t trial, const Job *job) {
-    const Score worst = sweep->scores[trial], own = sweep->own_seed[trial];
-    if (isnan(worst.steps)) {
-        return worst;
-    }
-    return may_be_chaotic(sweep, trial) ? sweep_rerun(sweep, trial, 1, job) : own;
-}
-
-static void keep_scores(const Sweep *sweep, SurveyFile *file, const Job *job) {
-    const size_t trials = sweep->search->size;
-    bool reached = false;
-    for (size_t trial = 0; trial < trials; trial++) {
-        const Score score = promised_score(sweep, trial, job);
-        file->steps[trial] = isinf(score.excess) ? INFINITY : score.steps;
-        file->excess[trial] = score.excess;
-        file->closest = score.excess < file->excess[file->closest] ? trial : file->closest;
-        reached |= isfinite(score.steps);
-    }
-    file->rows = sweep_problem(sweep, 0)->rows;
-    if (!reached) {
-        const Miss miss = miss_explain(sweep, file->closest, job);
-        file->fault = miss.reason;
-        file->advice = miss.advice;
-        file->excess[file->closest] = miss.excess;
+void survey_gather_rates(Survey *survey) {
+    search_free(survey->search);
+    survey->search = search_copy(survey->grid);
+    for (guint i = 0; i < survey->files->len; i++) {
+        const SurveyFile *file = survey->files->pdata[i];
+        const SearchAxis *rates =
+            file->judged && file->further ? search_axis(file->further, SETTING_LR) : NULL;
+        for (size_t place = 0; rates && place < rates->count; place++) {
+            search_include(survey->search, SETTING_LR, &rates->values[place]);
+        }
     }
 }
 
-static void keep_notes(SurveyFile *file, const GPtrArray *notes) {
-    for (guint i = 0; i < notes->len; i++) {
-        g_ptr_array_add(file->notes, g_strdup(notes->pdata[i]));
+TrialResult survey_result(const Survey *survey, const SurveyFile *file, size_t trial) {
+    const TrialResult untried = {.excess = NAN, .outcome = OUTCOME_UNTRIED};
+    if (!file->results) {
+        return untried;
     }
+    if (survey->search->size == survey->grid->size) {
+        return file->results[trial];
+    }
+    size_t own = search_same_trial(survey->search, trial, survey->grid);
+    if (own != SIZE_MAX) {
+        return file->results[own];
+    }
+    own = file->further ? search_same_trial(survey->search, trial, file->further) : SIZE_MAX;
+    return own == SIZE_MAX ? untried : file->further_results[own];
 }
 
-typedef struct {
-    Survey *survey;
-    const SurveyWork *work;
-    const Job *job;
-    atomic_size_t done;
-} Pass;
+double survey_steps(const Survey *survey, const SurveyFile *file, size_t trial) {
+    const TrialResult result = survey_result(survey, file, trial);
+    return result.outcome == OUTCOME_SERVES ? (double)result.steps : NAN;
+}
 
-static bool sweep_file(const Pass *pass, SurveyFile *file, GError **error) {
-    const SurveyWork *work = pass->work;
-    const Job *job = pass->job;
-    g_autoptr(Table) table = table_read(file->path, work->reading, job, error);
-    g_autoptr(Design) design =
-        table ? design_new(work->model, table, loss_needs(work->loss), job, error) : NULL;
-    const Task task = {design, work->loss, NULL};
-    g_autoptr(Sweep) sweep =
-        design ? sweep_new(pass->survey->search, &task, NULL, NULL, job, error) : NULL;
-    if (!sweep || !sweep_run(sweep, job, error)) {
+double survey_operations(const Survey *survey, const SurveyFile *file, size_t trial) {
+    if (!file->costs) {
+        return NAN;
+    }
+    const GroupCost cost = file->costs[trial / survey->search->group_size];
+    return round(cost.setup + cost.step * survey_steps(survey, file, trial));
+}
+
+static int compare_texts(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+// A default model follows the order of the columns, which does not change the fit.
+static char *with_sorted_terms(const char *model) {
+    g_auto(GStrv) sides = g_strsplit(model, " ~ ", 2);
+    if (g_strv_length(sides) < 2) {
+        return g_strdup(model);
+    }
+    g_auto(GStrv) terms = g_strsplit(sides[1], " + ", -1);
+    qsort((void *)terms, g_strv_length(terms), sizeof *terms, compare_texts);
+    g_autofree char *joined = g_strjoinv(" + ", terms);
+    return g_strconcat(sides[0], " ~ ", joined, NULL);
+}
+
+bool survey_file_has_other_model(const SurveyFile *file, const char *model) {
+    if (!file->model || g_str_equal(file->model, model)) {
         return false;
     }
-    keep_scores(sweep, file, job);
-    keep_notes(file, table->warnings);
-    keep_notes(file, design->notes);
-    keep_notes(file, sweep_problem(sweep, 0)->notes);
-    keep_notes(file, problem_known_reference(sweep_problem(sweep, 0))->notes);
-    return true;
+    g_autofree char *own = with_sorted_terms(file->model), *other = with_sorted_terms(model);
+    return !g_str_equal(own, other);
 }
 
-static void survey_one(size_t index, void *data) {
-    Pass *pass = data;
-    SurveyFile *file = pass->survey->files->pdata[index];
-    g_autoptr(GError) error = NULL;
-    if (!job_continues(pass->job, NULL)) {
-        return;
-    }
-    if (!sweep_file(pass, file, &error)) {
-        file->fault = g_strdup(error->message);
-        g_clear_pointer(&file->steps, g_free);
-    }
-    file->finished = !job_cancelled(pass->job);
-    job_progress(pass->job, "surveying", (double)++pass->done / pass->survey->files->len);
-    if (pass->work->on_file && !parallel_is_assistant()) {
-        pass->work->on_file(pass->survey, pass->work->data);
-    }
+static size_t count_terms(const char *model) {
+    g_auto(GStrv) terms = g_strsplit(model, " + ", -1);
+    return g_strv_length(terms);
 }
 
-bool survey_run(Survey *survey, const SurveyWork *work, const Job *job, GError **error) {
+// The text breaks a last tie, so that the order of the files does not matter.
+static bool wins_vote(const char *model, size_t votes, const char *leader, size_t most) {
+    if (votes != most) {
+        return votes > most;
+    }
+    const size_t terms = count_terms(model), others = count_terms(leader);
+    return terms != others ? terms > others : strcmp(model, leader) < 0;
+}
+
+const char *survey_shared_model(const Survey *survey) {
+    g_autoptr(GHashTable) tally = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    const char *leader = NULL;
+    size_t most = 0;
     for (guint i = 0; i < survey->files->len; i++) {
-        if (!survey_file_make_room(survey->files->pdata[i], survey->search->size, error)) {
-            return false;
-        }
-    }
-    Pass pass = {survey, work, job, 0};
-    parallel_for(survey->files->len, survey_one, &pass);
-    for (guint i = survey->files->len; i-- > 0;) {
         const SurveyFile *file = survey->files->pdata[i];
-        if (!file->finished) {
-            g_ptr_array_add(survey->unfinished, g_strdup(file->path));
-            g_ptr_array_remove_index(survey->files, i);
+        if (!file->finished || !file->model) {
+            continue;
+        }
+        char *key = with_sorted_terms(file->model);
+        const size_t votes = GPOINTER_TO_SIZE(g_hash_table_lookup(tally, key)) + 1;
+        g_hash_table_replace(tally, key, GSIZE_TO_POINTER(votes));
+        if (!leader || wins_vote(file->model, votes, leader, most)) {
+            leader = file->model;
+            most = votes;
         }
     }
-    return true;
+    return leader;
 }

@@ -17,7 +17,8 @@ KERNEL Parameters parameters_of(const Pack *pack, size_t vector) {
 KERNEL void note_losses(Pack *pack, const double *losses, Clock clock) {
     real *kept = (real *)pack->loss;
     real *step = (real *)pack->settled_step, *rows = (real *)pack->settled_rows;
-    UNROLLED for (size_t v = 0; v < PACK_VECTORS; v++) {
+    UNROLLED
+    for (size_t v = 0; v < PACK_VECTORS; v++) {
         const real loss = ((const real *)losses)[v];
         const mask sound = (real_abs(loss) < pack->ceiling) & (real_abs(kept[v]) < pack->ceiling);
         const mask under = loss <= pack->target_loss;
@@ -27,6 +28,22 @@ KERNEL void note_losses(Pack *pack, const double *losses, Clock clock) {
         rows[v] = real_select(under, real_min(rows[v], real_of((double)(int64_t)clock.rows_seen)),
                               real_of(INFINITY));
     }
+}
+
+static void note_peaks(Pack *pack, uint64_t step) {
+    for (size_t v = 0; v < PACK_VECTORS; v++) {
+        const real loss = ((const real *)pack->loss)[v];
+        real *peak = (real *)pack->peak + v;
+        if (step == pack->budget) {
+            *peak = ((real *)pack->loss_at_budget)[v] = loss;
+        }
+        *peak = real_max(*peak, loss);
+    }
+}
+
+KERNEL bool is_checked(const Pack *pack, uint64_t step) {
+    return step >= pack->first_check && (pack->check_every == 1 || step % pack->check_every == 0 ||
+                                         step == pack->budget || step == pack->steps);
 }
 
 // Marks diverged trials so that a formula can skip them. False if none is left.
@@ -64,11 +81,13 @@ static void descend(Pack *pack) {
     SamplerPlace place = {0};
     double losses[PACK];
     for (Clock clock = {0, 0, rows->count};;) {
-        if (pack->check_every == 1 || clock.step % pack->check_every == 0 ||
-            clock.step == pack->steps) {
+        if (gradient_gives_loss || is_checked(pack, clock.step)) {
             evaluate(pack->evaluator, pack->theta, all, losses,
                      gradient_gives_loss ? pack->gradient : NULL);
             note_losses(pack, losses, clock);
+            if (clock.step >= pack->budget) {
+                note_peaks(pack, clock.step);
+            }
         }
         if (clock.step == pack->steps || job_cancelled(pack->job) ||
             (clock.step % STEPS_BETWEEN_SWEEPS == 0 && !sweep_away_diverged(pack))) {

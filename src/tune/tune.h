@@ -3,18 +3,17 @@
 
 #include "tune/sweep.h"
 
-// A winner must still work at this many times its rate.
-#define SAFETY_MARGIN 1.25
-
 // Completes the search with the usual rates and decays for this task, and readies its sweep.
 Sweep *tune_prepare(Search *search, const Task *task, Problem *known, const double *start,
                     const Job *job, GError **error);
 
 typedef struct {
-    size_t trial;       // SIZE_MAX if every one diverged
-    Score score;        // from an ordinary run
-    size_t passed_over; // a faster trial on the edge of a cliff, or SIZE_MAX
+    size_t trial; // SIZE_MAX if every one diverged
+    Score score;  // from an ordinary run; it has no steps unless the trial lasts
+    bool lapses;  // it reaches the target, but does not last
+    bool on_edge; // it fails at a rate a quarter higher
 } Winner;
 
-// The best of `count` trials from `first` on, in a sweep that has run.
-Winner tune_winner(const Sweep *sweep, size_t first, size_t count, const Job *job);
+// The best of `count` trials from `first` on, in a sweep that has run: the fastest that lasts, or
+// else the one that comes nearest. Among either, one that is off the edge goes first.
+Winner tune_winner(Sweep *sweep, size_t first, size_t count, const Job *job);

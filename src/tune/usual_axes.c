@@ -17,8 +17,8 @@ static const double DECAYS[][DECAY_COUNT] = {
     [SCHEDULE_step] = {0, 0.1, 0.2, 0.3, 0.5, 0.7, 0.8, 0.9},
 };
 
-void rate_span_include(RateSpan *span, Problem *problem, const Settings *settings,
-                       const double *start) {
+static void rate_span_include(RateSpan *span, Problem *problem, const Settings *settings,
+                              const double *start) {
     Settings automatic = *settings;
     settings_set(&automatic, SETTING_LR, "auto", NAN, NULL);
     settings_set_number(&automatic, SETTING_WARMUP, 0);
@@ -30,6 +30,16 @@ void rate_span_include(RateSpan *span, Problem *problem, const Settings *setting
     const double high = rate * (limited ? 30 : 300);
     span->low = fmin(span->low, high / 1.4e5);
     span->high = fmax(span->high, high);
+}
+
+RateSpan rate_span_for_sweep(const Sweep *sweep) {
+    RateSpan span = {.low = INFINITY};
+    for (size_t group = 0; group < sweep->group_count; group++) {
+        const Settings settings = search_settings(sweep->search, group * sweep->search->group_size);
+        rate_span_include(&span, sweep->groups[group].problem, &settings,
+                          sweep->groups[group].start);
+    }
+    return span;
 }
 
 // Whether any trial has this word for the key.
@@ -49,20 +59,31 @@ RateSpan rate_span_for_any_data(const Search *search, const Loss *loss) {
     return loss->kind ? span : (RateSpan){fmin(span.low, 1e-9), 1e9, true};
 }
 
-static void add_rates(Search *search, RateSpan span) {
+// Sets the rates of the span that are not on the axis `known`, if there are any.
+static bool set_rates(Search *search, RateSpan span, const SearchAxis *known) {
     const int first = (int)lround(PER_DECADE * log10(fmax(span.low, 1e-290)));
     const int last = (int)lround(PER_DECADE * log10(fmin(span.high, 1e290)));
     const int skip = MAX((last - first) / MOST_RATES + 1, span.coarse ? 2 : 1);
-    SettingValue *values = g_new(SettingValue, MOST_RATES + 1);
+    g_autofree SettingValue *values = g_new(SettingValue, MOST_RATES + 1);
     size_t count = 0;
     for (int place = first; place <= last; place += skip) {
         const int power = (int)floor((double)place / PER_DECADE);
         const double rate = DECADE[place - power * PER_DECADE] * pow(10, power);
         const double rounded = number_rounded(rate, 2);
-        values[count++] = (SettingValue){-1, rounded, rounded};
+        values[count] = (SettingValue){-1, rounded, rounded};
+        count += !known || axis_find(known, &values[count]) == SIZE_MAX;
     }
-    search_set_axis(search, SETTING_LR, values, count);
-    search_include_base(search, SETTING_LR);
+    if (count > 0) {
+        search_set_axis(search, SETTING_LR, g_steal_pointer(&values), count);
+    }
+    return count > 0;
+}
+
+Search *search_of_other_rates(const Search *search, RateSpan span) {
+    g_autoptr(Search) other = search_copy(search);
+    return set_rates(other, span, search_axis(search, SETTING_LR)) && other->size <= MOST_TRIALS
+               ? g_steal_pointer(&other)
+               : NULL;
 }
 
 static void add_decays(Search *search) {
@@ -85,7 +106,8 @@ void search_add_usual_axes(Search *search, RateSpan span) {
         return;
     }
     if (!search_axis(search, SETTING_LR)) {
-        add_rates(search, span);
+        set_rates(search, span, NULL);
+        search_include_base(search, SETTING_LR);
     }
     if (!search_axis(search, SETTING_DECAY)) {
         add_decays(search);

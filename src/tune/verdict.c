@@ -1,64 +1,19 @@
 #include "tune/verdict.h"
 
 #include "base/number.h"
+#include "tune/coverage.h"
 
 #include <math.h>
 
-static bool serves(const SurveyFile *file, size_t trial) {
-    return file->finished && file->steps && isfinite(file->steps[trial]);
+static Outcome outcome_of(const Survey *survey, const SurveyFile *file, size_t trial) {
+    return trial == SIZE_MAX ? OUTCOME_UNTRIED
+                             : (Outcome)survey_result(survey, file, trial).outcome;
 }
 
 // Whether the next higher rate diverges.
-static bool is_on_edge(const Search *search, const SurveyFile *file, size_t trial) {
-    const SearchAxis *rates = search_axis(search, SETTING_LR);
-    const size_t above = rates ? axis_place(rates, trial) + 1 : 0;
-    return rates && above < rates->count &&
-           rates->values[above].number > rates->values[above - 1].number &&
-           isinf(file->steps[axis_move(rates, trial, above)]);
-}
-
-// What a trial does for a set of files.
-typedef struct {
-    size_t served, on_edge, diverged;
-    double steps;
-} Tally;
-
-static void add_to_tally(const Search *search, const SurveyFile *file, size_t trial, Tally *tally) {
-    if (serves(file, trial)) {
-        tally->served++;
-        tally->on_edge += is_on_edge(search, file, trial);
-        tally->steps += file->steps[trial];
-    } else if (file->finished && file->steps) {
-        tally->diverged += isinf(file->steps[trial]) != 0;
-    }
-}
-
-// On a tie the later trial has the higher rate, which gets further where none gets there.
-static bool is_better(const Tally *later, const Tally *earlier) {
-    if (later->served != earlier->served) {
-        return later->served > earlier->served;
-    }
-    const size_t risk = later->on_edge + later->diverged;
-    if (risk != earlier->on_edge + earlier->diverged) {
-        return risk < earlier->on_edge + earlier->diverged;
-    }
-    return later->served == 0 || later->steps < earlier->steps;
-}
-
-// Of `count` trials, `stride` apart, the one that serves most of the files.
-static Coverage serve_most(const Search *search, const GPtrArray *files, size_t first, size_t count,
-                           size_t stride) {
-    g_autofree Tally *tallies = g_new0(Tally, count);
-    for (guint i = 0; i < files->len; i++) {
-        for (size_t k = 0; k < count; k++) {
-            add_to_tally(search, files->pdata[i], first + k * stride, &tallies[k]);
-        }
-    }
-    size_t best = 0;
-    for (size_t k = 1; k < count; k++) {
-        best = is_better(&tallies[k], &tallies[best]) ? k : best;
-    }
-    return (Coverage){first + best * stride, tallies[best].served};
+static bool is_on_edge(const Survey *survey, const SurveyFile *file, size_t trial) {
+    return outcome_of(survey, file, trial_at_nearby_rate(survey->search, trial, 1)) ==
+           OUTCOME_DIVERGES;
 }
 
 bool survey_picked_rate(const Survey *survey) {
@@ -66,24 +21,61 @@ bool survey_picked_rate(const Survey *survey) {
            isnan(settings_number(&survey->search->base, SETTING_LR));
 }
 
-static size_t find_current(const Survey *survey) {
+// How many files have a trial at this place among the rates that serves them. A file that nothing
+// serves has a lesser say, for the rate that came closest.
+static double support_for_rate(const Survey *survey, const SearchAxis *rates, size_t place) {
+    const Search *search = survey->search;
+    double support = 0;
+    for (guint i = 0; i < survey->files->len; i++) {
+        const SurveyFile *file = survey->files->pdata[i];
+        if (!file->judged || !file->results) {
+            continue;
+        }
+        bool is_served = false;
+        for (size_t trial = 0; trial < search->size && !is_served; trial++) {
+            is_served = axis_place(rates, trial) == place &&
+                        outcome_of(survey, file, trial) == OUTCOME_SERVES;
+        }
+        const size_t closest = search_same_trial(survey->grid, file->closest, search);
+        const bool is_closest = file->fault && axis_place(rates, closest) == place;
+        support += is_served ? 1 : is_closest ? 0.5 / survey->files->len : 0;
+    }
+    return support;
+}
+
+// The lowest of the rates that serve most files once the other settings may move too. It is the
+// one that needs the least decay.
+static size_t at_most_useful_rate(const Survey *survey, size_t trial) {
+    const SearchAxis *rates = search_axis(survey->search, SETTING_LR);
+    double most = 0;
+    for (size_t place = 0; place < rates->count; place++) {
+        const double support = support_for_rate(survey, rates, place);
+        trial = support > most ? axis_move(rates, trial, place) : trial;
+        most = fmax(most, support);
+    }
+    return trial;
+}
+
+static void find_current(Survey *survey) {
     const Search *search = survey->search;
     size_t trial = 0;
     for (const SearchAxis *axis = search->axes; axis < search->axes + search->axis_count; axis++) {
         const size_t place = axis_find(axis, &search->base.values[axis->key]);
         trial += place == SIZE_MAX ? 0 : place * axis->stride;
     }
-    const SearchAxis *rates = search_axis(search, SETTING_LR);
-    return survey_picked_rate(survey)
-               ? serve_most(search, survey->files, trial, rates->count, rates->stride).trial
-               : trial;
+    survey->current = trial;
+    if (survey_picked_rate(survey)) {
+        const Coverage best = coverage_of_best_rate(survey, trial);
+        survey->no_rate_serves = best.files == 0;
+        survey->current = best.files > 0 ? best.trial : at_most_useful_rate(survey, trial);
+    }
 }
 
 // Moving fewer settings counts for most, then keeping off an edge, then the length of the move.
 static double distance_of(const Survey *survey, const SurveyFile *file, size_t trial,
                           SettingMask *moves) {
     const Search *search = survey->search;
-    double distance = is_on_edge(search, file, trial) ? 1e2 : 0;
+    double distance = is_on_edge(survey, file, trial) ? 1e2 : 0;
     *moves = 0;
     for (const SearchAxis *axis = search->axes; axis < search->axes + search->axis_count; axis++) {
         const double places =
@@ -99,19 +91,23 @@ static double distance_of(const Survey *survey, const SurveyFile *file, size_t t
 
 static void judge_file(const Survey *survey, SurveyFile *file) {
     file->moves = 0;
-    if (!file->steps || file->fault || serves(file, survey->current)) {
-        file->verdict = !file->steps  ? VERDICT_ERROR
-                        : file->fault ? VERDICT_UNREACHABLE
-                                      : VERDICT_KEEP;
-        file->best = file->fault ? file->closest : survey->current;
-        return;
+    file->best = survey->current;
+    if (!file->results) {
+        file->verdict = VERDICT_ERROR;
+    } else if (file->fault) {
+        file->verdict = VERDICT_UNREACHABLE;
+        file->best = search_same_trial(survey->grid, file->closest, survey->search);
+    } else {
+        const bool is_served = outcome_of(survey, file, survey->current) == OUTCOME_SERVES;
+        file->verdict = is_served ? VERDICT_KEEP : VERDICT_CHANGE;
     }
-    file->verdict = VERDICT_CHANGE;
     double nearest = INFINITY;
-    for (size_t trial = 0; trial < survey->search->size; trial++) {
+    for (size_t trial = 0; file->verdict == VERDICT_CHANGE && trial < survey->search->size;
+         trial++) {
         SettingMask moves = 0;
-        const double distance =
-            serves(file, trial) ? distance_of(survey, file, trial, &moves) : INFINITY;
+        const double distance = outcome_of(survey, file, trial) == OUTCOME_SERVES
+                                    ? distance_of(survey, file, trial, &moves)
+                                    : INFINITY;
         if (distance < nearest) {
             nearest = distance;
             file->best = trial;
@@ -120,39 +116,25 @@ static void judge_file(const Survey *survey, SurveyFile *file) {
     }
 }
 
-// Greedily: each setting serves the most of the files that are left.
-static void find_cover(Survey *survey) {
-    g_array_set_size(survey->cover, 0);
-    g_autoptr(GPtrArray) left = g_ptr_array_copy(survey->files, NULL, NULL);
-    g_ptr_array_set_free_func(left, NULL);
-    for (;;) {
-        const Coverage most = serve_most(survey->search, left, 0, survey->search->size, 1);
-        if (most.files == 0) {
-            return;
-        }
-        g_array_append_val(survey->cover, most);
-        for (guint i = left->len; i-- > 0;) {
-            if (serves(left->pdata[i], most.trial)) {
-                g_ptr_array_remove_index_fast(left, i);
-            }
-        }
-    }
-}
-
 void survey_judge(Survey *survey) {
-    survey->current = find_current(survey);
+    // Other threads may finish more files meanwhile, which wait for the next judging.
+    for (guint i = 0; i < survey->files->len; i++) {
+        SurveyFile *file = survey->files->pdata[i];
+        file->judged = file->finished;
+    }
+    survey_gather_rates(survey);
+    find_current(survey);
     for (int verdict = 0; verdict < VERDICT_COUNT; verdict++) {
         survey->counts[verdict] = 0;
     }
     for (guint i = 0; i < survey->files->len; i++) {
         SurveyFile *file = survey->files->pdata[i];
-        file->judged = file->finished;
         if (file->judged) {
             judge_file(survey, file);
             survey->counts[file->verdict]++;
         }
     }
-    find_cover(survey);
+    coverage_find(survey);
 }
 
 static void say_moves(const Survey *survey, const SurveyFile *file, GString *text) {
@@ -170,8 +152,16 @@ static void say_moves(const Survey *survey, const SurveyFile *file, GString *tex
             g_string_append_printf(text, " %s %s to %s,", setting_table[axis->key].name, from, to);
         }
     }
+    static const char *const failings[] = {[OUTCOME_UNTRIED] = "is a rate not tried on this file",
+                                           [OUTCOME_LAPSES] = "does not last",
+                                           [OUTCOME_MISSES] = "misses the target",
+                                           [OUTCOME_DIVERGES] = "diverges"};
     g_string_append_printf(text, " as it now %s",
-                           isinf(file->steps[survey->current]) ? "diverges" : "misses the target");
+                           failings[outcome_of(survey, file, survey->current)]);
+}
+
+static const char *edge_warning(const Survey *survey, const SurveyFile *file) {
+    return is_on_edge(survey, file, file->best) ? ", but the next higher rate diverges" : "";
 }
 
 char *survey_reason(const Survey *survey, const SurveyFile *file, bool with_notes) {
@@ -179,13 +169,52 @@ char *survey_reason(const Survey *survey, const SurveyFile *file, bool with_note
     if (file->verdict == VERDICT_CHANGE) {
         say_moves(survey, file, text);
     } else if (file->verdict == VERDICT_KEEP) {
-        g_string_append_printf(
-            text, "on target from step %s%s", number_count((uint64_t)file->steps[file->best]).text,
-            is_on_edge(survey->search, file, file->best) ? ", but the next higher rate diverges"
-                                                         : "");
+        g_string_append_printf(text, "on target from step %s%s",
+                               number_count((uint64_t)survey_steps(survey, file, file->best)).text,
+                               edge_warning(survey, file));
     }
     for (guint i = 0; with_notes && i < file->notes->len; i++) {
         g_string_append_printf(text, "; note: %s", (const char *)file->notes->pdata[i]);
     }
     return g_string_free(text, FALSE);
+}
+
+const char *survey_advice(const SurveyFile *file) {
+    return file->remedies->len > 0 ? file->remedies->pdata[0] : NULL;
+}
+
+char *survey_shared_reason(const Survey *survey, const SurveyFile *file) {
+    if (file->verdict == VERDICT_KEEP) {
+        return g_strconcat("on target", edge_warning(survey, file), NULL);
+    }
+    if (file->verdict == VERDICT_UNREACHABLE && file->diagnosis) {
+        const char *advice = survey_advice(file);
+        return g_strdup_printf(
+            "no setting gets there (%s). %s%s", file->diagnosis,
+            advice ? "Try: " : "Allow more steps, with steps=", advice ? advice : "");
+    }
+    g_autofree char *reason = survey_reason(survey, file, false);
+    GString *text = g_string_new(reason);
+    if (file->verdict == VERDICT_ERROR) {
+        g_string_replace(text, file->path, "the file", 1);
+    }
+    return g_string_free(text, FALSE);
+}
+
+const char *survey_best_remedy(const Survey *survey, size_t *files) {
+    g_autoptr(GHashTable) tally = g_hash_table_new(g_str_hash, g_str_equal);
+    const char *best = NULL;
+    *files = 0;
+    // Each file lists the least change first, so of two that serve as many, that one leads.
+    for (guint i = 0; i < survey->files->len; i++) {
+        const SurveyFile *file = survey->files->pdata[i];
+        for (guint k = 0; file->judged && k < file->remedies->len; k++) {
+            char *remedy = file->remedies->pdata[k];
+            const size_t served = GPOINTER_TO_SIZE(g_hash_table_lookup(tally, remedy)) + 1;
+            g_hash_table_insert(tally, remedy, GSIZE_TO_POINTER(served));
+            best = served > *files ? remedy : best;
+            *files = MAX(*files, served);
+        }
+    }
+    return best;
 }

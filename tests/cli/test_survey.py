@@ -11,6 +11,8 @@ import numpy as np
 import pytest
 
 STORED = Path(__file__).parent / "saved"
+# The tables of `files` differ in their columns.
+ALL = "model y ~ ."
 
 
 @pytest.fixture
@@ -64,6 +66,7 @@ def replay(ravine, setup, file, setting):
     ],
 )
 def test_every_recommendation_gives_the_promised_result(ravine, files, setup):
+    setup = f"{ALL}; {setup}"
     *lines, last = ravine.json(f"{setup}; survey set*.csv")
     summary = last["summary"]
     assert [line["file"] for line in lines] == files
@@ -89,29 +92,31 @@ def test_every_recommendation_gives_the_promised_result(ravine, files, setup):
 
 
 def test_verdicts_say_what_must_move(ravine, files):
-    lines = ravine.json("optimizer gd lr=0.68; survey set*.csv")[:-1]
+    lines = ravine.json(f"{ALL}; optimizer gd lr=0.68; survey set*.csv")[:-1]
     # Standardised, the steepest curvature is nearly the number of copies, and the limit 2 over it.
     verdicts = ["keep", "keep", "change", "change", "change", "unreachable"]
     assert [line["verdict"] for line in lines] == verdicts
     assert "the rate must move" in lines[2]["reason"] and "diverges" in lines[2]["reason"]
     assert "scale=whiten" in lines[5]["reason"]
-    assert ravine.last("optimizer gd; scale whiten; survey set*.csv")["summary"]["keep"] == 6
+    assert (
+        ravine.last(f"{ALL}; optimizer gd; scale whiten; survey set*.csv")["summary"]["keep"] == 6
+    )
 
 
 def test_under_lr_auto_it_judges_the_rate_that_serves_most(ravine, files):
-    outcome = ravine("-e", "optimizer gd; survey set*.csv")
+    outcome = ravine("-e", f"{ALL}; optimizer gd; survey set*.csv")
     assert "lr is auto" in outcome.out
-    picked = ravine.last("optimizer gd; survey set*.csv")["summary"]
+    picked = ravine.last(f"{ALL}; optimizer gd; survey set*.csv")["summary"]
     for rate in 0.01, 0.1, 0.22, 0.47, 1:
         assert (
-            ravine.last(f"optimizer gd lr={rate}; survey set*.csv")["summary"]["keep"]
+            ravine.last(f"{ALL}; optimizer gd lr={rate}; survey set*.csv")["summary"]["keep"]
             <= picked["keep"]
         )
 
 
 def test_a_bad_file_is_an_error_alone(ravine, files):
     (ravine.folder / "set9.csv").write_text("x,y\n" + "1,2\n2,3\n" * 10 + "oops,4\n")
-    commands = "survey set*.csv absent.csv; export survey out.csv"
+    commands = f"{ALL}; survey set*.csv absent.csv; export survey out.csv"
     *lines, last = ravine.json(commands, status=1)
     assert [line["verdict"] for line in lines[-2:]] == ["error", "error"]
     assert "line 22" in lines[-2]["reason"] and lines[-2]["best"] is None
@@ -129,12 +134,16 @@ def test_the_model_and_load_options_apply_to_each_file(ravine):
 
 
 def test_apply_adopts_the_setting_that_serves_most(ravine, files):
-    *_, last, _, status = ravine.json("optimizer gd; survey set*.csv; load set0.csv; apply; status")
+    *_, last, _, status = ravine.json(
+        f"{ALL}; optimizer gd; survey set*.csv; load set0.csv; apply; status"
+    )
     assert status["lr"] == last["summary"]["best"]["lr"]
 
 
 def test_results_are_the_same_for_any_number_of_jobs(ravine, files):
-    one, four = (ravine("--json", "-j", jobs, "-e", "survey set*.csv adam").out for jobs in (1, 4))
+    one, four = (
+        ravine("--json", "-j", jobs, "-e", f"{ALL}; survey set*.csv adam").out for jobs in (1, 4)
+    )
     assert one == four
 
 
@@ -145,11 +154,11 @@ def without_excess(lines):
 
 
 def test_shards_from_gnu_parallel_merge_to_the_whole(ravine, files):
-    shard = f"{ravine.path} --json -j 1 -e 'optimizer gd; survey {{}}' > shard{{#}}.jsonl"
+    shard = f"{ravine.path} --json -j 1 -e '{ALL}; optimizer gd; survey {{}}' > shard{{#}}.jsonl"
     call = ["parallel", "--will-cite", "-m", "-n2", shard, ":::", *reversed(files)]
     subprocess.run(call, cwd=ravine.folder, env=ravine.env, check=True)
     assert len(list(ravine.folder.glob("shard*.jsonl"))) >= 3
-    whole = ravine.json("optimizer gd; survey set*.csv")
+    whole = ravine.json(f"{ALL}; optimizer gd; survey set*.csv")
     assert without_excess(ravine.json("survey merge shard*.jsonl shard1.jsonl")) == without_excess(
         whole
     )
@@ -163,7 +172,7 @@ def test_shards_that_do_not_belong_together_are_refused(ravine, files):
     (ravine.folder / "cut.jsonl").write_text(whole[:500])
     (ravine.folder / "open.jsonl").write_text(whole.splitlines()[0])
     (ravine.folder / "empty.jsonl").touch()
-    (ravine.folder / "new.jsonl").write_text(whole.replace('"format": 1', '"format": 2'))
+    (ravine.folder / "new.jsonl").write_text(whole.replace('"format": 1', '"format": 3'))
     for names, message in [
         ("a.jsonl b.jsonl", "b.jsonl:1: set1.csv was surveyed with another"),
         ("cut.jsonl", "cut.jsonl:1: this is not a whole line"),
@@ -181,14 +190,22 @@ def test_a_stored_survey_of_format_1_still_opens(ravine):
     merged = ravine.json(f"survey merge {STORED}/survey-1.jsonl", status=1)
     assert {line["verdict"] for line in stored[:-1]} == {"keep", "change", "unreachable", "error"}
     for old, new in zip(stored, merged, strict=True):
-        for key in "file", "verdict", "best", "summary":
+        for key in "file", "verdict", "best":
             assert old.get(key) == new.get(key)
+        assert old.get("summary", {}).items() <= new.get("summary", {}).items()
 
 
 def test_an_interrupt_keeps_what_is_finished(ravine, files):
     # The third file is a pipe, so the survey is known to stand there when it is interrupted.
     os.mkfifo(ravine.folder / "slow.csv")
-    call = [ravine.path, "--json", "-j", "1", "-e", "survey set0.csv set1.csv slow.csv set2.csv"]
+    call = [
+        ravine.path,
+        "--json",
+        "-j",
+        "1",
+        "-e",
+        f"{ALL}; survey set0.csv set1.csv slow.csv set2.csv",
+    ]
     process = subprocess.Popen(call, cwd=ravine.folder, stdout=-1, stderr=-1, text=True)
     with open(ravine.folder / "slow.csv", "w"):
         process.send_signal(signal.SIGINT)
@@ -204,7 +221,7 @@ def test_an_interrupt_keeps_what_is_finished(ravine, files):
 
 @pytest.mark.parametrize("loss", ["1e6*r^2", "1e-6*r^2"])
 def test_a_factor_in_a_typed_loss_changes_no_verdict(ravine, files, loss):
-    lines = ravine.json(f"loss = {loss}; survey set0.csv set1.csv")[:-1]
+    lines = ravine.json(f"{ALL}; loss = {loss}; survey set0.csv set1.csv")[:-1]
     assert [line["verdict"] for line in lines] == ["keep", "keep"]
 
 

@@ -1,4 +1,5 @@
 // `race` and `racer`.
+#include "shell/report/result.h"
 #include "shell/session/change.h"
 #include "shell/syntax/command.h"
 #include "shell/syntax/words.h"
@@ -83,10 +84,16 @@ static bool tune_rates(Session *session, Entrants *entrants, GError **error) {
         }
         g_autofree double *shared = racers_shared_start((Racers){entrants->at, entrants->count});
         const double *start = session->start_chosen && session->start ? session->start : shared;
-        if (settings_optimizer(&racer->next_settings)->step_kind != STEP_SEARCHED &&
-            !tune_best_rate(racer->problem, &racer->next_settings, start, session_job(session),
-                            error)) {
+        const Optimizer *optimizer = settings_optimizer(&racer->next_settings);
+        bool lasts = true;
+        if (optimizer->rule && !tune_best_rate(racer->problem, &racer->next_settings, start, &lasts,
+                                               session_job(session), error)) {
             return false;
+        }
+        if (!lasts) {
+            session_note(session,
+                         "no rate keeps %s on target, so it has the one that comes nearest",
+                         optimizer->name);
         }
     }
     return true;

@@ -1,12 +1,12 @@
 #include "base/number.h"
-#include "shell/report/layout.h"
 #include "shell/report/survey_lines.h"
+#include "shell/report/survey_text.h"
 #include "shell/session/display.h"
+#include "shell/session/many_sets.h"
 #include "shell/session/task.h"
 #include "shell/syntax/command.h"
-#include "shell/syntax/paths.h"
-#include "shell/syntax/words.h"
 #include "tune/search_words.h"
+#include "tune/survey_run.h"
 #include "tune/verdict.h"
 
 #include <string.h>
@@ -14,58 +14,20 @@
 // Judging takes a pass over all the files, so the screen gets it less often as they add up.
 static const double SHARE_OF_TIME_SHOWING = 0.1;
 
-static void describe_files(GString *text, json_t *files) {
-    g_autoptr(Grid) grid = grid_new("lll");
-    for (size_t i = 0; i < json_array_size(files); i++) {
-        const json_t *file = json_array_get(files, i);
-        grid_add(grid, result_text(file, "file"));
-        grid_add(grid, result_text(file, "verdict"));
-        grid_add(grid, result_text(file, "reason"));
-    }
-    grid_write(grid, text);
-}
-
-static void describe_summary(GString *text, json_t *result) {
-    json_t *summary = json_object_get(result, "summary");
-    const double files = result_number(summary, "files");
-    trial_describe(g_string_append(text, "judged: "), json_object_get(summary, "current"));
-    if (json_is_true(json_object_get(summary, "rate_picked"))) {
-        g_string_append(text, " (lr is auto, so the rate that serves most files)");
-    }
-    g_string_append_printf(text, "\n%s file%s:", number_count((uint64_t)files).text,
-                           files == 1 ? "" : "s");
-    for (int verdict = 0; verdict < VERDICT_COUNT; verdict++) {
-        g_string_append_printf(
-            text, "%s %s %s", verdict ? "," : "",
-            number_count((uint64_t)result_number(summary, verdict_names[verdict])).text,
-            verdict_names[verdict]);
-    }
-    const json_t *cover = json_object_get(summary, "cover");
-    for (size_t i = 0; i < json_array_size(cover); i++) {
-        json_t *setting = json_array_get(cover, i);
-        trial_describe(g_string_append(text, i ? "\n  then " : "\nbest for most: "), setting);
-        g_string_append_printf(text, " serves %s%s",
-                               number_count((uint64_t)result_number(setting, "files")).text,
-                               i ? " more" : "");
-    }
-}
-
 static void report(Session *session, const Survey *survey) {
-    g_autoptr(json_t) terms = session->frontend.json ? survey_terms_to_json(survey) : NULL;
-    g_autoptr(json_t) files = json_array();
-    // The screen has the table as a panel.
-    for (guint i = 0; i < survey->files->len && !session_has_screen(session); i++) {
-        json_t *line = survey_file_to_json(survey, survey->files->pdata[i], terms);
-        if (terms) {
-            session_report(session, line, NULL);
-        } else {
-            json_array_append_new(files, line);
+    // The screen has the files as a panel.
+    const bool lists_files = !session_has_screen(session);
+    if (lists_files && session->frontend.json) {
+        g_autoptr(json_t) terms = survey_terms_to_json(survey);
+        for (guint i = 0; i < survey->files->len; i++) {
+            session_report(session, survey_file_to_json(survey, survey->files->pdata[i], terms),
+                           NULL);
         }
     }
-    if (!terms) {
-        session_report(session, g_steal_pointer(&files), describe_files);
+    session_report(session, survey_summary_to_json(survey), survey_describe_summary);
+    if (lists_files && !session->frontend.json) {
+        session_report(session, survey_reasons_to_json(survey), survey_describe_reasons);
     }
-    session_report(session, survey_summary_to_json(survey), describe_summary);
 }
 
 static void show(Session *session, Survey *survey) {
@@ -90,6 +52,19 @@ static void show_progress(Survey *survey, void *data) {
     }
 }
 
+static void note_unconfirmed(Session *session, const Survey *survey) {
+    size_t count = 0;
+    for (guint i = 0; i < survey->files->len; i++) {
+        count += ((const SurveyFile *)survey->files->pdata[i])->unconfirmed;
+    }
+    if (count > 0) {
+        session_note(session,
+                     "%zu of these results are from a release that did not check that settings "
+                     "last; survey those files again to be sure",
+                     count);
+    }
+}
+
 static void conclude(Session *session, Survey *survey) {
     show(session, survey);
     report(session, survey);
@@ -108,6 +83,7 @@ static void conclude(Session *session, Survey *survey) {
                      survey->counts[VERDICT_ERROR]);
         session->failed = true;
     }
+    note_unconfirmed(session, survey);
     session_confirm(session,
                     "the arrows and Enter open a file; `view survey` returns to the table");
     g_clear_pointer(&session->survey, survey_free);
@@ -120,53 +96,51 @@ static bool names_optimizers(const char *word) {
     return g_str_equal(word, "all") || g_strv_contains((const char *const *)known, first);
 }
 
-typedef struct {
-    GPtrArray *paths;
-    GStrv load_options, search_words;
-} Request;
-
-static void request_clear(Request *request) {
-    g_ptr_array_unref(request->paths);
-    g_strfreev(request->load_options);
-    g_strfreev(request->search_words);
+static bool read_ranking(const char *name, Ranking *ranking, GError **error) {
+    for (Ranking known = 0; ranking_names[known]; known++) {
+        if (g_str_equal(name, ranking_names[known])) {
+            *ranking = known;
+            return true;
+        }
+    }
+    return fail(error, "rank must be %s or %s, not '%s'", ranking_names[RANK_BY_STEPS],
+                ranking_names[RANK_BY_ARITHMETIC], name);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
 
-static bool read_request(Session *session, char *const *words, Request *request, GError **error) {
-    g_autoptr(GStrvBuilder) loading = g_strv_builder_new();
-    g_autoptr(GStrvBuilder) searching = g_strv_builder_new();
+static bool read_search(char *const *words, Search *search, Ranking *ranking, GError **error) {
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (; *words; words++) {
-        g_autofree char *key = words_key(*words, &(const char *){NULL});
-        const bool is_option = key ? !strpbrk(key, "/*.") : names_optimizers(*words);
-        if (is_option && !g_file_test(*words, G_FILE_TEST_IS_REGULAR)) {
-            g_strv_builder_add(
-                key && g_strv_contains(table_option_names, key) ? loading : searching, *words);
-        } else if (!paths_matching(session, *words, request->paths, error)) {
+        if (!g_str_has_prefix(*words, "rank=")) {
+            g_strv_builder_add(builder, *words);
+        } else if (!read_ranking(*words + strlen("rank="), ranking, error)) {
             return false;
         }
     }
-    request->load_options = g_strv_builder_end(loading);
-    request->search_words = g_strv_builder_end(searching);
-    return request->paths->len > 0 || fail_usage(&command_survey, error);
+    g_auto(GStrv) others = g_strv_builder_end(builder);
+    return search_read_words(search, others, error);
 }
 
-static bool survey_files(Session *session, const Request *request, GError **error) {
+static bool survey_sets(Session *session, SetRequest *request, GError **error) {
     const Choices choices = task_choices(session);
     g_autoptr(Search) search = search_new(&choices.settings);
-    g_auto(TableOptions) reading = {0};
-    if (!task_table_options(&reading, request->load_options, error) ||
-        !search_read_words(search, request->search_words, error) ||
-        !survey_complete_search(search, choices.loss, error)) {
+    Ranking ranking = RANK_BY_STEPS;
+    if (!read_search(request->other_words, search, &ranking, error)) {
+        return false;
+    }
+    const bool rates_given = search_axis(search, SETTING_LR) != NULL;
+    g_autoptr(DataSets) sets = survey_complete_search(search, choices.loss, error)
+                                   ? set_request_open(request, session, error)
+                                   : NULL;
+    if (!sets) {
         return false;
     }
     g_autoptr(Survey) survey =
         survey_new(g_steal_pointer(&search), choices.model ? model_text(choices.model) : NULL,
                    choices.loss->text, request->load_options);
-    for (guint i = 0; i < request->paths->len; i++) {
-        survey_add_file(survey, request->paths->pdata[i]);
-    }
+    survey->ranking = ranking;
     Watcher watcher = {session, 0};
-    const SurveyWork work = {choices.model, choices.loss, &reading, show_progress, &watcher};
+    const SurveyWork work = {choices.model, choices.loss,  sets,
+                             rates_given,   show_progress, &watcher};
     if (!survey_run(survey, &work, session_job(session), error)) {
         return false;
     }
@@ -176,15 +150,18 @@ static bool survey_files(Session *session, const Request *request, GError **erro
 
 static bool handle(Session *session, const Call *call, GError **error) {
     const bool merges = g_str_equal(call->words[0], "merge");
-    g_auto(Request) request = {.paths = g_ptr_array_new_with_free_func(g_free)};
-    if (!read_request(session, call->words + merges, &request, error)) {
+    g_auto(SetRequest) request = {0};
+    if (!set_request_read(&request, session, call->words + merges, names_optimizers, error)) {
         return false;
     }
     if (!merges) {
-        return survey_files(session, &request, error);
+        return survey_sets(session, &request, error);
     }
-    if (*request.search_words || *request.load_options) {
+    if (*request.other_words || *request.load_options) {
         return fail(error, "`survey merge` takes only files, since they hold their own settings");
+    }
+    if (request.paths->len == 0) {
+        return fail_usage(&command_survey, error);
     }
     Survey *survey = survey_merge(request.paths, session_job(session), error);
     if (survey) {
@@ -200,20 +177,22 @@ static void complete(Typing *typing) {
         offer(typing, "merge");
     } else if (*typing->word) {
         offer_search_words(typing);
+        offer_key(typing, "by");
+        offer_key(typing, "rank");
     }
 }
 
 const Command command_survey = {
     .name = "survey",
-    .usage = "GLOB... [options of tune and load] | merge FILE...",
+    .usage = "[GLOB...] [by=COLUMN] [rank=] [options of tune and load] | merge FILE...",
     .summary = "Tune many files",
     .help =
         "Searches one grid on every file, with the present model, loss and settings, and judges "
-        "the present rate and decay. Under `lr auto` it judges the rate that serves most files.\n"
-        "`keep`: they reach the target. `change`: the nearest setting that does is given. "
+        "the present rate and decay. Under `lr auto` it judges the rate that serves most files. With `by`, each label in that column is a data set, of the files or of the loaded table.\n"
+        "`keep`: they reach the target, and last as a winner of `tune` must. `change`: the nearest setting that does is given. "
         "`unreachable`: none does, with the reason. `error`: that file could not be fitted, and "
         "the exit status is 1. The summary has the setting that serves most files, and more "
-        "until all are served. Ctrl-C keeps what is finished.\n"
+        "until all are served. Of settings that serve as many it prefers margin, then fewer steps, or under `rank=arithmetic` fewer operations. Ctrl-C keeps what is finished.\n"
         "`survey merge` joins the `--json` output of surveys of different files on one grid.",
     .least = 1,
     .most = ANY_NUMBER,

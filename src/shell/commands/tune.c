@@ -5,6 +5,7 @@
 #include "shell/session/task.h"
 #include "shell/session/tuning.h"
 #include "shell/syntax/command.h"
+#include "tune/lasting.h"
 #include "tune/search_words.h"
 
 #include <math.h>
@@ -12,6 +13,10 @@
 static void describe_score(GString *text, json_t *trial) {
     trial_describe(text, trial);
     const double steps = result_number(trial, "steps"), epochs = result_number(trial, "epochs");
+    if (json_is_true(json_object_get(trial, "lapses"))) {
+        g_string_append(text, ": reaches the target, but does not last\n");
+        return;
+    }
     if (isnan(steps)) {
         g_string_append_printf(text, ": misses the target, at an excess of %s\n",
                                number_brief(result_number(trial, "excess"), 2).text);
@@ -42,6 +47,9 @@ static json_t *winner_to_json(const Search *search, Winner winner) {
     result_set_count(object, "steps", winner.score.steps);
     result_set_number(object, "epochs", winner.score.epochs);
     result_set_number(object, "excess", winner.score.excess);
+    if (winner.lapses) {
+        json_object_set_new(object, "lapses", json_true());
+    }
     return object;
 }
 
@@ -50,10 +58,10 @@ static int compare_winners(const void *a, const void *b) {
 }
 
 // The winner of each optimizer, batch kind and the like, the best first.
-static json_t *groups_to_json(const Sweep *sweep, const Job *job) {
+static json_t *groups_to_json(Sweep *sweep, const Job *job) {
     enum { MOST_LISTED = 64 };
     const Search *search = sweep->search;
-    const size_t groups = search->size / search->group_size;
+    const size_t groups = sweep->group_count;
     g_autoptr(GArray) winners = g_array_new(FALSE, FALSE, sizeof(Winner));
     for (size_t group = 0; groups > 1 && groups <= MOST_LISTED && group < groups; group++) {
         const Winner winner =
@@ -68,7 +76,7 @@ static json_t *groups_to_json(const Sweep *sweep, const Job *job) {
     return array;
 }
 
-static json_t *result_of(const Sweep *sweep, Winner winner, const Job *job) {
+static json_t *result_of(Sweep *sweep, Winner winner, const Job *job) {
     const Search *search = sweep->search;
     double reached = 0, diverged = 0;
     for (size_t trial = 0; trial < search->size; trial++) {
@@ -80,6 +88,10 @@ static json_t *result_of(const Sweep *sweep, Winner winner, const Job *job) {
     result_set_count(result, "reached", reached);
     result_set_count(result, "diverged", diverged);
     result_set_number(result, "target", search->target);
+    const TrialGroup *group = sweep_group(sweep, winner.trial);
+    result_set_text(result, "scored_against",
+                    group->best_is_lowest_trial ? "lowest trial" : "optimum");
+    result_set_number(result, "best_loss", group->best);
     json_object_set_new(result, "best", winner_to_json(search, winner));
     json_object_set_new(result, "groups", groups_to_json(sweep, job));
     return result;
@@ -97,17 +109,27 @@ static void show_progress(const Sweep *sweep, void *data) {
     }
 }
 
-static void note_doubts(Session *session, const Search *search, Winner winner) {
-    const SearchAxis *rates = search_axis(search, SETTING_LR);
+static void note_doubts(Session *session, const Sweep *sweep, Winner winner) {
+    const SearchAxis *rates = search_axis(sweep->search, SETTING_LR);
     const size_t place = rates ? axis_place(rates, winner.trial) : 0;
-    if (winner.passed_over == winner.trial) {
-        session_note(session,
-                     "every good setting fails at a rate a quarter higher; search lower rates");
-    } else if (isnan(winner.score.steps)) {
-        session_note(session, "give it more steps=, or try `apply; step 100; why`");
-    } else if (winner.score.steps > 0 && rates && rates->count > 2 &&
+    const char *doubts[] = {group_doubt(sweep_group(sweep, winner.trial)),
+                            lasting_doubt(sweep, winner.trial)};
+    for (size_t i = 0; i < G_N_ELEMENTS(doubts); i++) {
+        if (doubts[i]) {
+            session_note(session, "%s", doubts[i]);
+        }
+    }
+    if (winner.lapses) {
+        session_note(session, "no setting stays on target to twice the budget, under fresh seeds "
+                              "and in float; give it more steps=, a decay or larger batches");
+    } else if (winner.on_edge) {
+        session_note(session, "every good setting fails at a rate a quarter higher; search lower "
+                              "rates, or give it more steps=");
+    } else if (winner.score.steps != 0 && rates && rates->count > 2 &&
                (place == 0 || place + 1 == rates->count)) {
         session_note(session, "the best rate is at the end of those searched; widen lr=LO..HI");
+    } else if (isnan(winner.score.steps)) {
+        session_note(session, "give it more steps=, or try `apply; step 100; why`");
     }
     session_confirm(session, "`apply` adopts it; the arrows and Enter pick another cell");
 }
@@ -117,7 +139,8 @@ static void keep(Session *session, Search *search, Sweep *sweep, size_t winner) 
     trial_offer(session, search, winner);
     g_clear_pointer(&session->tuning, tuning_free);
     session->tuning = g_new(Tuning, 1);
-    *session->tuning = (Tuning){search, g_steal_pointer(&sweep->scores), winner};
+    *session->tuning =
+        (Tuning){search, g_steal_pointer(&sweep->scores), g_steal_pointer(&sweep->lasting), winner};
 }
 
 static bool find_winner(Session *session, Sweep *sweep, Winner *winner, GError **error) {
@@ -159,7 +182,7 @@ static bool handle_tune(Session *session, const Call *call, GError **error) {
     }
     heat_map_unref(earlier);
     session_report(session, result_of(sweep, winner, session_job(session)), describe);
-    note_doubts(session, search, winner);
+    note_doubts(session, sweep, winner);
     keep(session, g_steal_pointer(&search), sweep, winner.trial);
     return true;
 }
@@ -232,7 +255,7 @@ const Command command_tune = {
         "`batch=full,1,10..30`.\n"
         "A trial has `steps` (1000) or `epochs`. Its score is how many rows it evaluates before "
         "its excess stays at or under `target` (0.001); failing that, its last excess. A noisy "
-        "one scores the worst of `seeds` (3). The winner must also work at a rate a quarter "
+        "one scores the worst of `seeds` (3). The winner must last: stay on target to twice the budget, under fresh seeds and in float. It should also work at a rate a quarter "
         "higher. The run and the settings stay as they are until `apply`.",
     .most = ANY_NUMBER,
     .handle = handle_tune,

@@ -1,8 +1,7 @@
 #include "shell/exports/export.h"
 #include "shell/report/survey_lines.h"
+#include "shell/syntax/words.h"
 #include "tune/verdict.h"
-
-#include <math.h>
 
 static bool write_line(json_t *line, Output *output, const Job *job, GError **error) {
     json_dumpf(line, output->file, JSON_ENSURE_ASCII);
@@ -35,12 +34,16 @@ static bool write_survey(Session *session, Output *output, GError **error) {
         const SurveyFile *file = survey->files->pdata[i];
         g_autofree char *reason = survey_reason(survey, file, true);
         sheet_text(sheet, "file", file->path);
+        if (words_value(survey->load_options, "by")) {
+            sheet_text(sheet, "group", file->group);
+        }
         sheet_text(sheet, "verdict", verdict_names[file->verdict]);
-        trial_to_sheet(survey->search, file->steps ? file->best : SIZE_MAX, sheet);
-        sheet_number(sheet, "steps", file->steps ? file->steps[file->best] : NAN);
-        sheet_number(sheet, "excess", file->steps ? file->excess[file->best] : NAN);
+        trial_to_sheet(survey->search, file->results ? file->best : SIZE_MAX, sheet);
+        sheet_number(sheet, "steps", survey_steps(survey, file, file->best));
+        sheet_number(sheet, "excess", survey_result(survey, file, file->best).excess);
         sheet_text(sheet, "reason", reason);
-        sheet_text(sheet, "advice", file->advice);
+        sheet_text(sheet, "advice", survey_advice(file));
+        sheet_number(sheet, "operations", survey_operations(survey, file, file->best));
         if (!sheet_end_row(sheet, session_job(session), error)) {
             return false;
         }

@@ -17,9 +17,10 @@ static bool write_tune(Session *session, Output *output, GError **error) {
         sheet_number(sheet, "excess", score.excess);
         sheet_text(sheet, "outcome",
                    trial == tuning->winner ? "best"
-                   : isfinite(score.steps) ? "reached"
-                   : isinf(score.excess)   ? "diverged"
-                                           : "missed");
+                   : isfinite(score.steps)
+                       ? tuning->lasting[trial] == LASTING_NO ? "lapsed" : "reached"
+                   : isinf(score.excess) ? "diverged"
+                                         : "missed");
         if (!sheet_end_row(sheet, session_job(session), error)) {
             return false;
         }

@@ -3,13 +3,13 @@
 
 #include "shell/session/tuning.h"
 
-// Every later release must read every earlier format.
-enum { SURVEY_FORMAT = 1 };
+// Every later release must read every earlier format. A line has the lowest that holds it: 2 adds
+// groups and further rates, which a reader of 1 would get wrong.
+enum { NEWEST_SURVEY_FORMAT = 2 };
 
 // What the files' lines share: the model, the loss, the settings, the grid and the budget.
 json_t *survey_terms_to_json(const Survey *survey);
 
-// `terms` may be NULL, to leave out what only a merge needs.
 json_t *survey_file_to_json(const Survey *survey, const SurveyFile *file, json_t *terms);
 json_t *survey_summary_to_json(const Survey *survey);
 

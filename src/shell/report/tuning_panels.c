@@ -1,4 +1,5 @@
 #include "base/number.h"
+#include "shell/session/many_sets.h"
 #include "shell/session/tuning.h"
 #include "shell/syntax/words.h"
 #include "tune/verdict.h"
@@ -77,18 +78,14 @@ HeatMap *heat_map_of(const Sweep *sweep, size_t winner) {
 }
 
 static char *opening_command(const Survey *survey, const SurveyFile *file) {
-    g_autofree char *path = words_quote(file->path);
-    GString *command = g_string_new(NULL);
-    g_string_printf(command, "load %s", path);
-    for (char *const *option = survey->load_options; *option; option++) {
-        g_autofree char *quoted = words_quote(*option);
-        g_string_append_printf(command, " %s", quoted);
-    }
+    g_autofree char *load = set_load_command(file->path, survey->load_options, file->group);
+    GString *command = g_string_new(load);
     if (file->verdict == VERDICT_ERROR) {
         return g_string_free(command, FALSE);
     }
     // After a merge, or later changes, the session's choices may not be the survey's.
-    g_autofree char *model = survey->model ? words_quote_formula(survey->model) : NULL;
+    const char *fitted = survey->model ? survey->model : file->model;
+    g_autofree char *model = fitted ? words_quote_formula(fitted) : NULL;
     g_autofree char *loss = words_quote_formula(survey->loss);
     g_string_append_printf(command, "; race off; loss %s%s%s; set", loss, model ? "; model " : "",
                            model ? model : "");
@@ -114,11 +111,11 @@ static void fill_row(const Survey *survey, const SurveyFile *file, char **cells,
     keys[COLUMN_VERDICT] = file->verdict;
     keys[COLUMN_RATE] = has_best ? settings_number(&settings, SETTING_LR) : INFINITY;
     keys[COLUMN_DECAY] = has_best ? settings_number(&settings, SETTING_DECAY) : INFINITY;
-    keys[COLUMN_STEPS] = file->verdict < VERDICT_UNREACHABLE ? file->steps[file->best] : INFINITY;
+    keys[COLUMN_STEPS] = fmin(survey_steps(survey, file, file->best), INFINITY);
     for (int column = COLUMN_RATE; column <= COLUMN_STEPS; column++) {
         cells[column] = g_strdup(isfinite(keys[column]) ? number_brief(keys[column], 4).text : "-");
     }
-    cells[COLUMN_FILE] = g_strdup(file->path);
+    cells[COLUMN_FILE] = survey_file_name(file);
     cells[COLUMN_VERDICT] = g_strdup(verdict_names[file->verdict]);
     cells[COLUMN_REASON] = survey_reason(survey, file, true);
 }
@@ -134,6 +131,12 @@ Listing *listing_of(const Survey *survey) {
     }
     g_autoptr(json_t) current = trial_to_json(survey->search, survey->current);
     trial_describe(g_string_append(summary, "judging "), current);
+    if (survey->cover->len > 0) {
+        const Coverage most = g_array_index(survey->cover, Coverage, 0);
+        g_autoptr(json_t) best = trial_to_json(survey->search, most.trial);
+        trial_describe(g_string_append(summary, "; best for most: "), best);
+        g_string_append_printf(summary, " serves %zu", most.files);
+    }
     Listing *listing = listing_new(rows, COLUMNS);
     listing->title = g_strdup_printf("target %s", number_brief(survey->search->target, 3).text);
     listing->summary = g_string_free(summary, FALSE);

@@ -6,6 +6,7 @@
 void tuning_free(Tuning *tuning) {
     search_free(tuning->search);
     g_free(tuning->scores);
+    g_free(tuning->lasting);
     g_free(tuning);
 }
 

@@ -10,6 +10,7 @@
 struct Tuning {
     Search *search;
     Score *scores;
+    Lasting *lasting;
     size_t winner; // or SIZE_MAX
 };
 
