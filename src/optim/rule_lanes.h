@@ -114,7 +114,24 @@ static inline void rule_step_rounded(const Plan *plan, StepFactors *k, Parameter
     counters->vanished_updates += lanes_counted(vanished);
 }
 
-// All that comes between the gradient and the next point, for runs and trials alike.
+// The same in floats, several times as fast, where nothing is counted.
+static inline void rule_step_in_float(const Plan *plan, StepFactors *k, Parameters p) {
+    const size_t end = p.count * p.spacing, slots = optimizer_memory_count(plan->optimizer);
+    for (size_t j = 0; j < end; j += p.spacing) {
+        p.gradient[j] = round_to_float(p.gradient[j]);
+    }
+    rule_step(plan->code, k, p);
+    for (size_t j = 0; j < end; j += p.spacing) {
+        p.theta[j] = round_to_float(p.theta[j]);
+        for (real *kept = p.memory + j * MOST_MEMORY; kept < p.memory + j * MOST_MEMORY + slots;
+             kept++) {
+            *kept = round_to_float(*kept);
+        }
+    }
+}
+
+// All that comes between the gradient and the next point, for runs and trials alike. `counters`
+// may be NULL.
 KERNEL void rule_update(const Plan *plan, StepFactors *k, Parameters p, Counters *counters) {
     if (plan->clip > 0) {
         clip_gradient(plan->clip, p);
@@ -122,7 +139,11 @@ KERNEL void rule_update(const Plan *plan, StepFactors *k, Parameters p, Counters
     if (plan->precision) {
         // A copy, so that in the usual case the factors can stay in registers.
         StepFactors factors = *k;
-        rule_step_rounded(plan, &factors, p, counters);
+        if (!counters && plan->precision == &precisions[PRECISION_F32]) {
+            rule_step_in_float(plan, &factors, p);
+        } else {
+            rule_step_rounded(plan, &factors, p, counters ? counters : &(Counters){0});
+        }
         *k = factors;
     } else {
         rule_step(plan->code, k, p);

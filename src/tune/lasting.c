@@ -106,19 +106,20 @@ static Replicate fresh_replicate(const Doubtful *doubtful, size_t number, TrialE
                        doubtful->in_float};
 }
 
-// Without batches, one replicate is enough for a trial that it shows not to feel rounding.
+// Without batches, one replicate is enough for a trial that forgets rounding, or that it repeats.
 static void settle_steady(Doubtful *doubtful, bool forgets_rounding) {
     const double negligible = NEGLIGIBLE * doubtful->sweep->search->target;
-    const Replicate replicate = fresh_replicate(doubtful, 0, WITH_PEAK);
+    const Replicate replicate =
+        fresh_replicate(doubtful, 0, forgets_rounding ? PEAK_ALONE : WITH_PEAK);
     g_autofree Score *scores = score_round(doubtful, &replicate, 1, pack_size());
     for (size_t i = 0; i < doubtful->count; i++) {
         const Score own = doubtful->sweep->own_seed[doubtful->trials[i]], other = scores[i];
         const double tolerance = 0.01 * own.excess + negligible;
-        const bool is_steady = other.steps == own.steps &&
-                               fabs(other.excess - own.excess) <= tolerance &&
-                               (forgets_rounding || other.peak <= own.excess + tolerance);
-        if (is_steady || isnan(other.steps)) {
-            settle(doubtful, i, is_steady, other.peak);
+        const bool repeats = other.steps == own.steps &&
+                             fabs(other.excess - own.excess) <= tolerance &&
+                             other.peak <= own.excess + tolerance;
+        if (forgets_rounding || repeats || isnan(other.steps)) {
+            settle(doubtful, i, !isnan(other.steps), other.peak);
         }
     }
     drop_settled(doubtful);

@@ -17,7 +17,6 @@ typedef struct {
     const Job *job;
     Plan plan;
     Schedule schedule;
-    Counters counters; // of overflows, which nothing reads
     Evaluator *evaluator;
     const RowSet *rows; // that gradients are taken over
     Sampler sampler;

@@ -35,7 +35,8 @@ Stability stability_of(const TrialGroup *group, size_t trial, bool in_float) {
     stability.forgets_rounding = group->problem->convex && group->problem->smooth &&
                                  settings_optimizer(&settings)->step_kind == STEP_GRADIENT &&
                                  plan.clip == 0 && !plan.precision;
-    if (!stability.forgets_rounding || !plan.full) {
+    stability.is_exact = stability.forgets_rounding && plan.full;
+    if (!stability.is_exact) {
         return stability;
     }
     settings_set_number(&settings, SETTING_LR, 1);
@@ -49,16 +50,18 @@ Stability stability_of(const TrialGroup *group, size_t trial, bool in_float) {
 }
 
 bool stability_assures(const Stability *stability, size_t trial, const Score *score) {
-    if (isnan(stability->steepest)) {
+    if (!stability->is_exact) {
         return false;
     }
     const TrialGroup *group = stability->group;
     const Settings settings = search_settings(group->search, trial);
     const double target = group->search->target, rate = settings_number(&settings, SETTING_LR);
-    // A rate that begins above the limit has fallen below it, if the run has come to rest.
+    // The limit holds for a constant rate on a quadratic. Otherwise a rate above it may be stable
+    // by now, which shows in a run that has come to rest.
     const Schedule schedule = plan_schedule(&settings, rate);
+    const bool limit_binds = group->problem->quadratic && !schedule_decays(&schedule);
     const bool is_stable = rate < auto_rate_limit(&settings, stability->steepest) ||
-                           (schedule_decays(&schedule) && score->excess <= AT_REST * target);
+                           (!limit_binds && score->excess <= AT_REST * target);
     const double swing = optimizer_reads(settings_optimizer(&settings), "momentum")
                              ? SWINGS / (1 - settings_number(&settings, SETTING_MOMENTUM))
                              : 0;

@@ -6,7 +6,8 @@
 typedef struct {
     const TrialGroup *group;
     bool forgets_rounding; // two runs that differ by rounding draw together
-    double steepest;       // curvature; NaN where nothing can be assured
+    bool is_exact;         // it does, and every step takes all the rows
+    double steepest;       // curvature; NaN where it has no known bound
     double float_excess;   // the most that rounding every step to a float can add up to
 } Stability;
 

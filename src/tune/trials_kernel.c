@@ -56,11 +56,19 @@ static bool sweep_away_diverged(Pack *pack) {
     return any;
 }
 
-KERNEL void update(Pack *pack, const Plan *plan, StepFactors *factors, Clock clock) {
+KERNEL void set_rates(const Pack *pack, StepFactors *factors, Clock clock) {
+    UNROLLED
     for (size_t v = 0; v < PACK_VECTORS; v++) {
         factors[v].rate = schedule_rate(&pack->schedule, lanes_of(pack, SETTING_LR, v),
                                         lanes_of(pack, SETTING_DECAY, v), clock);
-        rule_update(plan, &factors[v], parameters_of(pack, v), &pack->counters);
+    }
+}
+
+// `plain` is a constant: without a clip or a narrow format, the compiler drops all but the rule.
+KERNEL void update(Pack *pack, const Plan *plan, StepFactors *factors, bool plain) {
+    const Plan rule_alone = {.code = plan->code};
+    for (size_t v = 0; v < PACK_VECTORS; v++) {
+        rule_update(plain ? &rule_alone : plan, &factors[v], parameters_of(pack, v), NULL);
     }
 }
 
@@ -81,6 +89,8 @@ static void descend(Pack *pack) {
     SamplerPlace place = {0};
     double losses[PACK];
     for (Clock clock = {0, 0, rows->count};;) {
+        // Early, so that the schedule's division goes on beside the evaluation.
+        set_rates(pack, factors, clock);
         if (gradient_gives_loss || is_checked(pack, clock.step)) {
             evaluate(pack->evaluator, pack->theta, all, losses,
                      gradient_gives_loss ? pack->gradient : NULL);
@@ -103,7 +113,11 @@ static void descend(Pack *pack) {
                                : sampler_take(&pack->sampler, &place, rows, count),
                      losses, pack->gradient);
         }
-        update(pack, &plan, factors, clock);
+        if (plan.clip > 0 || plan.precision) {
+            update(pack, &plan, factors, false);
+        } else {
+            update(pack, &plan, factors, true);
+        }
         clock_advance(&clock, &pack->schedule, count);
     }
 }

@@ -19,6 +19,11 @@ KERNEL real round_lanes(const Precision *precision, real x, mask *overflows) {
     return real_select(x < least, real_of(fixed ? least : -INFINITY), x);
 }
 
+KERNEL real round_to_float(real x) {
+    typedef float floats __attribute__((vector_size(LANES * sizeof(float))));
+    return __builtin_convertvector(__builtin_convertvector(x, floats), real);
+}
+
 // The total of such a count.
 KERNEL uint64_t lanes_counted(mask counts) {
     return (uint64_t)-real_sum(__builtin_convertvector(counts, real));
