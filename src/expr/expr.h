@@ -19,6 +19,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ExprPool, expr_pool_free)
 // Parses all of `text`. An error gives the column, then the text with a caret under it.
 const Expr *expr_parse(ExprPool *pool, const char *text, GError **error);
 
+// From now on, that bare name stands for the expression in whatever is parsed into the pool.
+void expr_pool_define(ExprPool *pool, const char *name, const Expr *expr);
+// NULL if the name stands for nothing but itself.
+const Expr *expr_pool_definition(const ExprPool *pool, const char *name);
+
 // A variable. A name typed in backticks is `quoted`, and is another variable than the bare name.
 typedef struct {
     const char *name;
@@ -26,6 +31,10 @@ typedef struct {
 } Symbol;
 
 bool symbol_equal(Symbol a, Symbol b);
+
+// A test of text, such as unit == "A17", is one variable, whose value is to be 1 or 0. If the
+// symbol is one, this gives its two sides, which the caller frees.
+bool symbol_tests_label(Symbol symbol, char **column, char **label);
 
 // The variables of an expression, as Symbol, in order of first use. The pool owns the names.
 GArray *expr_symbols(const Expr *expr);

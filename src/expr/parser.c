@@ -1,9 +1,12 @@
-// Precedence climbing. From loosest to tightest: comparisons, + -, * /, unary minus, ^.
+// Precedence climbing. From loosest to tightest: or, and, not, comparisons, + -, * /, unary minus,
+// ^.
 #include "base/number.h"
 #include "expr/node.h"
 #include "expr/scanner.h"
 
-typedef enum { LEVEL_COMPARISON, LEVEL_SUM, LEVEL_PRODUCT, LEVEL_POWER } Level;
+#include <string.h>
+
+typedef enum { LEVEL_OR, LEVEL_AND, LEVEL_COMPARISON, LEVEL_SUM, LEVEL_PRODUCT, LEVEL_POWER } Level;
 
 typedef struct {
     const char *mark;
@@ -12,6 +15,8 @@ typedef struct {
 } Infix;
 
 static const Infix infixes[] = {
+    {"or", OP_MAX, LEVEL_OR},
+    {"and", OP_MIN, LEVEL_AND},
     {"<", OP_LESS, LEVEL_COMPARISON},
     {"<=", OP_AT_MOST, LEVEL_COMPARISON},
     {">", OP_GREATER, LEVEL_COMPARISON},
@@ -90,7 +95,7 @@ static const Expr *parse_call(Parser *parser, const Scanner *place, const char *
     const Expr *arguments[MOST_ARGUMENTS] = {NULL};
     size_t count = 0;
     do {
-        const Expr *argument = parse_nested(parser, LEVEL_COMPARISON);
+        const Expr *argument = parse_nested(parser, LEVEL_OR);
         if (!argument) {
             return NULL;
         }
@@ -126,7 +131,25 @@ static const Expr *parse_word(Parser *parser) {
     if (scanner_at(&place, "pi")) {
         return expr_number(parser->pool, G_PI);
     }
-    return expr_variable(parser->pool, (Symbol){word, place.kind == TOKEN_QUOTED});
+    const bool quoted = place.kind == TOKEN_QUOTED;
+    const Expr *defined = quoted ? NULL : expr_pool_definition(parser->pool, word);
+    return defined ? defined : expr_variable(parser->pool, (Symbol){word, quoted});
+}
+
+// The operation is OP_EQUAL or OP_UNEQUAL.
+static const Expr *compare_with_zero(ExprPool *pool, Op op, const Expr *expr) {
+    return node_apply(pool, op, expr, expr_number(pool, 0), NULL);
+}
+
+// A column may be called `not`, so the word negates only what could not follow such a name.
+static bool take_not(Scanner *scanner) {
+    Scanner after = *scanner;
+    if (!scanner_take(&after, "not") || after.kind == TOKEN_END || scanner_at(&after, "with") ||
+        (after.kind == TOKEN_MARK && !scanner_at(&after, "("))) {
+        return false;
+    }
+    *scanner = after;
+    return true;
 }
 
 static const Expr *parse_operand(Parser *parser) {
@@ -145,8 +168,18 @@ static const Expr *parse_operand(Parser *parser) {
         return operand ? node_apply(parser->pool, OP_NEGATE, operand, NULL, NULL) : NULL;
     }
     if (scanner_take(scanner, "(")) {
-        const Expr *inner = parse_nested(parser, LEVEL_COMPARISON);
+        const Expr *inner = parse_nested(parser, LEVEL_OR);
         return inner && take_closing(parser, "')'") ? inner : NULL;
+    }
+    if (take_not(scanner)) {
+        const Expr *operand = parse_nested(parser, LEVEL_COMPARISON);
+        return operand ? compare_with_zero(parser->pool, OP_EQUAL, operand) : NULL;
+    }
+    if (scanner->kind == TOKEN_TEXT) {
+        scanner_fail(scanner, parser->error,
+                     "text in quotes can only follow a column and == or !=; put a name with spaces "
+                     "in `backticks`");
+        return NULL;
     }
     if (scanner->kind == TOKEN_END || scanner->kind == TOKEN_MARK) {
         scanner_fail_expected(scanner, parser->error, "a number, a name or '('");
@@ -164,27 +197,62 @@ static const Infix *infix_at(const Scanner *scanner, Level loosest) {
     return NULL;
 }
 
+// The variable of a test is named as the test is typed, but with no quotes around its label.
+static const Expr *parse_label(Parser *parser, Op op, Symbol column) {
+    g_autofree char *label = scanner_word(parser->scanner);
+    g_autofree char *quoted = expr_quote(column.name);
+    g_autofree char *name = g_strconcat(quoted, "==", label, NULL);
+    scanner_next(parser->scanner);
+    const Expr *test = expr_variable(parser->pool, (Symbol){name, false});
+    return op == OP_EQUAL ? test : compare_with_zero(parser->pool, OP_EQUAL, test);
+}
+
+bool symbol_tests_label(Symbol symbol, char **column, char **label) {
+    if (symbol.quoted || !strstr(symbol.name, "==")) {
+        return false;
+    }
+    Scanner scanner = {.text = symbol.name, .end = symbol.name};
+    scanner_next(&scanner);
+    *column = scanner_word(&scanner);
+    *label = g_strdup(scanner.end + strlen("=="));
+    return true;
+}
+
+// The parser is past the operator.
+static const Expr *parse_right(Parser *parser, const Infix *infix, const Expr *left) {
+    Symbol column;
+    if (parser->scanner->kind == TOKEN_TEXT && (infix->op == OP_EQUAL || infix->op == OP_UNEQUAL) &&
+        expr_is_variable(left, &column)) {
+        return parse_label(parser, infix->op, column);
+    }
+    const Expr *right = infix->level == LEVEL_POWER ? parse_nested(parser, LEVEL_POWER)
+                                                    : parse_from(parser, infix->level + 1);
+    if (right && infix->level < LEVEL_COMPARISON) {
+        left = compare_with_zero(parser->pool, OP_UNEQUAL, left);
+        right = compare_with_zero(parser->pool, OP_UNEQUAL, right);
+    }
+    return right ? node_apply(parser->pool, infix->op, left, right, NULL) : NULL;
+}
+
 static const Expr *parse_from(Parser *parser, Level loosest) {
     const Expr *left = parse_operand(parser);
     bool compared = false;
     const Infix *infix = NULL;
     while (left && (infix = infix_at(parser->scanner, loosest))) {
-        if (compared) {
+        if (compared && infix->level == LEVEL_COMPARISON) {
             scanner_fail(parser->scanner, parser->error,
-                         "comparisons do not chain; write (a < b)*(b < c)");
+                         "comparisons do not chain; write a < b and b < c");
             return NULL;
         }
         compared = infix->level == LEVEL_COMPARISON;
         scanner_next(parser->scanner);
-        const Expr *right = infix->level == LEVEL_POWER ? parse_nested(parser, LEVEL_POWER)
-                                                        : parse_from(parser, infix->level + 1);
-        left = right ? node_apply(parser->pool, infix->op, left, right, NULL) : NULL;
+        left = parse_right(parser, infix, left);
     }
     return left;
 }
 
 const Expr *expr_scan(ExprPool *pool, Scanner *scanner, GError **error) {
-    return parse_from(&(Parser){pool, scanner, error, 0, 0}, LEVEL_COMPARISON);
+    return parse_from(&(Parser){pool, scanner, error, 0, 0}, LEVEL_OR);
 }
 
 const Expr *expr_scan_product(ExprPool *pool, Scanner *scanner, GError **error) {

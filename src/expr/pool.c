@@ -7,6 +7,7 @@
 struct ExprPool {
     GHashTable *nodes;
     GStringChunk *names;
+    GHashTable *definitions; // from a name to its Expr; or NULL
 };
 
 static bool commutes(Op op) {
@@ -49,15 +50,29 @@ ExprPool *expr_pool_new(void) {
     ExprPool *pool = g_new(ExprPool, 1);
     pool->nodes = g_hash_table_new_full(node_hash, node_equal, g_free, NULL);
     pool->names = g_string_chunk_new(256);
+    pool->definitions = NULL;
     return pool;
 }
 
 void expr_pool_free(ExprPool *pool) {
     if (pool) {
         g_hash_table_unref(pool->nodes);
+        g_clear_pointer(&pool->definitions, g_hash_table_unref);
         g_string_chunk_free(pool->names);
         g_free(pool);
     }
+}
+
+void expr_pool_define(ExprPool *pool, const char *name, const Expr *expr) {
+    if (!pool->definitions) {
+        pool->definitions = g_hash_table_new(g_str_hash, g_str_equal);
+    }
+    g_hash_table_insert(pool->definitions, g_string_chunk_insert_const(pool->names, name),
+                        (gpointer)expr);
+}
+
+const Expr *expr_pool_definition(const ExprPool *pool, const char *name) {
+    return pool->definitions ? g_hash_table_lookup(pool->definitions, name) : NULL;
 }
 
 const Expr *node_intern(ExprPool *pool, const Expr *wanted) {

@@ -10,8 +10,9 @@ enum { CHARACTERS_SHOWN_EACH_SIDE = 34 };
 static const struct {
     const char *typed, *usual;
 } spellings[] = {
-    {"**", "^"}, {"<=", "<="}, {">=", ">="}, {"==", "=="}, {"!=", "!="}, {"−", "-"},  {"–", "-"},
-    {"×", "*"},  {"·", "*"},   {"÷", "/"},   {"≤", "<="},  {"≥", ">="},  {"≠", "!="},
+    {"**", "^"}, {"<=", "<="}, {">=", ">="},  {"==", "=="}, {"!=", "!="}, {"−", "-"},
+    {"–", "-"},  {"×", "*"},   {"·", "*"},    {"÷", "/"},   {"≤", "<="},  {"≥", ">="},
+    {"≠", "!="}, {"&", "and"}, {"&&", "and"}, {"|", "or"},  {"||", "or"},
 };
 
 static const char *skip_digits(const char *at) {
@@ -48,6 +49,15 @@ static const char *quoted_end(const char *start) {
     return at ? at + 1 : NULL;
 }
 
+// Past the closing quote, or NULL. As on a command line, double quotes take C's escapes.
+static const char *text_end(const char *start) {
+    const char *at = start + 1;
+    while (*at && *at != *start) {
+        at += *start == '"' && *at == '\\' && at[1] ? 2 : 1;
+    }
+    return *at ? at + 1 : NULL;
+}
+
 static void scan_mark(Scanner *scanner) {
     scanner->kind = TOKEN_MARK;
     scanner->end = g_utf8_next_char(scanner->start);
@@ -75,6 +85,9 @@ void scanner_next(Scanner *scanner) {
     } else if (*at == '`' && quoted_end(at)) {
         scanner->kind = TOKEN_QUOTED;
         scanner->end = quoted_end(at);
+    } else if ((*at == '"' || *at == '\'') && text_end(at)) {
+        scanner->kind = TOKEN_TEXT;
+        scanner->end = text_end(at);
     } else if (*at) {
         scan_mark(scanner);
     }
@@ -108,6 +121,11 @@ bool scanner_take(Scanner *scanner, const char *word) {
 }
 
 char *scanner_word(const Scanner *scanner) {
+    if (scanner->kind == TOKEN_TEXT) {
+        g_autofree char *inside =
+            g_strndup(scanner->start + 1, (size_t)(scanner->end - scanner->start) - 2);
+        return *scanner->start == '"' ? g_strcompress(inside) : g_steal_pointer(&inside);
+    }
     if (scanner->kind != TOKEN_QUOTED) {
         return g_strndup(scanner->start, (size_t)(scanner->end - scanner->start));
     }
@@ -160,6 +178,9 @@ bool scanner_fail_expected(const Scanner *scanner, GError **error, const char *e
     }
     if (scanner_at(scanner, "`")) {
         return scanner_fail(scanner, error, "this backtick is never closed");
+    }
+    if (scanner_at(scanner, "\"") || scanner_at(scanner, "'")) {
+        return scanner_fail(scanner, error, "this quote is never closed");
     }
     const bool follows_operand =
         scanner->previous_end > scanner->text && !strchr("+-*/^(,=~<>", scanner->previous_end[-1]);

@@ -8,6 +8,7 @@ typedef enum {
     TOKEN_NUMBER,
     TOKEN_NAME,
     TOKEN_QUOTED, // a name in backticks
+    TOKEN_TEXT,   // in single or double quotes
     TOKEN_MARK,   // an operator, or any other character
 } TokenKind;
 
@@ -28,7 +29,7 @@ void scanner_next(Scanner *scanner);
 bool scanner_at(const Scanner *scanner, const char *word);
 bool scanner_take(Scanner *scanner, const char *word);
 
-// The current token's text; of a quoted name, what it stands for.
+// The current token's text; of a quoted name or text, what it stands for.
 char *scanner_word(const Scanner *scanner);
 
 // Fails with the current token's column, the message, and the text with a caret under the token.

@@ -1,11 +1,14 @@
 libravine_a_SOURCES += \
-	src/model/derived.h \
+	src/model/clauses.c src/model/clauses.h \
+	src/model/derived.c src/model/derived.h \
 	src/model/design/arithmetic.c \
 	src/model/design/checks.c \
 	src/model/design/coefficients.c \
 	src/model/design/design.c src/model/design/design.h \
 	src/model/design/plan.c src/model/design/plan.h \
 	src/model/design/reader.c \
+	src/model/design/row_choice.c src/model/design/row_choice.h \
+	src/model/design/row_formula.c src/model/design/row_formula.h \
 	src/model/design/terms.c src/model/design/terms.h \
 	src/model/design/usable_rows.c src/model/design/usable_rows.h \
 	src/model/hypothesis.c src/model/hypothesis.h \

@@ -236,14 +236,21 @@ static bool parse(Model *model, GError **error) {
     return scanner_fail_expected(&scanner, error, "'~' and terms, or '=' and a formula");
 }
 
-Model *model_parse(const char *text, GError **error) {
+Model *model_new(const char *text, const Clauses *clauses, GError **error) {
     g_autoptr(Model) model = g_atomic_rc_box_new0(Model);
-    model->text = g_strstrip(g_strdup(text));
+    model->text = text ? g_strstrip(g_strdup(text)) : NULL;
+    model->clauses = clauses_copy(clauses);
     model->pool = expr_pool_new();
     model->names = g_string_chunk_new(256);
     model->terms = g_array_new(FALSE, FALSE, sizeof(Term));
     model->parameters = g_array_new(FALSE, FALSE, sizeof(Parameter));
-    return parse(model, error) ? g_steal_pointer(&model) : NULL;
+    const bool sound =
+        clauses_define_lets(clauses, model->pool, NULL, error) && (!text || parse(model, error));
+    return sound ? g_steal_pointer(&model) : NULL;
+}
+
+Model *model_parse(const char *text, GError **error) {
+    return model_new(text, model_clauses(NULL), error);
 }
 
 Model *model_ref(Model *model) {
@@ -253,6 +260,7 @@ Model *model_ref(Model *model) {
 static void model_clear(gpointer data) {
     Model *model = data;
     g_free(model->text);
+    clauses_clear(&model->clauses);
     expr_pool_free(model->pool);
     g_string_chunk_free(model->names);
     g_array_unref(model->terms);
@@ -266,5 +274,10 @@ void model_unref(Model *model) {
 }
 
 const char *model_text(const Model *model) {
-    return model->text;
+    return model ? model->text : NULL;
+}
+
+const Clauses *model_clauses(const Model *model) {
+    static const Clauses none;
+    return model ? &model->clauses : &none;
 }

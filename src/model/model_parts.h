@@ -16,7 +16,8 @@ typedef struct {
 } Parameter;
 
 struct Model {
-    char *text;
+    char *text; // NULL for the default model, which has nothing but its clauses
+    Clauses clauses;
     ExprPool *pool;
     GStringChunk *names;
     const Expr *target;

@@ -179,8 +179,8 @@ static size_t votes_for(const GPtrArray *designs, const Design *design) {
 Design *data_sets_design(const DataSets *sets, const Model *model, DesignNeeds needs,
                          const Job *job) {
     g_autoptr(GPtrArray) designs = g_ptr_array_new_with_free_func((GDestroyNotify)design_unref);
-    for (size_t i = 0;
-         i < data_sets_count(sets) && designs->len < (model ? 1 : VOTERS) && !job_cancelled(job);
+    for (size_t i = 0; i < data_sets_count(sets) &&
+                       designs->len < (model_text(model) ? 1 : VOTERS) && !job_cancelled(job);
          i++) {
         Design *design = design_of_set(sets, i, model, needs, job);
         if (design) {

@@ -4,6 +4,7 @@ libravine_a_SOURCES += \
 	src/shell/commands/expect.c \
 	src/shell/commands/export.c \
 	src/shell/commands/help.c \
+	src/shell/commands/let.c \
 	src/shell/commands/list.h \
 	src/shell/commands/load.c \
 	src/shell/commands/loss.c \
@@ -25,6 +26,7 @@ libravine_a_SOURCES += \
 	src/shell/commands/survey.c \
 	src/shell/commands/tune.c \
 	src/shell/commands/view.c \
+	src/shell/commands/where.c \
 	src/shell/commands/why.c \
 	src/shell/console.c src/shell/console.h \
 	src/shell/exports/c.c \
@@ -50,6 +52,7 @@ libravine_a_SOURCES += \
 	src/shell/report/tuning_panels.c \
 	src/shell/session/activity.c src/shell/session/activity.h \
 	src/shell/session/change.c src/shell/session/change.h \
+	src/shell/session/clause_edit.c src/shell/session/clause_edit.h \
 	src/shell/session/display.c src/shell/session/display.h \
 	src/shell/session/feed.c src/shell/session/feed.h \
 	src/shell/session/many_sets.c src/shell/session/many_sets.h \

@@ -222,7 +222,7 @@ static bool refit_odd_files(Survey *survey, const SurveyWork *work, const Job *j
     if (odd->len == 0) {
         return true;
     }
-    g_autoptr(Model) model = model_parse(shared, error);
+    g_autoptr(Model) model = model_new(shared, model_clauses(work->model), error);
     return model && run_pass(&(Pass){survey, work, job, model, odd, 0}, error);
 }
 
@@ -233,7 +233,7 @@ bool survey_run(Survey *survey, const SurveyWork *work, const Job *job, GError *
         file->set = set;
     }
     if (!run_pass(&(Pass){survey, work, job, work->model, survey->files, 0}, error) ||
-        (!work->model && !refit_odd_files(survey, work, job, error))) {
+        (!model_text(work->model) && !refit_odd_files(survey, work, job, error))) {
         return false;
     }
     for (guint i = survey->files->len; i-- > 0;) {

@@ -1,4 +1,5 @@
 // Makes a design in stages: the columns in use, the usable rows, the labels there, the terms.
+#include "base/number.h"
 #include "model/design/terms.h"
 #include "model/design/usable_rows.h"
 
@@ -25,6 +26,8 @@ static Design *design_on(Table *table, const Design *shape) {
     design->predictors = NULL;
     design->bindings = NULL;
     design->kept = NULL;
+    design->weights = NULL;
+    design->excluded = 0;
     return design;
 }
 
@@ -169,12 +172,58 @@ static bool add_target(Design *design, const Model *model, const Expr *target, b
                   : check_numeric(plan, target, design->target_name, error);
 }
 
-static bool check_some_rows(const Design *design, GError **error) {
+static bool compile_clauses(Design *design, const Clauses *clauses, GError **error) {
+    DesignPlan *plan = design->plan;
+    plan->where = clauses->where ? row_formula_new("where", clauses->where, clauses, error) : NULL;
+    if (clauses->where && !plan->where) {
+        return false;
+    }
+    plan->weights =
+        clauses->weights ? row_formula_new("weights", clauses->weights, clauses, error) : NULL;
+    return !clauses->weights || plan->weights;
+}
+
+// A formula's parameters hide columns, so there a let has one meaning wherever it is used.
+static void list_row_lets(Design *design, const Model *model, DesignNeeds needs) {
+    const Clauses *clauses = &model->clauses;
+    bool used[MOST_LETS] = {0};
+    clauses_mark_lets(clauses, model->formula ? NULL : model->text, used);
+    clauses_mark_lets(clauses, clauses->where, used);
+    clauses_mark_lets(clauses, clauses->weights, used);
+    clauses_mark_lets(clauses, needs.text, used);
+    design->row_lets = g_new0(char *, clauses->let_count + 1);
+    for (size_t i = 0, count = 0; i < clauses->let_count; i++) {
+        if (used[i]) {
+            design->row_lets[count++] = g_strdup(clauses->lets[i].name);
+        }
+    }
+}
+
+// A `where` that was meant for other data is easily forgotten.
+static void note_excluded(Design *design) {
+    const DesignPlan *plan = design->plan;
+    if (design->excluded > 0) {
+        g_ptr_array_add(design->notes,
+                        g_strdup_printf("`%s`%s leaves out %s of %s rows",
+                                        row_formula_text(plan->where ? plan->where : plan->weights),
+                                        plan->where && plan->weights ? ", or a weight of 0," : "",
+                                        number_count(design->excluded).text,
+                                        number_count(design->table->rows).text));
+    }
+}
+
+bool design_has_rows(const Design *design, GError **error) {
+    const DesignPlan *plan = design->plan;
     if (design->rows > 0) {
         return true;
     }
     if (!design->kept) {
         return fail(error, "%s has no rows", design->table->path);
+    }
+    if (design->excluded > 0) {
+        return fail(error, "`%s`%s leaves no row of %s to fit",
+                    row_formula_text(plan->where ? plan->where : plan->weights),
+                    plan->where && plan->weights ? ", with the weights," : "", design->table->path);
     }
     return fail(error, "%s has no whole row to fit: %s; leave a column out of the model",
                 design->table->path, (char *)design->notes->pdata[design->notes->len - 1]);
@@ -185,10 +234,13 @@ static bool build(Design *design, const Model *model, DesignNeeds needs, const J
     g_auto(Draft) draft = {.extras = g_ptr_array_new()};
     design->text = g_strdup(model->text);
     design->has_intercept = model->has_intercept;
-    if (!resolve(design, model, needs, &draft, error) || !rows_bind(design, true, error) ||
-        !check_some_rows(design, error)) {
+    list_row_lets(design, model, needs);
+    if (!resolve(design, model, needs, &draft, error) ||
+        !compile_clauses(design, &model->clauses, error) || !rows_bind(design, true, error) ||
+        !design_has_rows(design, error)) {
         return false;
     }
+    note_excluded(design);
     rows_find_labels(design);
     if (!(draft.terms ? add_terms(design, draft.terms, error)
                       : add_formula(design, model, error)) ||
@@ -204,13 +256,15 @@ static bool build(Design *design, const Model *model, DesignNeeds needs, const J
 
 Design *design_new(const Model *model, Table *table, DesignNeeds needs, const Job *job,
                    GError **error) {
-    g_autoptr(Model) usual = model ? NULL : terms_default_model(table, error);
-    if (!model && !usual) {
+    const bool is_given = model_text(model) != NULL;
+    g_autoptr(Model) usual =
+        is_given ? NULL : terms_default_model(table, model_clauses(model), error);
+    if (!is_given && !usual) {
         return NULL;
     }
     g_autoptr(Design) design = design_on(table, &(Design){.plan = plan_new()});
-    return build(design, model ? model : usual, needs, job, error) ? g_steal_pointer(&design)
-                                                                   : NULL;
+    return build(design, is_given ? model : usual, needs, job, error) ? g_steal_pointer(&design)
+                                                                      : NULL;
 }
 
 Design *design_rebind(const Design *design, Table *table, bool needs_target, GError **error) {
@@ -233,6 +287,7 @@ static void design_clear(gpointer data) {
     }
     g_free(design->bindings);
     g_free(design->kept);
+    g_free(design->weights);
     g_free(design->predictors);
     g_ptr_array_unref(design->notes);
     table_unref(design->table);
@@ -247,6 +302,9 @@ static void design_clear(gpointer data) {
     g_strfreev(design->names);
     g_free(design->degrees);
     g_free(design->start);
+    g_free(design->low);
+    g_free(design->high);
+    g_strfreev(design->row_lets);
     hypothesis_clear(&design->hypothesis);
     plan_free(design->plan);
 }

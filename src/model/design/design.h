@@ -10,6 +10,7 @@
 typedef struct {
     bool two_classes;           // the target becomes 0 or 1, from 0/1 or any two labels
     const char *const *columns; // further numeric columns, NULL-terminated; or NULL
+    const char *text;           // of a typed loss, which may name lets; or NULL
 } DesignNeeds;
 
 typedef struct Design {
@@ -18,7 +19,9 @@ typedef struct Design {
     char *target_name;
     char *class_names[2]; // under two_classes, what 0 and 1 stand for
     bool constant_target; // as in `1 ~ x^2 + y^2`
-    size_t rows;          // usable: no column in use is missing
+    size_t rows;          // usable: `where` holds, the weight is not 0, and no value is missing
+    size_t excluded;      // rows that `where` or a weight of 0 leaves out
+    double *weights;      // of each usable row, above 0; NULL without `weights`
     GPtrArray *notes;     // short sentences, such as the count of rows left out
 
     size_t coefficient_count;
@@ -31,7 +34,9 @@ typedef struct Design {
     size_t input_count, extra_count;
 
     Hypothesis hypothesis;
-    double *start; // a formula's `with` values; NULL where descent begins at zero
+    double *start;      // a formula's `with` values; NULL where descent begins at zero
+    double *low, *high; // each coefficient's bounds, infinite where open; NULL if none has any
+    char **row_lets;    // the lets whose names are columns here, since the rows depend on them
     const struct ComputedValues *computed; // see derived.h; or NULL
 
     // The columns that the prediction depends on.
@@ -49,8 +54,12 @@ Design *design_new(const Model *model, Table *table, DesignNeeds needs, const Jo
                    GError **error);
 
 // The same coefficients, indicator terms and classes on another table's rows.
-// Without `needs_target` the target and the extra columns may be absent, and read as NaN.
+// None of them may be usable. Without `needs_target` the target and the extra columns may be
+// absent, and read as NaN, and `where` and `weights` do not apply.
 Design *design_rebind(const Design *design, Table *table, bool needs_target, GError **error);
+
+// Fails with the reason if no row is usable.
+bool design_has_rows(const Design *design, GError **error);
 
 // A coefficient's name for reading, not typing: a column keeps its spaces.
 const char *design_label(const Design *design, size_t coefficient);
@@ -76,6 +85,7 @@ typedef struct {
     size_t count;
     const double *const *inputs; // inputs[j][i], for j < input_count + extra_count
     const double *target;
+    const double *weights; // or NULL; it has only `count` values
 } DesignBlock;
 
 // Reads the usable rows from `first` on: PROGRAM_BLOCK of them, or all that remain.

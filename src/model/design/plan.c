@@ -25,6 +25,8 @@ DesignPlan *plan_new(void) {
 void plan_free(DesignPlan *plan) {
     g_array_unref(plan->sources);
     g_array_unref(plan->values);
+    g_clear_pointer(&plan->where, row_formula_free);
+    g_clear_pointer(&plan->weights, row_formula_free);
     program_free(plan->program);
     expr_pool_free(plan->pool);
     g_free(plan);

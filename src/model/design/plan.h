@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/design/design.h"
+#include "model/design/row_formula.h"
 
 // A column in use. In the plan's expressions it is the quoted variable of its name.
 typedef struct {
@@ -23,7 +24,8 @@ typedef struct DesignPlan {
     GArray *values;   // PlanValue: the inputs, the extra columns, then the target
     Program *program; // from the sources, the values that must be computed
     size_t output_count;
-    const Expr *formula; // of the bare names of the coefficients, and the sources; or NULL
+    const Expr *formula;         // of the bare names of the coefficients, and the sources; or NULL
+    RowFormula *where, *weights; // or NULL
 
     bool maps_classes; // the target is one of `classes`, and is read as 0 or 1
     double classes[2];

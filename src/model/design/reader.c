@@ -104,7 +104,7 @@ static DesignBlock values_of_sources(DesignReader *reader, size_t count) {
     }
     const double *target = reader->values[plan->values->len - 1];
     return (DesignBlock){count, reader->values,
-                         plan->maps_classes ? as_classes(reader, target, count) : target};
+                         plan->maps_classes ? as_classes(reader, target, count) : target, NULL};
 }
 
 DesignBlock design_read(DesignReader *reader, size_t first) {
@@ -112,7 +112,9 @@ DesignBlock design_read(DesignReader *reader, size_t first) {
     for (size_t i = 0; i < reader->design->plan->sources->len; i++) {
         reader->sources[i] = read_source(reader, i, first, count);
     }
-    return values_of_sources(reader, count);
+    DesignBlock block = values_of_sources(reader, count);
+    block.weights = reader->design->weights ? reader->design->weights + first : NULL;
+    return block;
 }
 
 // The block in which the predictors have these values. Other columns count for nothing.

@@ -8,7 +8,7 @@ static bool is_usual_input(const Column *column, const Table *table) {
     return (!column->levels || column->fault) && !column->is_index && !empty;
 }
 
-Model *terms_default_model(const Table *table, GError **error) {
+Model *terms_default_model(const Table *table, const Clauses *clauses, GError **error) {
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < table->column_count; i++) {
         if (is_usual_input(&table->columns[i], table)) {
@@ -28,7 +28,7 @@ Model *terms_default_model(const Table *table, GError **error) {
     g_ptr_array_add(names, NULL);
     g_autofree char *terms = g_strjoinv(" + ", (char **)names->pdata);
     g_autofree char *text = g_strdup_printf("%s ~ %s", target, *terms ? terms : "1");
-    return model_parse(text, error);
+    return model_new(text, clauses, error);
 }
 
 typedef struct {
@@ -66,6 +66,12 @@ static const char *advice_for(const char *name, bool in_formula) {
 }
 
 static void fail_unknown_name(const Scope *scope, GError **error) {
+    g_autofree char *column = NULL, *label = NULL;
+    if (symbol_tests_label((Symbol){scope->unknown, false}, &column, &label)) {
+        fail(error, "only `where` and `weights` compare text; as a term, a text column gets a "
+                    "coefficient for each label");
+        return;
+    }
     g_autoptr(GPtrArray) known = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < scope->table->column_count; i++) {
         g_ptr_array_add(known, expr_quote(scope->table->columns[i].name));

@@ -6,7 +6,7 @@
 #include "model/model_parts.h"
 
 // The last numeric column on the other numeric ones.
-Model *terms_default_model(const Table *table, GError **error);
+Model *terms_default_model(const Table *table, const Clauses *clauses, GError **error);
 
 // A copy of a model's expression in the plan's pool, with each column under its name in the table.
 // The model's `parameters` stay as they are.

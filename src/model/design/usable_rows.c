@@ -1,6 +1,7 @@
 #include "model/design/usable_rows.h"
 
 #include "base/number.h"
+#include "model/design/row_choice.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -22,8 +23,9 @@ static bool bind_column(Design *design, size_t index, bool needs_target, GError 
         return fail(error, "%s has no column '%s', which the model uses", design->table->path,
                     source->name);
     }
-    if (column->fault) {
-        return fail(error, "%s", column->fault);
+    g_autofree char *fault = column_fault_in(design->table, column, design->kept, design->rows);
+    if (fault) {
+        return fail(error, "%s", fault);
     }
     design->bindings[index].column = column;
     if (source->predicts) {
@@ -33,23 +35,20 @@ static bool bind_column(Design *design, size_t index, bool needs_target, GError 
 }
 
 static void keep_whole_rows(Design *design, const GPtrArray *gappy) {
-    const size_t total = design->table->rows;
+    const size_t total = design->rows;
     g_autofree bool *missing = g_new0(bool, total);
     g_autoptr(GString) names = g_string_new(NULL);
     for (size_t i = 0; i < gappy->len; i++) {
         const Column *column = gappy->pdata[i];
         for (size_t row = 0; row < total; row++) {
-            missing[row] |= isnan(column->values[row]) != 0;
+            missing[row] |= isnan(column->values[design_table_row(design, row)]) != 0;
         }
         if (i < 5) {
             g_string_append_printf(names, "%s%s", i ? ", " : "", i < 4 ? column->name : "...");
         }
     }
-    design->kept = g_new(size_t, total);
-    design->rows = 0;
-    for (size_t row = 0; row < total; row++) {
-        design->kept[design->rows] = row;
-        design->rows += !missing[row];
+    if (rows_drop(design, missing) == 0) {
+        return;
     }
     g_ptr_array_add(design->notes,
                     g_strdup_printf("left out %s of %s rows with a missing value in %s",
@@ -61,6 +60,10 @@ bool rows_bind(Design *design, bool needs_target, GError **error) {
     const size_t count = design->plan->sources->len;
     design->bindings = g_new0(Binding, count);
     design->predictors = g_new0(const Column *, count);
+    design->rows = design->table->rows;
+    if (needs_target && !rows_apply_where(design, error)) {
+        return false;
+    }
     g_autoptr(GPtrArray) gappy = g_ptr_array_new();
     for (size_t i = 0; i < count; i++) {
         if (!bind_column(design, i, needs_target, error)) {
@@ -71,11 +74,10 @@ bool rows_bind(Design *design, bool needs_target, GError **error) {
             g_ptr_array_add(gappy, (gpointer)column);
         }
     }
-    design->rows = design->table->rows;
     if (gappy->len > 0) {
         keep_whole_rows(design, gappy);
     }
-    return true;
+    return !needs_target || rows_apply_weights(design, error);
 }
 
 static int compare_labels(const void *a, const void *b) {

@@ -2,6 +2,8 @@
 COMMAND(load)
 COMMAND(data)
 COMMAND(model)
+COMMAND(where)
+COMMAND(let)
 COMMAND(surface)
 COMMAND(loss)
 COMMAND(optimizer)

@@ -13,7 +13,7 @@ static const char *text_in_force(const Session *session) {
     if (session->solo.design) {
         return session->solo.design->text;
     }
-    return session->model ? model_text(session->model) : NULL;
+    return model_text(session->model);
 }
 
 static bool show(Session *session) {
@@ -35,12 +35,10 @@ static bool handle(Session *session, const Call *call, GError **error) {
     if (!formula) {
         return false;
     }
-    g_autoptr(Model) model = NULL;
-    if (!g_str_equal(formula, DEFAULT)) {
-        model = model_parse(formula, error);
-        if (!model) {
-            return false;
-        }
+    g_autoptr(Model) model = model_new(g_str_equal(formula, DEFAULT) ? NULL : formula,
+                                       model_clauses(task_choices(session).model), error);
+    if (!model) {
+        return false;
     }
     g_autoptr(Design) design = NULL;
     if (session->table) {

@@ -38,7 +38,8 @@ const Command command_forget = {
     .name = "forget",
     .usage = "",
     .summary = "Return to the defaults",
-    .help = "Forgets the data, the model, the loss, the race and every setting but `speed`. "
-            "A saved script begins with it.",
+    .help =
+        "Forgets the data, the model with its `where`, `weights`, lets and bounds, the loss, the race and every setting but `speed`. "
+        "A saved script begins with it.",
     .handle = handle_forget,
 };

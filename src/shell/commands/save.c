@@ -26,8 +26,28 @@ static void add_formula(GString *script, const char *command, const char *formul
     g_string_append_printf(script, "%s %s\n", command, quoted);
 }
 
+static void add_clauses(GString *script, const Clauses *clauses) {
+    for (size_t i = 0; i < clauses->let_count; i++) {
+        g_autofree char *let = g_strjoin(" = ", clauses->lets[i].name, clauses->lets[i].text, NULL);
+        add_formula(script, "let", let);
+    }
+    if (clauses->where) {
+        add_formula(script, "where", clauses->where);
+    }
+    if (clauses->weights) {
+        add_formula(script, "weights", clauses->weights);
+    }
+    for (size_t i = 0; i < clauses->bound_count; i++) {
+        g_autofree char *range = bound_range_text(&clauses->bounds[i]);
+        g_string_append(script, i ? "" : "bound");
+        add_assignment(script, clauses->bounds[i].name, range);
+        g_string_append(script, i + 1 < clauses->bound_count ? "" : "\n");
+    }
+}
+
 static void add_task(GString *script, const Session *session, const Problem *problem,
                      const char *folder) {
+    add_clauses(script, model_clauses(session->model));
     if (session->surface) {
         add_formula(script, "surface", session->surface->text);
         return;

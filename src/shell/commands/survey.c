@@ -134,9 +134,8 @@ static bool survey_sets(Session *session, SetRequest *request, GError **error) {
     if (!sets) {
         return false;
     }
-    g_autoptr(Survey) survey =
-        survey_new(g_steal_pointer(&search), choices.model ? model_text(choices.model) : NULL,
-                   choices.loss->text, request->load_options);
+    g_autoptr(Survey) survey = survey_new(g_steal_pointer(&search), model_text(choices.model),
+                                          choices.loss->text, request->load_options);
     survey->ranking = ranking;
     Watcher watcher = {session, 0};
     const SurveyWork work = {choices.model, choices.loss,  sets,

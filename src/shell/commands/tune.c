@@ -192,8 +192,7 @@ static char *words_of_merge(const Session *session, GError **error) {
     const Survey *survey = session->survey;
     const Choices choices = task_choices(session);
     const bool other_loss = !g_str_equal(survey->loss, choices.loss->text);
-    if (other_loss || (survey->model && (!choices.model ||
-                                         !g_str_equal(survey->model, model_text(choices.model))))) {
+    if (other_loss || (survey->model && g_strcmp0(survey->model, model_text(choices.model)) != 0)) {
         fail(error, "these shards were surveyed under `%s %s`; give that first",
              other_loss ? "loss" : "model", other_loss ? survey->loss : survey->model);
         return NULL;

@@ -36,13 +36,17 @@ json_t *result_from_setting(const Settings *settings, SettingKey key) {
     return setting_table[key].whole ? json_integer((json_int_t)number) : json_real(number);
 }
 
-json_t *result_from_coefficients(const Problem *problem, const double *coefficients) {
+json_t *result_from_values(const char *const *names, const double *values) {
     json_t *object = json_object();
-    for (size_t i = 0; i < problem->coefficient_count; i++) {
-        g_autofree char *name = g_utf8_make_valid(problem->names[i], -1);
-        result_set_number(object, name, coefficients[i]);
+    for (size_t i = 0; names[i]; i++) {
+        g_autofree char *name = g_utf8_make_valid(names[i], -1);
+        result_set_number(object, name, values[i]);
     }
     return object;
+}
+
+json_t *result_from_coefficients(const Problem *problem, const double *coefficients) {
+    return result_from_values(problem->names, coefficients);
 }
 
 void result_set_number(json_t *object, const char *key, double number) {

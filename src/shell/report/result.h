@@ -16,6 +16,7 @@ json_t *result_from_number(double number);
 json_t *result_from_text(const char *text);
 json_t *result_from_words(const char *const *words);
 json_t *result_from_setting(const Settings *settings, SettingKey key); // a number, or else text
+json_t *result_from_values(const char *const *names, const double *values); // NULL ends the names
 json_t *result_from_coefficients(const Problem *problem, const double *coefficients);
 
 void result_set_number(json_t *object, const char *key, double number);

@@ -38,7 +38,7 @@ static bool begin_run(Feed *feed, Session *session, GError **error) {
     adopt(session, online_new(problem, &choices.settings, NULL));
     feed->design = design_ref(design);
     session_note_once(session, feed->arrived->notes);
-    if (!choices.model) {
+    if (!model_text(choices.model)) {
         session_note(session, "model %s", design->text);
     }
     session_note_once(session, problem->notes);
@@ -59,7 +59,7 @@ static void learn(Feed *feed, Session *session, size_t first, size_t count) {
     g_autoptr(GError) misfit = NULL;
     g_autoptr(Design) design = design_rebind(feed->design, rows, true, &misfit);
     if (design) {
-        feed->missing += count - design->rows;
+        feed->missing += count - design->rows - design->excluded;
         online_learn(session->solo.run, design);
     } else if (count > 1) {
         learn(feed, session, first, count / 2);

@@ -106,7 +106,8 @@ char *words_formula(const char *text, GError **error) {
 }
 
 char *words_quote_formula(const char *formula) {
-    const bool plain = is_printable(formula) && !strpbrk(formula, ";#\"'\\");
+    const bool plain = is_printable(formula) && *formula != '"' && *formula != '\'' &&
+                       !formula[words_span(formula, ";")];
     return plain ? g_strdup(formula) : words_quote(formula);
 }
 
