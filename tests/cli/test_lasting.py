@@ -91,9 +91,9 @@ def test_a_rate_just_above_the_limit_is_not_kept_before_it_blows_up(ravine):
     # The target lies all but wholly along the flat direction, so the steep one starts tiny.
     a, b = np.array([3, -3, 2, -2, 1, -1.0]), np.array([2, -2, 3, -3, 1, -1.0])
     file = ravine.table(a=a, b=b, y=a - b + 0.5 * np.array([1, 1, -1, -1, 0, 0]) + 1e-9 * a)
-    rate = 1.008 * 2 / (1 + np.corrcoef(a, b)[0, 1])
+    rate = 1.006 * 2 / (1 + np.corrcoef(a, b)[0, 1])
     setup = f"load {file}; optimizer gd lr={rate}"
-    early, late = ravine.json(f"{setup}; step 1000; step 1000", status=3)[1:]
+    early, late = ravine.json(f"{setup}; step 1000; step 1000")[1:]
     assert early["excess"] < 1e-3 < late["excess"]
     assert ravine.json(f"{setup}; survey {file}")[1]["verdict"] == "change"
 

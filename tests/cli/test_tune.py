@@ -170,3 +170,44 @@ def test_apply_takes_a_trial_by_its_row_in_the_export(ravine, plane):
     stepped = ravine.last(f"{search}; apply 4; step 20", plane)
     assert stepped["excess"] == pytest.approx(trial["excess"])
     assert "from 1 to 6" in ravine(plane, "-e", f"{search}; apply 7").err
+
+
+def test_the_winner_reaches_the_target_even_if_only_trials_on_the_edge_do(ravine):
+    # The limit is 0.04, and 0.02 is too slow for this budget.
+    search = "surface ravine; tune gd lr=0.02,0.036,0.1 decay=0"
+    slow, fast = (
+        ravine.last(f"surface ravine; optimizer gd lr={rate}; step 2000")["loss"]
+        for rate in (0.02, 0.036)
+    )
+    assert fast < slow
+    outcome = ravine("--json", "-e", f"{search} steps=600")
+    best = outcome.objects[-1]["best"]
+    assert outcome.objects[-1]["reached"] == 1 and best["lr"] == 0.036 and best["steps"]
+    assert "a quarter higher" in outcome.err
+
+
+def test_a_safe_winner_is_found_behind_hundreds_on_the_edge(ravine):
+    best = ravine.last("surface ravine; tune gd lr=0.03..0.04:2000 decay=0")["best"]
+    assert 0.0315 < best["lr"] <= 0.04 / 1.25 and best["steps"]
+
+
+def test_with_no_optimum_trials_are_scored_against_the_lowest(ravine):
+    apart = ravine.table(x=[1, 2, 3, 4, 5, 6], y=[0, 0, 0, 1, 1, 1])
+    setup, rates = "loss logistic; optimizer gd", (0.1, 0.5, 1)
+    losses = [ravine.last(f"{setup} lr={rate}; step 1000", apart)["loss"] for rate in rates]
+    result, trials = trials_of(ravine, f"{setup}; tune lr=0.1,0.5,1 decay=0", apart)
+    assert result["scored_against"] == "lowest trial" and result["best"]["lr"] == 1
+    assert [trial["excess"] for trial in trials] == pytest.approx(
+        [loss / min(losses) - 1 for loss in losses], abs=1e-9
+    )
+    assert "against the lowest loss that any reached" in ravine(apart, "-e", f"{setup}; tune").err
+
+
+def test_a_trial_that_ends_below_the_best_becomes_the_best(ravine):
+    # A narrow well far from the bowl's floor, which only a run that starts in it finds.
+    setup = (
+        "surface = 1 + (x^2 + y^2)/1e6 - 0.9*exp(-((x-313)^2 + (y+271)^2)); start x=313.5 y=-271"
+    )
+    result, trials = trials_of(ravine, f"{setup}; tune gd lr=1e-6,0.1 decay=0")
+    assert result["best_loss"] == pytest.approx(0.1 + (313**2 + 271**2) / 1e6, rel=1e-4)
+    assert [trial["outcome"] for trial in trials] == ["missed", "best"]

@@ -5,8 +5,9 @@
 #include "tune/verdict.h"
 
 #include <math.h>
+#include <string.h>
 
-enum { MOST_NAMES = 12, MOST_REASONS = 12, INDENT = 4 };
+enum { MOST_NAMES = 12, MOST_REASONS = 8 };
 
 static NumberText count_of(const json_t *object, const char *key) {
     return number_count((uint64_t)result_number(object, key));
@@ -51,7 +52,7 @@ static void describe_best(GString *text, json_t *summary) {
         return;
     }
     trial_describe(g_string_append(text, "best for most: "), best);
-    g_string_append_printf(text, " serves %s, %s of them with margin\n  at worst in %s steps",
+    g_string_append_printf(text, " serves %s (%s with margin)\n  at worst in %s steps",
                            count_of(best, "files").text, count_of(best, "with_margin").text,
                            count_of(best, "worst_steps").text);
     if (!isnan(result_number(best, "worst_operations"))) {
@@ -111,17 +112,30 @@ void survey_describe_summary(GString *text, json_t *line) {
     }
 }
 
-// Lists the file under a reason. One that is alone there is given `own_reason` in its place.
-static void add_under(json_t *by_reason, const char *reason, const char *own_reason,
-                      const SurveyFile *file) {
-    g_autofree char *key = g_utf8_make_valid(reason, -1), *name = survey_file_name(file);
-    json_t *entry = json_object_get(by_reason, key);
-    const bool is_first = !entry;
-    if (is_first) {
-        entry = json_pack("{s[]}", "names");
-        json_object_set_new(by_reason, key, entry);
+// Reasons that differ only in their figures, such as a line's number, are of one kind.
+static char *kind_of(const char *reason) {
+    GString *kind = g_string_new(NULL);
+    for (const char *at = reason; *at;) {
+        const bool is_figure = g_ascii_isdigit(*at) && (at == reason || !g_ascii_isalnum(at[-1]));
+        g_string_append_c(kind, is_figure ? '0' : *at);
+        at += is_figure ? strspn(at, "0123456789.,e-") : 1;
     }
-    result_set_text(entry, "reason", is_first ? own_reason : reason);
+    return g_string_free(kind, FALSE);
+}
+
+// Lists the file under its kind of reason. One that is alone there keeps its own.
+static void add_under(json_t *by_kind, const char *kind, const char *shared, const char *own,
+                      const SurveyFile *file) {
+    g_autofree char *key = g_utf8_make_valid(kind, -1), *name = survey_file_name(file);
+    json_t *entry = json_object_get(by_kind, key);
+    if (!entry) {
+        entry = json_pack("{s[]}", "names");
+        json_object_set_new(by_kind, key, entry);
+        result_set_text(entry, "own", own);
+        result_set_text(entry, "shared", shared);
+    } else if (g_strcmp0(result_text(entry, "shared"), shared) != 0) {
+        json_object_set_new(entry, "varies", json_true());
+    }
     json_array_append_new(json_object_get(entry, "names"), result_from_text(name));
 }
 
@@ -155,9 +169,13 @@ json_t *survey_reasons_to_json(const Survey *survey) {
         const SurveyFile *file = survey->files->pdata[i];
         g_autofree char *shared = survey_shared_reason(survey, file);
         g_autofree char *own = survey_reason(survey, file, false);
-        add_under(by_verdict[file->verdict], shared, own, file);
+        g_autofree char *kind =
+            file->verdict == VERDICT_CHANGE ? g_strdup(shared) : kind_of(shared);
+        add_under(by_verdict[file->verdict], kind, shared, own, file);
         for (guint k = 0; k < file->notes->len; k++) {
-            add_under(notes, file->notes->pdata[k], file->notes->pdata[k], file);
+            const char *note = file->notes->pdata[k];
+            g_autofree char *kind_of_note = kind_of(note);
+            add_under(notes, kind_of_note, note, note, file);
         }
     }
     // What needs attention comes first.
@@ -169,42 +187,52 @@ json_t *survey_reasons_to_json(const Survey *survey) {
     return reasons;
 }
 
-// Returns whether it named every file.
-static bool describe_entry(GString *text, const char *label, const json_t *entry) {
+static void add_row(Grid *grid, const char *label, const char *count, const char *text) {
+    grid_add_all(grid, (const char *[]){label, count, text, NULL});
+}
+
+// Returns whether it told all.
+static bool describe_entry(Grid *grid, const char *label, const json_t *entry) {
     const json_t *names = json_object_get(entry, "names");
     const size_t count = json_array_size(names);
-    g_autoptr(GString) line = g_string_new(NULL);
-    g_string_printf(line, "%s (%s): %s", label, number_count(count).text,
-                    result_text(entry, "reason"));
-    layout_wrap(text, line->str, 0);
-    g_string_truncate(line, 0);
+    const bool varies = json_object_get(entry, "varies") != NULL;
+    g_autoptr(GString) line = g_string_new(varies ? "such as: " : "");
+    g_string_append(line, result_text(entry, count == 1 || varies ? "own" : "shared"));
+    add_row(grid, label, number_count(count).text, line->str);
+    g_string_assign(line, "in");
     for (size_t i = 0; i < MIN(count, (size_t)MOST_NAMES); i++) {
-        g_string_append_printf(line, "%s%s", i ? ", " : "",
+        g_string_append_printf(line, "%s %s", i ? "," : "",
                                json_string_value(json_array_get(names, i)));
     }
     if (count > MOST_NAMES) {
         g_string_append_printf(line, " and %s more", number_count(count - MOST_NAMES).text);
     }
-    g_string_append_printf(text, "%*s", INDENT, "");
-    layout_wrap(text, line->str, INDENT);
-    return count <= MOST_NAMES;
+    add_row(grid, "", "", line->str);
+    return count <= MOST_NAMES && !varies;
 }
 
 void survey_describe_reasons(GString *text, json_t *reasons) {
+    g_autoptr(Grid) grid = grid_new("lrw");
     const char *label = NULL;
     json_t *entries = NULL;
     bool is_whole = true;
     json_object_foreach(reasons, label, entries) {
-        const size_t count = json_array_size(entries);
-        g_string_append(text, count > 0 ? "\n" : "");
-        for (size_t i = 0; i < MIN(count, (size_t)MOST_REASONS); i++) {
-            is_whole &= describe_entry(text, label, json_array_get(entries, i));
+        size_t left_out = 0;
+        for (size_t i = 0; i < json_array_size(entries); i++) {
+            const json_t *entry = json_array_get(entries, i);
+            if (i < MOST_REASONS) {
+                add_row(grid, "", "", "");
+                is_whole &= describe_entry(grid, label, entry);
+            } else {
+                left_out += json_array_size(json_object_get(entry, "names"));
+            }
         }
-        if (count > MOST_REASONS) {
-            g_string_append_printf(text, "%s: %s more kinds\n", label,
-                                   number_count(count - MOST_REASONS).text);
+        if (left_out > 0) {
+            add_row(grid, "", "", "");
+            add_row(grid, label, number_count(left_out).text, "for other reasons");
             is_whole = false;
         }
     }
-    g_string_append(text, is_whole ? "" : "\n`export survey FILE.csv` lists them all\n");
+    grid_write(grid, text);
+    g_string_append(text, is_whole ? "" : "\n`export survey FILE.csv` has a row for each\n");
 }
