@@ -51,6 +51,7 @@ typedef struct {
     size_t count;
     size_t *trials;
     double *log_sums, *log_squares; // of their peaks so far, over the target
+    GArray *passed;                 // trials that are settled but for their own run
 } Doubtful;
 
 static void settle(Doubtful *doubtful, size_t place, bool lasts, double peak) {
@@ -107,7 +108,8 @@ static Replicate fresh_replicate(const Doubtful *doubtful, size_t number, TrialE
 }
 
 // Without batches, one replicate is enough for a trial that forgets rounding, or that it repeats.
-static void settle_steady(Doubtful *doubtful, bool forgets_rounding) {
+static void settle_steady(Doubtful *doubtful, const Stability *stability) {
+    const bool forgets_rounding = stability->forgets_rounding;
     const double negligible = NEGLIGIBLE * doubtful->sweep->search->target;
     const Replicate replicate =
         fresh_replicate(doubtful, 0, forgets_rounding ? PEAK_ALONE : WITH_PEAK);
@@ -120,6 +122,11 @@ static void settle_steady(Doubtful *doubtful, bool forgets_rounding) {
                              other.peak <= own.excess + tolerance;
         if (forgets_rounding || repeats || isnan(other.steps)) {
             settle(doubtful, i, !isnan(other.steps), other.peak);
+        }
+        // Rounding may have removed the very error that an unstable rate would make grow.
+        if (forgets_rounding && !isnan(other.steps) &&
+            !stability_has_room(stability, doubtful->trials[i])) {
+            g_array_append_val(doubtful->passed, doubtful->trials[i]);
         }
     }
     drop_settled(doubtful);
@@ -143,9 +150,8 @@ static double add_peaks(Doubtful *doubtful, size_t place, const Score *scores, s
     return *highest > target ? 0 : -mean / sqrt(fmax(variance, DBL_MIN));
 }
 
-// Rules out those whose peaks come too near the target. Returns the others, which it takes out.
-static GArray *pass_fresh_replicates(Doubtful *doubtful) {
-    GArray *passed = g_array_new(FALSE, FALSE, sizeof(size_t));
+// Rules out those whose peaks come too near the target, and passes the others.
+static void settle_by_peaks(Doubtful *doubtful) {
     for (size_t round = 0, done = 0; round < G_N_ELEMENTS(ROUNDS) && doubtful->count > 0; round++) {
         const size_t total = ROUNDS[round].replicates, count = total - done;
         g_autofree Replicate *replicates = g_new(Replicate, count);
@@ -159,12 +165,11 @@ static GArray *pass_fresh_replicates(Doubtful *doubtful) {
             const bool passes = clearance >= ROUNDS[round].deviations;
             if (passes || clearance < HOPELESS_DEVIATIONS || round + 1 == G_N_ELEMENTS(ROUNDS)) {
                 settle(doubtful, i, passes, highest);
-                g_array_append_vals(passed, &doubtful->trials[i], passes);
+                g_array_append_vals(doubtful->passed, &doubtful->trials[i], passes);
             }
         }
         drop_settled(doubtful);
     }
-    return passed;
 }
 
 // The run that the user will get has the last word. Unless it forgets rounding, a lane is not it.
@@ -184,7 +189,8 @@ static void confirm_in_group(Sweep *sweep, const size_t *trials, size_t count, c
     g_autofree size_t *left = g_memdup2(trials, count * sizeof *trials);
     g_autofree double *sums = g_new0(double, 2 * count);
     const bool in_float = can_be_exported(sweep, trials[0]) && float_resolves_target(group);
-    Doubtful doubtful = {sweep, job, in_float, count, left, sums, sums + count};
+    g_autoptr(GArray) passed = g_array_new(FALSE, FALSE, sizeof(size_t));
+    Doubtful doubtful = {sweep, job, in_float, count, left, sums, sums + count, passed};
     const Stability stability = stability_of(group, trials[0], in_float);
     for (size_t i = 0; i < count; i++) {
         if (sweep->lasting[trials[i]] != LASTING_UNKNOWN) {
@@ -198,9 +204,9 @@ static void confirm_in_group(Sweep *sweep, const size_t *trials, size_t count, c
     }
     drop_settled(&doubtful);
     if (!plan_is_noisy(&plan)) {
-        settle_steady(&doubtful, stability.forgets_rounding);
+        settle_steady(&doubtful, &stability);
     }
-    g_autoptr(GArray) passed = pass_fresh_replicates(&doubtful);
+    settle_by_peaks(&doubtful);
     doubtful.trials = (size_t *)(void *)passed->data;
     doubtful.count = passed->len;
     settle_by_own_run(&doubtful, stability.forgets_rounding);

@@ -49,6 +49,15 @@ Stability stability_of(const TrialGroup *group, size_t trial, bool in_float) {
     return stability;
 }
 
+static bool is_under_limit(const Stability *stability, const Settings *settings) {
+    return settings_number(settings, SETTING_LR) < auto_rate_limit(settings, stability->steepest);
+}
+
+bool stability_has_room(const Stability *stability, size_t trial) {
+    const Settings settings = search_settings(stability->group->search, trial);
+    return is_under_limit(stability, &settings);
+}
+
 bool stability_assures(const Stability *stability, size_t trial, const Score *score) {
     if (!stability->is_exact) {
         return false;
@@ -60,8 +69,8 @@ bool stability_assures(const Stability *stability, size_t trial, const Score *sc
     // by now, which shows in a run that has come to rest.
     const Schedule schedule = plan_schedule(&settings, rate);
     const bool limit_binds = group->problem->quadratic && !schedule_decays(&schedule);
-    const bool is_stable = rate < auto_rate_limit(&settings, stability->steepest) ||
-                           (!limit_binds && score->excess <= AT_REST * target);
+    const bool is_stable =
+        is_under_limit(stability, &settings) || (!limit_binds && score->excess <= AT_REST * target);
     const double swing = optimizer_reads(settings_optimizer(&settings), "momentum")
                              ? SWINGS / (1 - settings_number(&settings, SETTING_MOMENTUM))
                              : 0;

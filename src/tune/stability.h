@@ -14,6 +14,9 @@ typedef struct {
 // `trial` is any of the group's.
 Stability stability_of(const TrialGroup *group, size_t trial, bool in_float);
 
+// Whether its rate is known to be under the limit at which steps diverge.
+bool stability_has_room(const Stability *stability, size_t trial);
+
 // Whether a trial that is on target at the budget can only come nearer from there on.
 bool stability_assures(const Stability *stability, size_t trial, const Score *score);
 

@@ -106,7 +106,7 @@ def test_a_survey_can_rank_by_arithmetic(ravine, units):
 
 
 def test_it_says_when_no_constant_rate_serves(ravine, units):
-    commands = "optimizer lion; survey u0.csv u1.csv target=1e-6"
+    commands = "optimizer rmsprop; survey u0.csv u1.csv target=1e-5"
     assert "no constant rate serves any file" in ravine("-e", commands).out
     *lines, last = ravine.json(commands)
     assert last["summary"]["no_rate_serves"] and last["summary"]["current"]["lr"] < 1
