@@ -56,6 +56,7 @@ void survey_free(Survey *survey) {
     search_free(survey->search);
     g_free(survey->model);
     g_free(survey->loss);
+    clauses_clear(&survey->clauses);
     g_strfreev(survey->load_options);
     g_ptr_array_unref(survey->files);
     g_ptr_array_unref(survey->unfinished);

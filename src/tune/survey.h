@@ -80,6 +80,7 @@ extern const char *const ranking_names[];
 typedef struct {
     Search *grid;       // that every file is tried on
     char *model, *loss; // as typed; the model is NULL for the default one
+    Clauses clauses;
     char **load_options;
     Ranking ranking;
     GPtrArray *files;      // SurveyFile

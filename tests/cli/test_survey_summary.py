@@ -224,3 +224,16 @@ def test_a_stored_survey_of_format_2_still_opens(ravine):
         for key in "file", "group", "verdict", "reason", "best", "operations":
             assert old.get(key) == new.get(key)
         assert old.get("summary", {}).items() <= new.get("summary", {}).items()
+
+
+def test_the_clauses_apply_to_each_set_and_shards_must_share_them(ravine, bench):
+    clauses = "let wide = 2*a; where wide > 0"
+    survey = "model y ~ wide + b; survey bench.csv by=unit"
+    lines = ravine.json(f"{clauses}; {survey}; export survey some.jsonl")[:-1]
+    assert [line["rows"] for line in lines] == [sum(unit_columns(i)["a"] > 0) for i in range(3)]
+    assert lines[0]["search"]["where"] == "wide > 0"
+    assert ravine.json("survey merge some.jsonl")[:-1] == lines
+    ravine.json(f"let wide = 2*a; {survey}; export survey all.jsonl")
+    assert "cannot be joined" in ravine("-e", "survey merge some.jsonl all.jsonl").err
+    refused = ravine("-e", "let wide = a; model y ~ wide + b; survey merge some.jsonl; apply")
+    assert f"`{clauses}`" in refused.err

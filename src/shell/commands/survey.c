@@ -137,6 +137,7 @@ static bool survey_sets(Session *session, SetRequest *request, GError **error) {
     g_autoptr(Survey) survey = survey_new(g_steal_pointer(&search), model_text(choices.model),
                                           choices.loss->text, request->load_options);
     survey->ranking = ranking;
+    survey->clauses = clauses_copy(model_clauses(choices.model));
     Watcher watcher = {session, 0};
     const SurveyWork work = {choices.model, choices.loss,  sets,
                              rates_given,   show_progress, &watcher};

@@ -197,6 +197,12 @@ static char *words_of_merge(const Session *session, GError **error) {
              other_loss ? "loss" : "model", other_loss ? survey->loss : survey->model);
         return NULL;
     }
+    g_autofree char *theirs = clauses_text(&survey->clauses);
+    g_autofree char *ours = clauses_text(model_clauses(choices.model));
+    if (theirs && g_strcmp0(theirs, ours) != 0) {
+        fail(error, "these shards were surveyed under `%s`; give that first", theirs);
+        return NULL;
+    }
     const Settings found =
         search_settings(survey->search, g_array_index(survey->cover, Coverage, 0).trial);
     Settings applied = choices.settings;

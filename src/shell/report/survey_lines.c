@@ -27,11 +27,27 @@ static json_t *axis_to_json(const SearchAxis *axis) {
     return json_pack("{ssso}", "key", setting_table[axis->key].name, "values", values);
 }
 
+static void set_clauses(json_t *terms, const Clauses *clauses) {
+    json_t *lets = json_object(), *bounds = json_object();
+    for (size_t i = 0; i < clauses->let_count; i++) {
+        result_set_text(lets, clauses->lets[i].name, clauses->lets[i].text);
+    }
+    for (size_t i = 0; i < clauses->bound_count; i++) {
+        json_object_set_new(bounds, clauses->bounds[i].name,
+                            text_of(bound_range_text(&clauses->bounds[i])));
+    }
+    result_set_text(terms, "where", clauses->where);
+    result_set_text(terms, "weights", clauses->weights);
+    json_object_set_new(terms, "let", lets);
+    json_object_set_new(terms, "bound", bounds);
+}
+
 json_t *survey_terms_to_json(const Survey *survey) {
     const Search *search = survey->grid;
     json_t *terms = json_object(), *settings = json_object(), *grid = json_array();
     result_set_text(terms, "model", survey->model);
     result_set_text(terms, "loss", survey->loss);
+    set_clauses(terms, &survey->clauses);
     json_object_set_new(terms, "load",
                         result_from_words((const char *const *)survey->load_options));
     for (SettingKey key = 0; key < SETTING_COUNT; key++) {
@@ -109,6 +125,11 @@ static json_t *best_to_json(const Survey *survey, const SurveyFile *file) {
     return best;
 }
 
+static bool needs_format_2(const Survey *survey, const SurveyFile *file) {
+    g_autofree char *clauses = clauses_text(&survey->clauses);
+    return file->group || file->further || clauses;
+}
+
 json_t *survey_file_to_json(const Survey *survey, const SurveyFile *file, json_t *terms) {
     json_t *line = result_new("survey"), *moves = json_array();
     g_autofree char *reason = survey_reason(survey, file, false);
@@ -130,7 +151,7 @@ json_t *survey_file_to_json(const Survey *survey, const SurveyFile *file, json_t
     result_set_count(line, "rows", file->results ? (double)file->rows : NAN);
     result_set_text(line, "model", file->model);
     json_object_set_new(line, "notes", texts_to_json(file->notes));
-    result_set_count(line, "format", file->group || file->further ? 2 : 1);
+    result_set_count(line, "format", needs_format_2(survey, file) ? 2 : 1);
     json_object_set(line, "search", terms);
     set_results(line, survey, file);
     return line;

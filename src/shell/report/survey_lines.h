@@ -4,7 +4,7 @@
 #include "shell/session/tuning.h"
 
 // Every later release must read every earlier format. A line has the lowest that holds it: 2 adds
-// groups and further rates, which a reader of 1 would get wrong.
+// groups, clauses and further rates, which a reader of 1 would get wrong.
 enum { NEWEST_SURVEY_FORMAT = 2 };
 
 // What the files' lines share: the model, the loss, the settings, the grid and the budget.

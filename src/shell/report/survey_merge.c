@@ -80,6 +80,27 @@ static char **read_words(const json_t *array) {
     return (char **)g_ptr_array_free(words, FALSE);
 }
 
+typedef bool ClauseSetter(Clauses *clauses, const char *name, const char *text, GError **error);
+
+static bool read_named(json_t *texts, ClauseSetter *set, Clauses *clauses, GError **error) {
+    const char *name = NULL;
+    json_t *text = NULL;
+    json_object_foreach(texts, name, text) {
+        if (!(json_is_string(text) ? set(clauses, name, json_string_value(text), error)
+                                   : fail(error, DAMAGED))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_clauses(const json_t *terms, Clauses *clauses, GError **error) {
+    return read_named(json_object_get(terms, "let"), clauses_set_let, clauses, error) &&
+           read_named(json_object_get(terms, "bound"), clauses_set_bound, clauses, error) &&
+           clauses_set_where(clauses, result_text(terms, "where"), error) &&
+           clauses_set_weights(clauses, result_text(terms, "weights"), error);
+}
+
 // A survey of no files yet.
 static Survey *read_terms(json_t *terms, GError **error) {
     if (!result_text(terms, "loss")) {
@@ -91,12 +112,12 @@ static Survey *read_terms(json_t *terms, GError **error) {
         return NULL;
     }
     g_auto(GStrv) options = read_words(json_object_get(terms, "load"));
-    Survey *survey =
+    g_autoptr(Survey) survey =
         survey_new(search, result_text(terms, "model"), result_text(terms, "loss"), options);
     if (g_strcmp0(result_text(terms, "rank"), ranking_names[RANK_BY_ARITHMETIC]) == 0) {
         survey->ranking = RANK_BY_ARITHMETIC;
     }
-    return survey;
+    return read_clauses(terms, &survey->clauses, error) ? g_steal_pointer(&survey) : NULL;
 }
 
 // Terms are compared as this release would write them, since an earlier one knew fewer keys.
@@ -115,7 +136,7 @@ static bool share_terms(Merge *merge, json_t *terms, const char *path, GError **
     merge->terms = json_incref(terms);
     return json_equal(ours, theirs) ||
            fail(error,
-                "%s was surveyed with another model, loss, settings or grid than the files "
+                "%s was surveyed with another model, loss, rows, settings or grid than the files "
                 "before it, so the two cannot be joined",
                 path);
 }

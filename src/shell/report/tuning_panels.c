@@ -77,18 +77,42 @@ HeatMap *heat_map_of(const Sweep *sweep, size_t winner) {
     return map;
 }
 
+// It adds nothing for a NULL text.
+static void add_formula(GString *command, const char *name, const char *text) {
+    g_autofree char *quoted = text ? words_quote_formula(text) : NULL;
+    if (quoted) {
+        g_string_append_printf(command, "; %s %s", name, quoted);
+    }
+}
+
+static void add_task(GString *command, const Survey *survey, const SurveyFile *file) {
+    const Clauses *clauses = &survey->clauses;
+    for (size_t i = 0; i < clauses->let_count; i++) {
+        g_autofree char *let = g_strjoin(" = ", clauses->lets[i].name, clauses->lets[i].text, NULL);
+        add_formula(command, "let", let);
+    }
+    add_formula(command, "where", clauses->where);
+    add_formula(command, "weights", clauses->weights);
+    add_formula(command, "loss", survey->loss);
+    add_formula(command, "model", survey->model ? survey->model : file->model);
+    for (size_t i = 0; i < clauses->bound_count; i++) {
+        g_autofree char *range = bound_range_text(&clauses->bounds[i]);
+        g_autofree char *bound = g_strjoin("=", clauses->bounds[i].name, range, NULL);
+        g_autofree char *quoted = words_quote(bound);
+        g_string_append_printf(command, "; bound %s", quoted);
+    }
+}
+
 static char *opening_command(const Survey *survey, const SurveyFile *file) {
     g_autofree char *load = set_load_command(file->path, survey->load_options, file->group);
-    GString *command = g_string_new(load);
     if (file->verdict == VERDICT_ERROR) {
-        return g_string_free(command, FALSE);
+        return g_steal_pointer(&load);
     }
     // After a merge, or later changes, the session's choices may not be the survey's.
-    const char *fitted = survey->model ? survey->model : file->model;
-    g_autofree char *model = fitted ? words_quote_formula(fitted) : NULL;
-    g_autofree char *loss = words_quote_formula(survey->loss);
-    g_string_append_printf(command, "; race off; loss %s%s%s; set", loss, model ? "; model " : "",
-                           model ? model : "");
+    GString *command = g_string_new("where off; ");
+    g_string_append_printf(command, "%s; race off", load);
+    add_task(command, survey, file);
+    g_string_append(command, "; set");
     const Settings settings = search_settings(survey->search, file->best);
     settings_append(command, &settings, ~(SettingMask)0);
     return g_string_free(g_string_append(command, "; run"), FALSE);
