@@ -4,6 +4,7 @@ libravine_a_SOURCES += \
 	src/expr/compile.c \
 	src/expr/derivative.c \
 	src/expr/expr.h \
+	src/expr/guess.c src/expr/guess.h \
 	src/expr/machine.c src/expr/machine.h \
 	src/expr/node.h \
 	src/expr/operations.c src/expr/operations.h \

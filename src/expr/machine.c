@@ -56,6 +56,13 @@ void machine_run(Machine *machine, const double *const *inputs, double *const *o
     machine->kernel->run(machine->program, machine->slots, inputs, outputs, count);
 }
 
+void machine_apply_each(Op op, const double *const arguments[MOST_ARGUMENTS], size_t count,
+                        double *results) {
+    ISA_PICK(machine_kernel)->apply(op, arguments, count, results);
+}
+
 double machine_apply(Op op, const double arguments[MOST_ARGUMENTS]) {
-    return ISA_PICK(machine_kernel)->apply(op, arguments);
+    double result = 0;
+    machine_apply_each(op, (const double *[]){arguments, arguments + 1, arguments + 2}, 1, &result);
+    return result;
 }

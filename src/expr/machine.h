@@ -32,10 +32,13 @@ struct Program {
 typedef struct {
     void (*run)(const Program *program, double **slots, const double *const *inputs,
                 double *const *outputs, size_t count);
-    double (*apply)(Op op, const double *arguments);
+    void (*apply)(Op op, const double *const *arguments, size_t count, double *results);
 } MachineKernel;
 
 ISA_DECLARE(MachineKernel, machine_kernel);
 
 // One operation on plain numbers, with the result that a program would give.
 double machine_apply(Op op, const double arguments[MOST_ARGUMENTS]);
+// The same on up to MOST_LANES numbers for each argument.
+void machine_apply_each(Op op, const double *const arguments[MOST_ARGUMENTS], size_t count,
+                        double *results);

@@ -82,7 +82,8 @@ static inline real whole_power(real x, unsigned power) {
 #define CHEAP(op, value)                                                                           \
     case op:                                                                                       \
         for (size_t first = 0; first < vectors; first += MOST_LANES / LANES) {                     \
-            UNROLLED for (size_t k = 0; k < MOST_LANES / LANES; k++) {                             \
+            UNROLLED                                                                               \
+            for (size_t k = 0; k < MOST_LANES / LANES; k++) {                                      \
                 const size_t i = first + k;                                                        \
                 out[i] = (value)*scale + shift;                                                    \
             }                                                                                      \
@@ -166,15 +167,21 @@ static void run(const Program *program, double **slots, const double *const *inp
     execute((const void *)program->instructions->data, program->instructions->len, slots, count);
 }
 
-static double apply(Op op, const double *arguments) {
-    const double values[] = {arguments[0], arguments[1], arguments[2], 1, -0.0};
-    double storage[G_N_ELEMENTS(values)][MOST_LANES] = {{0}}, *slots[G_N_ELEMENTS(values)];
-    for (size_t i = 0; i < G_N_ELEMENTS(values); i++) {
+static void apply(Op op, const double *const *arguments, size_t count, double *results) {
+    enum { SCALE = MOST_ARGUMENTS, SHIFT, SLOTS };
+    double storage[SLOTS][MOST_LANES], *slots[SLOTS];
+    for (size_t i = 0; i < SLOTS; i++) {
         slots[i] = storage[i];
-        *(real *)slots[i] = real_of(values[i]);
+        for (size_t lane = 0; lane < MOST_LANES; lane++) {
+            storage[i][lane] = i == SCALE   ? 1
+                               : i == SHIFT ? -0.0
+                                            : arguments[i][MIN(lane, count - 1)];
+        }
     }
-    execute(&(Instruction){op, false, 0, {0, 1, 2}, 3, 4}, 1, slots, 1);
-    return slots[0][0];
+    execute(&(Instruction){op, true, 0, {0, 1, 2}, SCALE, SHIFT}, 1, slots, count);
+    for (size_t lane = 0; lane < count; lane++) {
+        results[lane] = storage[0][lane];
+    }
 }
 
 const MachineKernel ISA_NAME(machine_kernel) = {run, apply};

@@ -100,12 +100,60 @@ static const Expr *simpler_sum(ExprPool *pool, Op op, const Expr *a, const Expr 
     return NULL;
 }
 
-// Written as they are, log(1 + exp(x)) and log(cosh(x)) overflow from x = 710 on.
+// If the node is `number` plus something, that; else NULL.
+static const Expr *added_to(ExprPool *pool, const Expr *node, double number) {
+    const Expr *a = node->arguments[0], *b = node->arguments[1];
+    if (node->op == OP_SUBTRACT && node_is(a, number)) {
+        return unary(pool, OP_NEGATE, b);
+    }
+    return node->op != OP_ADD ? NULL : node_is(a, number) ? b : node_is(b, number) ? a : NULL;
+}
+
+// If the node is that operation on something, that; else NULL.
+static const Expr *argument_of(const Expr *node, Op op) {
+    return node && node->op == op ? node->arguments[0] : NULL;
+}
+
+// If the node is half of something, that; else NULL.
+static const Expr *half_of(ExprPool *pool, const Expr *node) {
+    const Expr *negated = argument_of(node, OP_NEGATE), *product = negated ? negated : node;
+    if (!product || product->op != OP_MULTIPLY || !node_is(product->arguments[0], 0.5)) {
+        return NULL;
+    }
+    return negated ? unary(pool, OP_NEGATE, product->arguments[1]) : product->arguments[1];
+}
+
+// The x for which the node is sigmoid(x), in any of its usual spellings; else NULL.
+static const Expr *logit_of(ExprPool *pool, const Expr *node) {
+    const Expr *complement = argument_of(added_to(pool, node, 1), OP_NEGATE);
+    if (complement) {
+        const Expr *logit = logit_of(pool, complement);
+        return logit ? unary(pool, OP_NEGATE, logit) : NULL;
+    }
+    if (node->op == OP_DIVIDE) {
+        const Expr *odds = added_to(pool, node->arguments[1], 1), *x = argument_of(odds, OP_EXP);
+        return x && node_is(node->arguments[0], 1) ? unary(pool, OP_NEGATE, x)
+               : node->arguments[0] == odds        ? x
+                                                   : NULL;
+    }
+    // (1 + tanh(x))/2 or 1/2 + tanh(x)/2, with either sign.
+    const Expr *whole = half_of(pool, node);
+    const Expr *swing = whole ? added_to(pool, whole, 1) : half_of(pool, added_to(pool, node, 0.5));
+    const Expr *negated = argument_of(swing, OP_NEGATE),
+               *x = argument_of(negated ? negated : swing, OP_TANH);
+    return x ? binary(pool, OP_MULTIPLY, expr_number(pool, negated ? -2 : 2), x)
+             : argument_of(node, OP_SIGMOID);
+}
+
+// Written as they are, log(1 + exp(x)) and log(cosh(x)) overflow from x = 710 on, and
+// log(1 - sigmoid(x)) from 37 on.
 static const Expr *simpler_logarithm(ExprPool *pool, const Expr *a) {
-    for (size_t i = 0; a->op == OP_ADD && i < 2; i++) {
-        if (node_is(a->arguments[i], 1) && a->arguments[1 - i]->op == OP_EXP) {
-            return unary(pool, OP_SOFTPLUS, a->arguments[1 - i]->arguments[0]);
-        }
+    const Expr *exponent = argument_of(added_to(pool, a, 1), OP_EXP), *logit = logit_of(pool, a);
+    if (logit) {
+        return unary(pool, OP_NEGATE, unary(pool, OP_SOFTPLUS, unary(pool, OP_NEGATE, logit)));
+    }
+    if (exponent) {
+        return unary(pool, OP_SOFTPLUS, exponent);
     }
     return a->op == OP_COSH ? unary(pool, OP_LOG_COSH, a->arguments[0]) : NULL;
 }
@@ -127,6 +175,8 @@ static const Expr *simpler(ExprPool *pool, Op op, const Expr *a, const Expr *b, 
         return simpler_power(pool, a, b);
     case OP_LOG:
         return simpler_logarithm(pool, a);
+    case OP_LOG1P:
+        return simpler_logarithm(pool, binary(pool, OP_ADD, expr_number(pool, 1), a));
     case OP_IF:
         return a->op != OP_NUMBER || isnan(a->value) ? NULL : a->value != 0 ? b : c;
     default:

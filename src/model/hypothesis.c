@@ -5,6 +5,8 @@ void hypothesis_clear(Hypothesis *hypothesis) {
     g_clear_pointer(&hypothesis->value, program_free);
     g_clear_pointer(&hypothesis->gradient, program_free);
     g_clear_pointer(&hypothesis->hessian, program_free);
+    g_clear_pointer(&hypothesis->guesser, guesser_free);
+    g_clear_pointer(&hypothesis->is_linear, g_free);
 }
 
 ModelPass model_pass_new(const Hypothesis *hypothesis) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "expr/program.h"
+#include "expr/guess.h"
 
 typedef struct ModelKind ModelKind;
 
@@ -14,6 +15,11 @@ typedef struct {
     Program *value;    // gives the prediction
     Program *gradient; // gives it, then its derivative by each coefficient
     Program *hessian;  // gives the upper triangle, row by row; or NULL
+    bool has_kinks;    // its slope by a coefficient may jump
+
+    // For a search of a formula's minima; NULL for any other kind.
+    Guesser *guesser;
+    bool *is_linear; // the prediction is linear in all these coefficients together
 } Hypothesis;
 
 void hypothesis_clear(Hypothesis *hypothesis);

@@ -174,14 +174,17 @@ static bool check_parameter(const Model *model, Symbol symbol, const Scanner *pl
 static bool parse_parameter(Model *model, Scanner *scanner, GError **error) {
     const Scanner place = *scanner;
     if (place.kind != TOKEN_NAME && place.kind != TOKEN_QUOTED) {
-        return scanner_fail_expected(scanner, error, "a parameter and its start, as in b=1");
+        return scanner_fail_expected(scanner, error, "a parameter, as in b or b=1");
     }
     g_autofree char *name = scanner_word(scanner);
     Parameter parameter = {{g_string_chunk_insert(model->names, name), place.kind == TOKEN_QUOTED},
                            0};
     scanner_next(scanner);
     if (!scanner_take(scanner, "=")) {
-        return scanner_fail(&place, error, "give '%s' a start, as in %s=1", name, name);
+        parameter.start = NAN;
+        const bool is_sound = check_parameter(model, parameter.symbol, &place, error);
+        g_array_append_val(model->parameters, parameter);
+        return is_sound;
     }
     const Scanner value_place = *scanner;
     const Expr *start = expr_scan(model->pool, scanner, error);
@@ -201,8 +204,8 @@ static bool parse_formula(Model *model, Scanner *scanner, GError **error) {
         return false;
     }
     if (scanner->kind == TOKEN_END) {
-        return fail(error, "a formula needs its parameters and their starts, as in `y = a*x^b with "
-                           "a=1 b=2`; for one coefficient a term, write ~ in place of =");
+        return fail(error, "a formula needs the names of its parameters, as in `y = a*x^b with "
+                           "a b`; for one coefficient a term, write ~ in place of =");
     }
     if (!scanner_take(scanner, "with")) {
         return scanner_fail_expected(scanner, error, "an operator or 'with'");

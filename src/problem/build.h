@@ -13,7 +13,9 @@ bool problem_view(Problem *view, const Problem *problem, ScaleKind scale, const 
 // Frees what depends on the scale.
 void problem_view_clear(Problem *view);
 
-// Sets `start`. Fails, naming the line, if the loss is not finite there.
+// Whether a formula's anchor still has values that a search must find.
+bool problem_lacks_start(const Problem *problem);
+// Sets `start`, unless it is lacking. Fails, naming the line, if the loss is not finite there.
 bool problem_choose_start(Problem *problem, GError **error);
 
 typedef struct ReferenceSlot {

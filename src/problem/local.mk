@@ -22,15 +22,21 @@ libravine_a_SOURCES += \
 	src/problem/loss/named/squared.h \
 	src/problem/loss/perfect_fit.c src/problem/loss/perfect_fit.h \
 	src/problem/loss/shape.c src/problem/loss/shape.h \
+	src/problem/optimum/baseline.c src/problem/optimum/baseline.h \
+	src/problem/optimum/check.c src/problem/optimum/check.h \
 	src/problem/optimum/direct.h \
-	src/problem/optimum/formula_fit.c src/problem/optimum/formula_fit.h \
+	src/problem/optimum/marquardt.c src/problem/optimum/marquardt.h \
 	src/problem/optimum/newton.c src/problem/optimum/newton.h \
+	src/problem/optimum/of_formula.c \
+	src/problem/optimum/of_surface.c \
+	src/problem/optimum/of_terms.c \
 	src/problem/optimum/optimum.c \
 	src/problem/optimum/outliers.c src/problem/optimum/outliers.h \
 	src/problem/optimum/quality.c src/problem/optimum/quality.h \
 	src/problem/optimum/reference.c src/problem/optimum/reference.h \
+	src/problem/optimum/sample.c src/problem/optimum/sample.h \
+	src/problem/optimum/search.c src/problem/optimum/search.h \
 	src/problem/optimum/smoothing.c src/problem/optimum/smoothing.h \
-	src/problem/optimum/surface_optimum.c \
 	src/problem/problem.c src/problem/problem.h \
 	src/problem/scale/coordinates.c src/problem/scale/coordinates.h \
 	src/problem/scale/dependence.c src/problem/scale/dependence.h \

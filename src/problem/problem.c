@@ -54,6 +54,11 @@ bool problem_view(Problem *view, const Problem *problem, ScaleKind scale, const 
     *view = *problem;
     view->start = NULL;
     view->training = view->holdout = (RowSet){0};
+    if (!problem->task.design) {
+        view->coordinates = scaling_identity(problem->dimension);
+        view->training.count = 1;
+        return true;
+    }
     view->coordinates = scaling_coordinates(problem, scale);
     if (problem_is_linear(view) && view->loss_shape.square > 0) {
         view->training = (RowSet){.count = view->rows, .quadratic = scaling_quadratic(view)};
@@ -67,6 +72,31 @@ void problem_view_clear(Problem *view) {
     row_set_clear(&view->training);
     row_set_clear(&view->holdout);
     g_clear_pointer(&view->start, free);
+}
+
+// Scales a formula where the search has put its start. Any penalty rests on that scaling.
+static bool rescale_at_anchor(Problem *problem, const Job *job, GError **error) {
+    if (problem_is_penalised(problem)) {
+        reference_clear(&problem->reference->reference);
+    }
+    term_summary_free(problem->terms);
+    problem->terms = g_new0(TermSummary, 1);
+    g_ptr_array_set_size(problem->notes, 0);
+    return term_summary_make(problem, job, error) && loss_shape_find(problem, error);
+}
+
+// A formula's missing starts, and a size of the loss that is left to the data, need the optimum.
+static bool find_what_is_left_open(Problem *problem, const Job *job, GError **error) {
+    if (problem_lacks_start(problem)) {
+        Problem plain = *problem;
+        plain.options.l1 = plain.options.l2 = 0;
+        plain.smooth = plain.loss_shape.smooth;
+        if (!reference_work_out(&plain, &problem->loss_option, job, error) || !rescale_at_anchor(problem, job, error)) {
+            return false;
+        }
+    }
+    return problem->reference->reference.notes || !loss_leaves_option(problem->task.loss) ||
+           reference_work_out(problem, &problem->loss_option, job, error);
 }
 
 static bool build_from_rows(Problem *problem, const Job *job, GError **error) {
@@ -84,9 +114,7 @@ static bool build_from_rows(Problem *problem, const Job *job, GError **error) {
     }
     problem->smooth = problem->loss_shape.smooth && problem->options.l1 == 0;
     problem->quadratic = problem->convex && problem->loss_shape.square > 0 && problem->smooth;
-    // A size that is left to the data comes from the residuals at the optimum.
-    if (loss->kind && loss->kind->option && isnan(loss->option) &&
-        !reference_work_out(problem, &problem->loss_option, job, error)) {
+    if (!find_what_is_left_open(problem, job, error)) {
         return false;
     }
     problem->coordinates = scaling_coordinates(problem, problem->options.scale);
@@ -108,9 +136,9 @@ static void build_from_surface(Problem *problem) {
     problem->loss_shape = (LossShape){.smooth = surface->smooth, .work = 4};
     problem->smooth = surface->smooth;
     problem->convex = surface->kind->convex;
-    problem->start = doubles_new(2);
-    vector_copy(problem->start, surface->kind->start, 2);
+    problem->anchor = g_memdup2(surface->kind->start, sizeof surface->kind->start);
     problem->coordinates = scaling_identity(2);
+    problem_choose_start(problem, NULL);
 }
 
 Problem *problem_new(const Task *task, const ProblemOptions *options, const Job *job,
@@ -126,7 +154,9 @@ Problem *problem_new(const Task *task, const ProblemOptions *options, const Job 
         build_from_surface(problem);
         return g_steal_pointer(&problem);
     }
-    problem->task = (Task){design_ref(task->design), loss_ref(task->loss), NULL};
+    const double *anchor = task->anchor ? task->anchor : task->design->start;
+    problem->anchor = g_memdup2(anchor, task->design->coefficient_count * sizeof *anchor);
+    problem->task = (Task){design_ref(task->design), loss_ref(task->loss), NULL, problem->anchor};
     return build_from_rows(problem, job, error) ? g_steal_pointer(&problem) : NULL;
 }
 
@@ -142,6 +172,7 @@ static void problem_clear(void *data) {
     g_mutex_clear(&problem->reference->lock);
     g_free(problem->reference);
     g_free(problem->held_out);
+    g_free(problem->anchor);
     g_free(problem->coefficient_of);
     g_ptr_array_unref(problem->notes);
     g_clear_pointer(&problem->task.design, design_unref);

@@ -17,6 +17,7 @@ typedef struct {
     Design *design;
     Loss *loss;
     Surface *surface;
+    const double *anchor; // or NULL; it stands in for a formula's starts, which are then not searched
 } Task;
 
 typedef struct {
@@ -39,6 +40,8 @@ typedef struct Problem {
     size_t *coefficient_of; // the coefficient that each coordinate stands for
     Coordinates coordinates;
     double *start; // theta
+    // The coefficients at which a formula starts and is scaled: those given, and those found.
+    double *anchor;
 
     size_t rows, holdout_rows; // a surface has 1 and 0
     RowSet training, holdout;
@@ -94,5 +97,7 @@ static inline bool problem_holds_out(const Problem *problem, size_t row) {
     return problem->held_out && problem->held_out[row];
 }
 
+// The model as a command that leaves nothing to the data or a search.
+char *problem_model_text(const Problem *problem);
 // The loss as a command that leaves nothing to the data: "huber delta=1.9".
 char *problem_loss_text(const Problem *problem);

@@ -32,14 +32,18 @@ static bool fail_at_start(const Problem *problem, Evaluator *evaluator, GError *
     return fail(error, "the loss is too large to add up; divide it or the data by a constant");
 }
 
+bool problem_lacks_start(const Problem *problem) {
+    return problem->anchor && isnan(vector_norm(problem->anchor, problem->coefficient_count));
+}
+
 bool problem_choose_start(Problem *problem, GError **error) {
     const Design *design = problem->task.design;
     free(problem->start);
     problem->start = doubles_new(problem->dimension);
-    if (design->start) {
-        problem_to_theta(problem, design->start, problem->start);
+    if (problem->anchor) {
+        problem_to_theta(problem, problem->anchor, problem->start);
     }
-    if (problem->task.loss->kind && !design->start) {
+    if (!design || problem_lacks_start(problem) || (problem->task.loss->kind && !problem->anchor)) {
         return true;
     }
     g_autoptr(Evaluator) evaluator = evaluator_new(problem);

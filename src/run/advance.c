@@ -98,13 +98,7 @@ RunState run_after_step(Run *run, RunUntil until) {
     if (run->checkpoints && step % run->checkpoint_spacing == 0) {
         checkpoint_take(run, false);
     }
-    if (until != UNTIL_ENDED) {
-        return RUN_PAUSED;
-    }
-    if (has_fresh_loss(run) && ending_has_converged(run, progress->loss)) {
-        return RUN_CONVERGED;
-    }
-    return stalled ? RUN_STALLED : RUN_PAUSED;
+    return until == UNTIL_ENDED ? ending_find(run, stalled) : RUN_PAUSED;
 }
 
 bool run_advance(Run *run, uint64_t steps, RunUntil until, const Job *job) {

@@ -190,7 +190,8 @@ static bool only_bounces(Run *run) {
         run->plan.full && !run->problem->loss_shape.smooth ? watch->lowest : INFINITY;
     const double noise = mean - fmin(lowest, evaluate_training(run->evaluator, centre, NULL));
     watch->last_mean = mean;
-    const double left = run->problem->convex ? mean - run->best : 0;
+    const double left =
+        run->problem->convex ? mean - fmin(run->progress.best, run->progress.limit) : 0;
     return noise > 2 * gained && noise > 1e-13 * fabs(mean) && !(noise < 0.5 * left);
 }
 

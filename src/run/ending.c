@@ -5,6 +5,17 @@
 // A run is long enough to have stalled after twice this many steps.
 enum { HALF_OF_A_LONG_RUN = 5000, CHECKS_IN_HALF = 50 };
 
+// Where the reference cannot judge a run, the minimum that the run lies above does.
+static void look_below(Run *run) {
+    Progress *progress = &run->progress;
+    g_auto(Doubles) theta = doubles_new(run->problem->dimension);
+    vector_copy(theta, run_theta(run), run->problem->dimension);
+    g_auto(Minimum) minimum = minimum_below(run->problem, theta, NULL);
+    progress->is_degenerate = minimum.fault && !(minimum.loss >= progress->best);
+    progress->limit = progress->is_degenerate ? minimum.loss : NAN;
+    progress->best = minimum.fault ? progress->best : fmin(minimum.loss, progress->best);
+}
+
 void ending_take_first_loss(Run *run) {
     Progress *progress = &run->progress;
     progress->loss = progress->first_loss = evaluate_training(run->evaluator, run_theta(run), NULL);
@@ -12,6 +23,14 @@ void ending_take_first_loss(Run *run) {
     progress->sample_lowest = progress->sample_highest = progress->loss;
     progress->scale = excess_scale(run->problem, progress->first_loss);
     progress->target_step = progress->target_epoch = NAN;
+    const Reference *reference = problem_known_reference(run->problem);
+    progress->best = run->online ? NAN : reference->best;
+    progress->limit = reference->limit;
+    progress->is_degenerate = !run->online && !reference->theta;
+    // A surface with no floor may still have a hollow.
+    if (progress->is_degenerate && !run->problem->task.design && isfinite(progress->loss)) {
+        look_below(run);
+    }
 }
 
 void ending_restart(Run *run) {
@@ -31,30 +50,29 @@ void ending_restart(Run *run) {
 // Where the best is zero, excess is in units of 1e-12 baselines, and a thousandth of one is too
 // much to ask. The usual target is then a millionth of the baseline.
 double ending_target(const Run *run) {
-    const bool is_exact = excess_scale_finds_exact(run->progress.scale, run->best);
+    const bool is_exact = excess_scale_finds_exact(run->progress.scale, run->progress.best);
     return is_exact ? 1e6 : RUN_TARGET;
 }
 
 double run_loss_at_excess(const Run *run, double excess) {
-    return loss_at_excess(excess, run->best, run->progress.scale);
+    return loss_at_excess(excess, run->progress.best, run->progress.scale);
 }
 
 static double target_loss(const Run *run) {
-    return isnan(run->aim) ? run_loss_at_excess(run, ending_target(run)) : run->aim;
+    const double usual =
+        run->progress.is_degenerate ? NAN : run_loss_at_excess(run, ending_target(run));
+    return isnan(run->aim) ? usual : run->aim;
 }
 
 static double excess_at(const Run *run, double loss) {
-    return excess_of(loss, run->best, run->progress.scale);
+    return excess_of(loss, run->progress.best, run->progress.scale);
 }
 
-static bool best_is_trusted(const Run *run, double loss) {
-    return run->problem->convex ? !isnan(run->best) : excess_at(run, loss) > -BELOW_BEST;
-}
-
-double ending_best(const Run *run, double loss) {
-    const double lowest = fmin(loss, run->progress.lowest);
-    return best_is_trusted(run, lowest) || isnan(run->best) || !isfinite(lowest) ? run->best
-                                                                                 : lowest;
+// The loss under which the run has found something that the search did not.
+static double below_best(const Run *run) {
+    const Progress *progress = &run->progress;
+    const bool can_surprise = !run->problem->convex && !progress->is_degenerate;
+    return can_surprise ? 2 * progress->best - run_loss_at_excess(run, BELOW_BEST) : NAN;
 }
 
 LossBand ending_quiet_band(const Run *run, RunUntil until) {
@@ -66,9 +84,12 @@ LossBand ending_quiet_band(const Run *run, RunUntil until) {
     } else {
         band.high = nextafter(target_loss(run), -INFINITY);
     }
+    band.low = fmax(band.low, below_best(run));
     if (until == UNTIL_ENDED) {
-        const double converged = run_loss_at_excess(run, run->plan.tolerance);
-        band.low = isnan(converged) ? INFINITY : fmax(band.low, nextafter(converged, INFINITY));
+        const double lowest = progress->is_degenerate ? progress->limit : progress->best;
+        band.low =
+            fmax(band.low,
+                 nextafter(loss_at_excess(run->plan.tolerance, lowest, progress->scale), INFINITY));
     }
     return band;
 }
@@ -84,25 +105,6 @@ bool ending_has_diverged(const Run *run, double loss) {
     return !(fabs(loss) < run->progress.ceiling);
 }
 
-// Whether the gradient, and the step that comes next, are both as good as zero.
-static bool is_at_rest(Run *run, double loss) {
-    const Problem *problem = run->problem;
-    const size_t dimension = problem->dimension;
-    double *gradient = run->evaluator->point_gradient;
-    evaluate_training(run->evaluator, run_theta(run), gradient);
-    const double length = 1 + vector_norm(run_theta(run), dimension);
-    const double height =
-        (fabs(loss) + run->progress.scale.baseline) / problem->coordinates.loss_unit;
-    if (!(vector_norm(gradient, dimension) * length <= 1e-8 * height)) {
-        return false;
-    }
-    g_autoptr(Run) ahead = run_twin(run);
-    run_iterate(ahead, run_next_batch(ahead), 1);
-    double *move = run_vector(ahead, VECTOR_THETA);
-    vector_add(move, -1, run_theta(run), dimension);
-    return vector_norm(move, dimension) <= 1e-10 * length;
-}
-
 // In a round bowl momentum lands on the optimum at once, and flies out the other side.
 static bool will_overshoot(Run *run) {
     if (!optimizer_reads(settings_optimizer(&run->settings), "momentum") || !run->plan.full ||
@@ -115,20 +117,33 @@ static bool will_overshoot(Run *run) {
     return excess_at(run, next) > ending_target(run);
 }
 
+static bool is_within_tolerance(const Run *run, double loss, double lowest) {
+    return excess_of(loss, lowest, run->progress.scale) <= run->plan.tolerance;
+}
+
 bool ending_has_converged(Run *run, double loss) {
-    const double first = run->progress.first_loss;
-    const bool is_endless = !problem_optimum(run->problem) && run->best == 0;
-    if (run->online || is_endless ||
-        loss > first + 1e-13 * fabs(first) + 1e-25 * run->progress.scale.baseline) {
-        return false;
+    const Progress *progress = &run->progress;
+    const double first = progress->first_loss;
+    const bool has_risen = loss > first + 1e-13 * fabs(first) + 1e-25 * progress->scale.baseline;
+    return !progress->is_degenerate && !has_risen && !(loss < below_best(run)) &&
+           is_within_tolerance(run, loss, progress->best) && !will_overshoot(run);
+}
+
+RunState ending_find(Run *run, bool has_stalled) {
+    const Progress *progress = &run->progress;
+    const double loss = progress->loss_step == run->counters.step ? progress->loss : NAN;
+    if (progress->is_degenerate &&
+        (has_stalled || is_within_tolerance(run, loss, progress->limit))) {
+        return RUN_DEGENERATE;
     }
-    return best_is_trusted(run, loss)
-               ? excess_at(run, loss) <= run->plan.tolerance && !will_overshoot(run)
-               : is_at_rest(run, loss);
+    return ending_has_converged(run, loss) ? RUN_CONVERGED : has_stalled ? RUN_STALLED : RUN_PAUSED;
 }
 
 void ending_note_loss(Run *run) {
     Progress *progress = &run->progress;
+    if (progress->loss < below_best(run)) {
+        look_below(run);
+    }
     progress->lowest = MIN(progress->loss, progress->lowest);
     if (progress->loss < progress->good_loss && !ending_has_diverged(run, progress->loss)) {
         progress->good_loss = progress->loss;
@@ -145,13 +160,15 @@ void ending_note_loss(Run *run) {
 bool ending_has_stalled(Run *run) {
     Progress *progress = &run->progress;
     const double before = progress->lowest_before, fall = before - progress->lowest;
-    const double left = best_is_trusted(run, before) ? before - run->best
-                                                     : 1e-8 * fabs(progress->first_loss - before);
+    if (progress->is_degenerate && !run->problem->convex) {
+        look_below(run);
+    }
     // While `lr auto` is still finding its rate, a new low may be on its way.
     const bool rate_moved = run->counters.schedule.base != progress->stall_rate &&
                             progress->watch.next_look != UINT64_MAX && run->problem->convex;
     progress->lowest_before = progress->lowest;
     progress->stall_rate = run->counters.schedule.base;
     progress->next_stall_check += run->counters.step - progress->change_step;
-    return isfinite(before) && fall <= 0.01 * left && !rate_moved;
+    return progress->is_degenerate ||
+           (isfinite(before) && fall <= 0.01 * (before - progress->best) && !rate_moved);
 }

@@ -1,4 +1,4 @@
-// When a run has converged, stalled or diverged.
+// When a run has converged, stalled, diverged or turned out degenerate.
 // Private to src/run.
 #pragma once
 
@@ -20,11 +20,10 @@ bool ending_has_diverged(const Run *run, double loss);
 bool ending_has_converged(Run *run, double loss);
 // Notes the loss that was just taken, for the target and the watch for a stall.
 void ending_note_loss(Run *run);
-// Call it when the next stall check is due.
+// Call it when the next stall check is due. It is also true of a run that can end only so.
 bool ending_has_stalled(Run *run);
-
-// The problem's best, or the run's own lowest where that is lower and there may be many minima.
-double ending_best(const Run *run, double loss);
+// The end that the loss which was just taken brings the run to, or RUN_PAUSED.
+RunState ending_find(Run *run, bool has_stalled);
 
 // The excess under which the run is on target.
 double ending_target(const Run *run);

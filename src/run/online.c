@@ -113,7 +113,7 @@ static void learn_rows(Run *run, const RowSet *rows, bool to_the_end) {
     g_clear_pointer(&online->waiting_for, problem_unref);
     if (first < rows->count &&
         row_set_init(&online->waiting, run->problem, rows->count - first, NULL)) {
-        row_set_copy_rows(&online->waiting, rows, first, rows->count - first);
+        row_set_copy_rows(&online->waiting, 0, rows, first, rows->count - first);
         online->waiting_for = problem_ref(run->problem);
     }
 }
@@ -129,7 +129,7 @@ void online_learn(Run *run, Design *design) {
     if (design->rows > 0 &&
         row_set_init(&rows, run->problem, source.position + design->rows, NULL)) {
         if (source.position > 0) {
-            row_set_copy_rows(&rows, &run->online->waiting, 0, source.position);
+            row_set_copy_rows(&rows, 0, &run->online->waiting, 0, source.position);
         }
         row_set_fill(&rows, run->problem, source, NULL, NULL);
         if (run->plan.precision) {

@@ -47,9 +47,7 @@ Plan plan_of(const Problem *problem, const Settings *settings) {
     choose_batch(&plan, problem->rows, settings);
     const bool noisy = !plan.full && !optimizer->doubles_batch;
     if (isnan(plan.tolerance)) {
-        // What gross outliers cost must not hide how far the fit to the other rows is off.
-        const double rough = 1e-4 * fmin(1, 10 * problem_known_reference(problem)->bulk_share);
-        plan.tolerance = noisy || !problem->smooth ? fmax(rough, 1e-10) : 1e-10;
+        plan.tolerance = noisy || !problem->smooth ? 1e-4 : 1e-10;
     }
     if (noisy) {
         const double step = 2 * evaluate_work(problem, (plan.batch_low + plan.batch_high) / 2);

@@ -4,8 +4,8 @@
 #include <math.h>
 
 const char *run_state_name(RunState state) {
-    static const char *const names[] = {"ready",   "running",    "paused",  "converged",
-                                        "stalled", "unfinished", "diverged"};
+    static const char *const names[] = {"ready",   "running",    "paused",   "converged",
+                                        "stalled", "unfinished", "diverged", "degenerate"};
     return names[state];
 }
 
@@ -74,7 +74,7 @@ static bool deals_alike(const Plan *a, const Plan *b) {
 
 void run_equip(Run *run) {
     const Problem *problem = run->problem;
-    const double best = problem_reference(problem, NULL)->best;
+    problem_reference(problem, NULL);
     const Plan old = run->plan,
                plan = (run->online ? plan_of_stream : plan_of)(problem, &run->settings);
     const Method *method = plan.optimizer->method;
@@ -84,7 +84,6 @@ void run_equip(Run *run) {
         run->workspace = method->workspace_new ? method->workspace_new(problem) : NULL;
     }
     run->plan = plan;
-    run->best = run->online ? NAN : best;
     if (is_new) {
         run->evaluator = evaluator_new(problem);
         run->steepest = NAN;

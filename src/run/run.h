@@ -14,6 +14,7 @@ typedef enum {
     RUN_STALLED,
     RUN_UNFINISHED,
     RUN_DIVERGED,
+    RUN_DEGENERATE, // the data does not fix the fit that it is heading for
 } RunState;
 
 const char *run_state_name(RunState state);

@@ -22,6 +22,11 @@ typedef struct {
     uint64_t next_check, loss_step;
     double loss; // at loss_step
     double first_loss, ceiling;
+    // The lowest minimum that is known: the reference's, or one that the run has found. NaN if
+    // there is none, and in a stream.
+    double best;
+    bool is_degenerate; // it is heading for a limit that is no minimum
+    double limit;       // the loss there, or NaN
     ExcessScale scale;
     double target_step, target_epoch;
 
@@ -50,7 +55,6 @@ struct Run {
 
     // These follow from those above: see run_equip.
     Plan plan;
-    double best; // the reference's; NaN in a stream, whose problem has only its first rows
     Evaluator *evaluator;
     Sampler sampler;
     RowSet *rounded;    // the training rows under a narrow precision

@@ -21,7 +21,7 @@ static double stable_rate(Run *run) {
 
 static RunState state_at(Run *run, double loss) {
     const RunState end = run->progress.end;
-    if (end == RUN_DIVERGED || end == RUN_CONVERGED) {
+    if (end == RUN_DIVERGED || end == RUN_CONVERGED || end == RUN_DEGENERATE) {
         return end;
     }
     if (run->counters.step == 0) {
@@ -35,7 +35,7 @@ static RunState state_at(Run *run, double loss) {
 
 static RunStatus status_at(Run *run, RunState state, double loss, double holdout_loss) {
     const Progress *progress = &run->progress;
-    const double best = state == RUN_DIVERGED ? run->best : ending_best(run, loss);
+    const double best = progress->best;
     const double excess = excess_of(loss, best, progress->scale);
     return (RunStatus){.state = state,
                        .step = run->counters.step,
@@ -43,7 +43,9 @@ static RunStatus status_at(Run *run, RunState state, double loss, double holdout
                        .rate = run_rate(run),
                        .loss = loss,
                        .best = best,
-                       .excess = excess < 0 && state != RUN_DIVERGED ? 0 : excess,
+                       .excess = progress->is_degenerate               ? NAN
+                                 : excess < 0 && state != RUN_DIVERGED ? 0
+                                                                       : excess,
                        .holdout_loss = holdout_loss,
                        .tolerance = run->plan.tolerance,
                        .target = ending_target(run),

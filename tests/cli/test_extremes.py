@@ -26,7 +26,7 @@ def test_parameters_that_the_data_cannot_tell_apart_are_named(ravine):
     commands = "model y = a*b*x + c with a=1 b=1 c=0; solve"
     outcome = ravine(ravine.table(x=X, y=Y), "--json", "-e", commands)
     solved = outcome.objects[-1]
-    assert "cannot fix b" in outcome.err and not solved.get("stderr")
+    assert "cannot fix a and b" in outcome.err and not solved.get("stderr")
     assert solved["params"]["a"] * solved["params"]["b"] == pytest.approx(2.02)
 
 

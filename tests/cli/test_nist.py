@@ -44,17 +44,30 @@ def test_linear_set_to_seven_digits(ravine, reference, name):
         assert max(solved["stderr"].values()) < 1e-9
 
 
-@pytest.mark.parametrize("start", [1, 2])
-@pytest.mark.parametrize("name", NONLINEAR)
-def test_nonlinear_set_to_six_digits(ravine, reference, name, start):
+def nonlinear_set(ravine, reference, name):
+    """The formula, each parameter's (name, start 1, start 2, value, error), the file and its loss."""
     description, columns = read(reference / f"nist/nonlinear/{name}.dat")
     formula = re.search(r"^ +((?:y|log\[y\]) += .*?)\+ +e *$", description, re.M | re.S)[1]
     formula = " ".join(formula.split()).translate(str.maketrans("[]", "()"))
     rows = re.findall(r"^ +(b\d+) += +(\S+) +(\S+) +(\S+) +(\S+) *$", description, re.M)
+    squares = float(re.search(r"Residual Sum of Squares: +(\S+)", description)[1])
+    loss = squares / 2 / len(columns["y"])
+    return formula.replace("arctan", "atan"), rows, ravine.table(**columns), loss
+
+
+@pytest.mark.parametrize("name", NONLINEAR)
+def test_nonlinear_set_with_no_start(ravine, reference, name):
+    formula, rows, table, loss = nonlinear_set(ravine, reference, name)
+    solved = ravine.last(f"model {formula} with {' '.join(row[0] for row in rows)}; solve", table)
+    assert solved["loss"] == pytest.approx(loss, ERROR_TOLERANCE.get(name, 1e-8), 0)
+
+
+@pytest.mark.parametrize("start", [1, 2])
+@pytest.mark.parametrize("name", NONLINEAR)
+def test_nonlinear_set_to_six_digits(ravine, reference, name, start):
+    formula, rows, table, _ = nonlinear_set(ravine, reference, name)
     starts = " ".join(f"{row[0]}={row[start]}" for row in rows)
-    solved = ravine.last(
-        f"model {formula.replace('arctan', 'atan')} with {starts}; solve", ravine.table(**columns)
-    )
+    solved = ravine.last(f"model {formula} with {starts}; solve", table)
     assert_digits(solved["params"], [row[3] for row in rows], 6)
     assert list(solved["stderr"].values()) == pytest.approx(
         [float(row[4]) for row in rows], ERROR_TOLERANCE.get(name, 1e-6), 0

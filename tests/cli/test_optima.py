@@ -180,11 +180,12 @@ def test_descent_reaches_that_optimum_under_each_scale(ravine, loss, scale):
 
 
 def test_solve_takes_up_a_lower_minimum_that_a_run_has_found(ravine):
-    x = np.linspace(0, 10, 80)
-    y = x + 2 * np.sin(3 * x) + np.random.default_rng(1).normal(0, 0.1, 80)
-    expected, covariance = curve_fit(lambda x, a, b: x + a * np.sin(b * x), x, y, p0=[2, 3])
+    # Far faster than the rows' spacing, where the search does not look.
+    x = np.random.default_rng(2).uniform(0, 10, 80)
+    y = x + 2 * np.sin(3000 * x) + np.random.default_rng(1).normal(0, 0.1, 80)
+    expected, covariance = curve_fit(lambda x, a, b: x + a * np.sin(b * x), x, y, p0=[2, 3000])
     first, _, solved, started = ravine.json(
-        "model y = x + a*sin(b*x) with a=1 b=1; solve; start a=1 b=3.05; step 1; solve;"
+        "model y = x + a*sin(b*x) with a=1 b=1; solve; start a=1 b=3000.05; step 1; solve;"
         "start best; params",
         ravine.table(x=x, y=y),
     )[-4:]

@@ -106,6 +106,9 @@ static bool fail_start(const Design *design, size_t output, size_t row, double f
 
 bool rows_check_start(const Design *design, const Job *job, GError **error) {
     const size_t count = design->coefficient_count;
+    if (first_not_finite(design->start, count) < count) {
+        return true;
+    }
     g_autoptr(DesignReader) reader = design_reader_new(design);
     g_auto(ModelPass) pass = model_pass_new(&design->hypothesis);
     double predictions[PROGRAM_BLOCK];

@@ -85,10 +85,27 @@ static void compile(Hypothesis *hypothesis, ExprPool *pool, const Expr *value,
     hypothesis->gradient = program_compile(outputs, count + 1, symbols, all, uniform_count);
 }
 
+// A coefficient joins them unless its derivative holds one of them, or itself.
+static bool *find_linear(ExprPool *pool, const Expr *formula, const Symbol *symbols, size_t count) {
+    bool *is_linear = g_new0(bool, count);
+    for (size_t j = 0; j < count; j++) {
+        const Expr *slope = expr_derivative(pool, formula, symbols[j]);
+        g_autoptr(GArray) used = expr_symbols(slope);
+        is_linear[j] = slope != expr_number(pool, 0);
+        for (size_t k = 0; k <= j; k++) {
+            is_linear[j] &= !(is_linear[k] && symbols_contain(used, symbols[k]));
+        }
+    }
+    return is_linear;
+}
+
 Hypothesis hypothesis_of_formula(ExprPool *pool, const Expr *formula, const Symbol *symbols,
                                  size_t coefficient_count, size_t input_count) {
     Hypothesis hypothesis = {&formula_kind, coefficient_count, input_count, .output_count = 1};
     compile(&hypothesis, pool, formula, symbols, coefficient_count);
+    hypothesis.has_kinks = expr_has_branches(formula);
+    hypothesis.guesser = guesser_new(formula, symbols, coefficient_count, input_count);
+    hypothesis.is_linear = find_linear(pool, formula, symbols, coefficient_count);
     return hypothesis;
 }
 

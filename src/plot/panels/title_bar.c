@@ -7,8 +7,8 @@
 // The state of a race is that of its least finished runner.
 static RunState state_of(const Scene *scene) {
     static const int urgency[] = {
-        [RUN_PAUSED] = 6,  [RUN_RUNNING] = 6,   [RUN_READY] = 5,   [RUN_UNFINISHED] = 4,
-        [RUN_STALLED] = 3, [RUN_CONVERGED] = 2, [RUN_DIVERGED] = 1};
+        [RUN_PAUSED] = 6,  [RUN_RUNNING] = 6,    [RUN_READY] = 5,     [RUN_UNFINISHED] = 4,
+        [RUN_STALLED] = 3, [RUN_DEGENERATE] = 3, [RUN_CONVERGED] = 2, [RUN_DIVERGED] = 1};
     RunState state = RUN_DIVERGED;
     for (size_t i = 0; i < scene->track_count; i++) {
         const RunState own = scene->tracks[i].status.state;
@@ -23,10 +23,10 @@ static double write_state(Canvas *canvas, Rect area, const Scene *scene) {
         const char *sign;
         Ink ink;
     } looks[] = {
-        [RUN_READY] = {"", INK_TEXT},       [RUN_RUNNING] = {"▶ ", INK_GOOD},
-        [RUN_PAUSED] = {"‖ ", INK_WARNING}, [RUN_CONVERGED] = {"✓ ", INK_GOOD},
-        [RUN_STALLED] = {"", INK_WARNING},  [RUN_UNFINISHED] = {"", INK_WARNING},
-        [RUN_DIVERGED] = {"× ", INK_BAD},
+        [RUN_READY] = {"", INK_TEXT},         [RUN_RUNNING] = {"▶ ", INK_GOOD},
+        [RUN_PAUSED] = {"‖ ", INK_WARNING},   [RUN_CONVERGED] = {"✓ ", INK_GOOD},
+        [RUN_STALLED] = {"", INK_WARNING},    [RUN_DEGENERATE] = {"", INK_WARNING},
+        [RUN_UNFINISHED] = {"", INK_WARNING}, [RUN_DIVERGED] = {"× ", INK_BAD},
     };
     const RunState state = state_of(scene);
     const bool over = scene->race && state >= RUN_CONVERGED && state != RUN_DIVERGED;

@@ -120,7 +120,7 @@ bool row_set_fill(RowSet *set, const Problem *problem, RowSource source, const J
     const Frame frame = {problem->coordinates.frame.centres, sizes};
     Filling filling = {set, problem, source.position};
     const TermScan scan = {source.design, source.held_out, source.wants_held_out,
-                           &frame,        store_block,     &filling};
+                           &frame,        store_block, &filling, NULL};
     return term_scan(&scan, job, error);
 }
 
@@ -140,14 +140,14 @@ Quadratic row_set_quadratic(const RowSet *set, double weight) {
     return quadratic_new(&triangle, weight);
 }
 
-void row_set_copy_rows(RowSet *to, const RowSet *from, size_t first, size_t count) {
+void row_set_copy_rows(RowSet *to, size_t place, const RowSet *from, size_t first, size_t count) {
     if (from->terms.rows > 0) {
-        vector_copy(to->terms.values, matrix_row(&from->terms, first), count * from->terms.stride);
+        vector_copy(matrix_row(&to->terms, place), matrix_row(&from->terms, first), count * from->terms.stride);
     }
     for (size_t k = 0; k < from->columns.rows; k++) {
-        vector_copy(matrix_row(&to->columns, k), matrix_row(&from->columns, k) + first, count);
+        vector_copy(matrix_row(&to->columns, k) + place, matrix_row(&from->columns, k) + first, count);
     }
-    vector_copy(to->target, from->target + first, count);
+    vector_copy(to->target + place, from->target + first, count);
 }
 
 static size_t round_in_units(const Precision *precision, double *values, size_t count,
@@ -176,7 +176,7 @@ RowSet row_set_rounded(const Problem *problem, const Precision *precision, size_
     if (!row_set_init(&rounded, problem, exact->count, NULL)) {
         g_error("out of memory");
     }
-    row_set_copy_rows(&rounded, exact, 0, exact->count);
+    row_set_copy_rows(&rounded, 0, exact, 0, exact->count);
     *overflows = row_set_round(&rounded, problem, precision);
     return rounded;
 }

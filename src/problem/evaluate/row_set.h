@@ -29,7 +29,8 @@ bool row_set_fill(RowSet *set, const Problem *problem, RowSource source, const J
 // Sums up a set's own squares, as the rows held out need.
 Quadratic row_set_quadratic(const RowSet *set, double weight);
 
-void row_set_copy_rows(RowSet *to, const RowSet *from, size_t first, size_t count);
+// Copies `count` rows from `first` on to those from `place` on.
+void row_set_copy_rows(RowSet *to, size_t place, const RowSet *from, size_t first, size_t count);
 
 // Rounds the data, as the optimizer sees it, to the format. Returns how many values overflowed.
 size_t row_set_round(RowSet *set, const Problem *problem, const Precision *precision);

@@ -130,6 +130,10 @@ void loss_unref(Loss *loss) {
     g_atomic_rc_box_release_full(loss, loss_clear);
 }
 
+bool loss_leaves_option(const Loss *loss) {
+return loss->kind && loss->kind->option && isnan(loss->option);
+}
+
 DesignNeeds loss_needs(const Loss *loss) {
     return (DesignNeeds){.two_classes = loss->kind && loss->kind->two_classes,
                          .columns = (const char *const *)loss->columns};

@@ -42,6 +42,9 @@ Loss *loss_ref(Loss *loss);
 void loss_unref(Loss *loss);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Loss, loss_unref)
 
+// Whether it has a size, such as Huber's delta, that is left to the data.
+bool loss_leaves_option(const Loss *loss);
+
 DesignNeeds loss_needs(const Loss *loss);
 
 // What follows `loss` in the command; an option of NaN is left out.

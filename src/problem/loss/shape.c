@@ -8,12 +8,14 @@
 
 #include <math.h>
 
+// One lay-out spans 4.5 decades. An outlier can put the spread far above the loss's own scale.
+static const double REACHES[] = {8, 8e-4, 8e-8, 8e4};
 enum { PROBES = PROGRAM_BLOCK, MOST_ROWS_PROBED = 8, HALVINGS = 44 };
 
 typedef struct {
     Evaluator *evaluator;
     uint32_t rows[PROBES]; // all the same
-    double spread;
+    double spread, reach;
 } Probe;
 
 // Leaves costs and slopes at these residuals in the evaluator.
@@ -30,9 +32,9 @@ static void probe_at(Probe *probe, const double *residuals, size_t count) {
     }
 }
 
-// Rising, from eight spreads below the target to eight above, and closest together near it.
+// Rising, from `reach` below the target to as far above, and closest together near it.
 static void lay_out(const Probe *probe, double *residuals) {
-    double reach = 8 * probe->spread;
+    double reach = probe->reach;
     for (size_t i = 0; i < PROBES / 2; i++) {
         residuals[i] = -reach;
         residuals[PROBES - 1 - i] = 1.01 * reach;
@@ -71,7 +73,7 @@ static bool cost_jumps(const Evaluator *evaluator, size_t i, double gap, double 
 }
 
 // The residual nearest to zero at which the slope falls or the cost jumps, or NaN.
-static double find_falling_slope(Probe *probe) {
+static double find_falling_slope(Probe *probe, bool minds_jumps) {
     double residuals[PROBES], nearest = NAN;
     lay_out(probe, residuals);
     probe_at(probe, residuals, PROBES);
@@ -82,9 +84,9 @@ static double find_falling_slope(Probe *probe) {
     }
     for (size_t i = 1; i < PROBES; i++) {
         const double rounding = 1e-9 * (fabs(slopes[i]) + fabs(slopes[i - 1])) + 1e-14;
-        const bool bends_down =
-            slopes[i] < slopes[i - 1] - rounding ||
-            cost_jumps(probe->evaluator, i, residuals[i] - residuals[i - 1], range);
+        const bool bends_down = slopes[i] < slopes[i - 1] - rounding ||
+                                (minds_jumps && cost_jumps(probe->evaluator, i,
+                                                           residuals[i] - residuals[i - 1], range));
         if (bends_down && !(fabs(nearest) < fabs(residuals[i]))) {
             nearest = residuals[i];
         }
@@ -127,7 +129,7 @@ static bool slope_jumps(Probe *probe) {
 
 static void probe_typed_loss(Problem *problem) {
     g_autoptr(Evaluator) evaluator = evaluator_new(problem);
-    Probe probe = {evaluator, {0}, problem->terms->standard.sizes[problem->coefficient_count]};
+    Probe probe = {evaluator, {0}, problem->terms->standard.sizes[problem->coefficient_count], 0};
     const size_t probed = MIN(problem->rows, (size_t)MOST_ROWS_PROBED);
     bool of_residual = true;
     double falls_at = NAN;
@@ -136,11 +138,16 @@ static void probe_typed_loss(Problem *problem) {
         for (size_t i = 0; i < PROBES; i++) {
             probe.rows[i] = (uint32_t)(k * problem->rows / probed);
         }
+        probe.reach = REACHES[0] * probe.spread;
         of_residual &= !problem->task.loss->uses_h_or_y || ignores_shifts(problem, &probe);
         const int degree = find_degree(&probe);
         problem->loss_shape.degree = MIN(problem->loss_shape.degree, degree);
         problem->loss_shape.smooth &= !slope_jumps(&probe);
-        falls_at = isnan(falls_at) ? find_falling_slope(&probe) : falls_at;
+        for (size_t i = 0; i < G_N_ELEMENTS(REACHES) && isnan(falls_at); i++) {
+            probe.reach = REACHES[i] * probe.spread;
+            // Close in, rounding in the cost would pass for a jump.
+            falls_at = find_falling_slope(&probe, i == 0);
+        }
     }
     problem->loss_shape.degree *= of_residual;
     if (!isnan(falls_at)) {

@@ -5,6 +5,7 @@
 #include "problem/optimum/smoothing.h"
 
 #include <math.h>
+#include <gsl/gsl_blas.h>
 
 // A share of the usual curvature that is added in every direction, so that a step always exists.
 static const double DAMPING = 1e-13;
@@ -36,6 +37,22 @@ static void add_penalty(Newton *newton, Matrix *factor, double *gradient) {
     triangle_absorb(factor, &rows);
 }
 
+// A diagonal of how much each coordinate moves the predictions. Whitened terms all move them alike.
+static Matrix column_sizes(const Tangent *tangent) {
+    const Problem *problem = tangent->evaluator->problem;
+    Matrix sizes = matrix_new(problem->dimension, problem->dimension);
+    for (size_t k = 0; k < problem->dimension; k++) {
+        double size = 0;
+        if (!problem_is_linear(problem)) {
+            const gsl_matrix_view jacobian = matrix_view(&tangent->jacobian);
+            const gsl_vector_const_view column = gsl_matrix_const_column(&jacobian.matrix, k);
+            size = gsl_blas_dnrm2(&column.vector) / sqrt((double)problem->rows);
+        }
+        matrix_row(&sizes, k)[k] = size > 0 ? size : problem->coordinates.target_size;
+    }
+    return sizes;
+}
+
 // Returns how much the mean cost would fall if it were quadratic, doubled.
 static double find_direction(Newton *newton) {
     const Problem *problem = newton->problem;
@@ -59,10 +76,9 @@ static double find_direction(Newton *newton) {
         const double pull = vector_norm(direction, dimension) / problem->coordinates.target_size;
         newton->mean_slope = fmax(newton->mean_slope, pull);
     }
-    g_auto(Matrix) identity = matrix_identity(dimension);
+    g_auto(Matrix) sizes = column_sizes(&newton->tangent);
     const double usual = newton->mean_slope / newton->reach;
-    triangle_absorb_scaled(&factor, &identity,
-                           problem->coordinates.target_size * sqrt(DAMPING * usual));
+    triangle_absorb_scaled(&factor, &sizes, sqrt(DAMPING * usual));
     triangle_solve_transposed(&factor, dimension, direction);
     const double decrement = vector_dot(direction, direction, dimension);
     triangle_solve(&factor, dimension, direction);

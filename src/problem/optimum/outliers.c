@@ -11,6 +11,10 @@
 static const double DELTA_PER_MEDIAN = 1.345 / 0.6745;
 // A step moves a row by at most delta, so a descent would never arrive under a far smaller one.
 static const double MOST_TIGHTENING = 1e-5;
+// A gross outlier lies this many times as far off as three rows in four do: nine deviations.
+static const double GROSS = 8;
+// However exactly the other rows fit, this share of the best loss is left to measure by.
+static const double LEAST_BULK = 1e-6;
 enum { DELTA_DIGITS = 3 };
 
 // They take the place of the tangent's predictions.
@@ -22,9 +26,9 @@ static double *residual_sizes(Tangent *tangent) {
     return tangent->predictions;
 }
 
-double outliers_first_delta(const Problem *problem, const double *least_squares) {
+double outliers_first_delta(const Problem *problem, const double *rough_fit) {
     g_auto(Tangent) tangent = tangent_new(problem);
-    tangent_move(&tangent, least_squares, false);
+    tangent_move(&tangent, rough_fit, false);
     const double size = tangent_residual_size(&tangent), spread = problem_target_spread(problem);
     const double median = gsl_stats_median(residual_sizes(&tangent), 1, problem->rows);
     // An exact fit, of most rows or of all, says nothing of the noise.
@@ -53,23 +57,35 @@ bool outliers_tighten_delta(Problem *problem, const double *optimum, double firs
     return true;
 }
 
-double outliers_bulk_share(const Problem *problem, const Reference *reference,
-                           const double *optimum) {
-    g_autoptr(Evaluator) evaluator = evaluator_new(problem);
-    g_auto(Doubles) costs = doubles_new(problem->rows);
+double outliers_cost(const Problem *problem, const Reference *reference, const double *optimum) {
+    const double whole = reference->best - reference->perfect;
+    if (problem->loss_shape.degree == 0 || problem->loss_shape.square > 0 || !(whole > 1e-9 * reference->baseline)) {
+        return 0;
+    }
+    g_auto(Tangent) tangent = tangent_new(problem);
+    tangent_move(&tangent, optimum, false);
+    // A robust fit passes close to as many rows as it has terms, so those do not count.
+    const size_t quartile = MIN((3 * problem->rows + problem->dimension) / 4, problem->rows - 1);
+    const double usual = gsl_stats_select(residual_sizes(&tangent), 1, problem->rows, quartile);
+    Evaluator *evaluator = tangent.evaluator;
     const Batch all = batch_of_all(&problem->training);
+    double beyond = 0;
     for (size_t first = 0; first < all.count; first += PROGRAM_BLOCK) {
         const Batch block = batch_part(all, first, PROGRAM_BLOCK);
+        double costs[PROGRAM_BLOCK];
         evaluator->kernels->predict(evaluator, optimum, block, false);
         evaluator->kernels->score(evaluator, block);
-        vector_copy(costs + first, evaluator->costs, block.count);
+        vector_copy(costs, evaluator->costs, block.count);
+        for (size_t i = 0; i < block.count; i++) {
+            const double target = all.set->target[first + i], residual = evaluator->predictions[i] - target;
+            if (fabs(residual) > GROSS * usual) {
+                evaluator->predictions[i] = target + copysign(usual, residual);
+            }
+        }
+        evaluator->kernels->score(evaluator, block);
+        for (size_t i = 0; i < block.count; i++) {
+            beyond += fmax(0, costs[i] - evaluator->costs[i]);
+        }
     }
-    const double dearest = gsl_stats_select(costs, 1, all.count, (all.count - 1) * 9 / 10);
-    const double weight = problem_row_weight(problem, all.count) / (double)all.count;
-    double beyond = 0;
-    for (size_t i = 0; i < all.count; i++) {
-        beyond += weight * fmax(0, costs[i] - dearest);
-    }
-    const double whole = reference->best - reference->perfect;
-    return whole > 1e-9 * reference->baseline ? 1 - beyond / whole : 1;
+    return fmin(beyond * problem_row_weight(problem, all.count) / (double)all.count, (1 - LEAST_BULK) * whole);
 }

@@ -3,14 +3,13 @@
 
 #include "problem/optimum/reference.h"
 
-// Huber's delta from the least-squares residuals.
-double outliers_first_delta(const Problem *problem, const double *least_squares);
+// Huber's delta from the residuals of a rough fit.
+double outliers_first_delta(const Problem *problem, const double *rough_fit);
 
 // Outliers drag the least squares, and with them the first delta. If the residuals at Huber's own
 // optimum ask for a much smaller one, this sets it and is true.
 bool outliers_tighten_delta(Problem *problem, const double *optimum, double first_delta);
 
-// The share of the best loss that is left if the dearest tenth of the rows cost no more than the
-// next.
-double outliers_bulk_share(const Problem *problem, const Reference *reference,
-                           const double *optimum);
+// How much of the best loss is owed to rows that lie far beyond the others. Least squares is ruled
+// by such rows, so there it is 0.
+double outliers_cost(const Problem *problem, const Reference *reference, const double *optimum);

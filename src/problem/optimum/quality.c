@@ -1,7 +1,7 @@
 #include "problem/optimum/quality.h"
 
 #include "problem/evaluate/evaluate.h"
-#include "problem/optimum/direct.h"
+#include "problem/optimum/reference.h"
 #include "problem/scale/term_scan.h"
 #include "problem/scale/term_summary.h"
 
@@ -73,7 +73,7 @@ static double refine_once(Refinement *work) {
     g_autofree long double *sums = g_new0(long double, SCAN_PARTS *dimension);
     work->sums = sums;
     const TermScan scan = {
-        problem->task.design, problem->held_out, false, NULL, add_residuals, work};
+        problem->task.design, problem->held_out, false, NULL, add_residuals, work, NULL};
     term_scan(&scan, NULL, NULL);
     g_auto(Doubles) correction = doubles_new(dimension);
     for (size_t k = 0; k < dimension; k++) {
@@ -118,10 +118,19 @@ static void zero_what_l1_removes(const Problem *problem, double *coefficients) {
     }
 }
 
-static bool is_under_best(const Problem *problem, const double *theta) {
+// A descent may have `reached` the slopes of a minimum that the search missed.
+static bool take_lower_minimum(const Problem *problem, const double *reached, const Job *job, Solution *solution) {
+    const Reference *reference = problem_known_reference(problem);
     g_autoptr(Evaluator) evaluator = evaluator_new(problem);
-    const double loss = evaluate_training(evaluator, theta, NULL);
-    return isfinite(loss) && problem_excess(problem, loss) < -BELOW_BEST;
+    const double loss = evaluate_training(evaluator, reached, NULL);
+    if (!isfinite(loss) || !(reference->theta ? problem_excess(problem, loss) < -BELOW_BEST : !(loss >= reference->limit))) {
+        return false;
+    }
+    vector_copy(solution->theta, reached, problem->dimension);
+    g_auto(Minimum) minimum = minimum_below(problem, solution->theta, job);
+    solution->loss = minimum.loss;
+    problem_to_coefficients(problem, solution->theta, solution->coefficients);
+    return !minimum.fault;
 }
 
 bool quality_solve(const Problem *problem, const double *reached, const Job *job,
@@ -130,17 +139,15 @@ bool quality_solve(const Problem *problem, const double *reached, const Job *job
         return false;
     }
     const Reference *reference = problem_known_reference(problem);
-    if (!reference->theta) {
-        return fail(error, "%s", reference->reason);
-    }
-    *solution = (Solution){reference->best, doubles_new(problem->dimension),
-                           doubles_new(problem->coefficient_count)};
+    *solution = (Solution){.theta = doubles_new(problem->dimension), .coefficients = doubles_new(problem->coefficient_count)};
     double *coefficients = solution->coefficients;
-    if (!problem->convex && is_under_best(problem, reached)) {
-        vector_copy(solution->theta, reached, problem->dimension);
-        solution->loss = optimum_below(problem, solution->theta, job);
-        problem_to_coefficients(problem, solution->theta, coefficients);
-    } else {
+    if (problem->convex || !reached || !take_lower_minimum(problem, reached, job, solution)) {
+        if (!reference->theta) {
+            g_set_error_literal(error, RAVINE_ERROR, ERROR_DEGENERATE, reference->reason);
+            return false;
+        }
+        solution->loss = reference->best;
+        solution->is_doubtful = reference->is_doubtful;
         vector_copy(solution->theta, reference->theta, problem->dimension);
         vector_copy(coefficients, reference->coefficients, problem->coefficient_count);
     }

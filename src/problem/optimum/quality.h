@@ -13,11 +13,12 @@ FitQuality quality_of_fit(const Problem *problem, const double *coefficients);
 typedef struct {
     double loss;
     double *theta, *coefficients;
+    bool is_doubtful; // as Reference has it
 } Solution;
 
 // The optimum, refined to full accuracy. Where there are several minima, a descent may have
 // `reached` a point under the problem's best, and then it is the minimum below that. Fails with
-// the reason if there is none.
+// ERROR_DEGENERATE and the reason if there is none. `reached` may be NULL.
 bool quality_solve(const Problem *problem, const double *reached, const Job *job,
                    Solution *solution, GError **error);
 void solution_clear(Solution *solution);

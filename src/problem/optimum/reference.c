@@ -2,29 +2,19 @@
 
 #include <math.h>
 
-static const Reference unknown = {
-    .best = NAN, .reason = "the optimum has not been worked out", .bulk_share = 1};
+static char not_worked_out[] = "the optimum has not been worked out";
+static const Reference unknown = {.best = NAN, .reason = not_worked_out, .limit = NAN};
 
-bool reference_work_out(const Problem *problem, double *loss_option, const Job *job,
-                        GError **error) {
+bool reference_work_out(const Problem *problem, double *loss_option, const Job *job, GError **error) {
     Reference *reference = &problem->reference->reference;
-    *reference = (Reference){.bulk_share = 1, .notes = g_ptr_array_new_with_free_func(g_free)};
-    bool is_found = true;
-    if (problem->task.design) {
-        // So the optimum is the same under every scale.
-        const ScaleKind scale = problem_is_linear(problem) ? SCALE_WHITEN : SCALE_STANDARD;
-        Problem view;
-        is_found = problem_view(&view, problem, scale, job, error) &&
-                   optimum_of_rows(&view, reference, job, error);
-        *loss_option = view.loss_option;
-        problem_view_clear(&view);
-    } else {
-        optimum_of_surface(problem, reference);
-    }
+    *reference = (Reference){.best = NAN, .limit = NAN, .notes = g_ptr_array_new_with_free_func(g_free)};
+    Problem view;
+    const bool is_found = problem_view(&view, problem, direct_method(problem)->scale, job, error) &&
+                          optimum_find(&view, reference, job, error);
+    *loss_option = view.loss_option;
+    problem_view_clear(&view);
     if (!is_found) {
         reference_clear(reference);
-    } else if (reference->reason) {
-        add_note(reference->notes, "%s", reference->reason);
     }
     return is_found;
 }
@@ -32,6 +22,7 @@ bool reference_work_out(const Problem *problem, double *loss_option, const Job *
 void reference_clear(Reference *reference) {
     g_clear_pointer(&reference->theta, free);
     g_clear_pointer(&reference->coefficients, free);
+    g_clear_pointer(&reference->reason, g_free);
     g_clear_pointer(&reference->notes, g_ptr_array_unref);
 }
 
@@ -69,20 +60,20 @@ ExcessScale excess_scale(const Problem *problem, double first_loss) {
     const bool has_target = problem->task.design && !problem->task.design->constant_target;
     const double baseline = has_target ? reference->baseline : fabs(first_loss);
     const double near = reference->near_perfect > 0 ? reference->near_perfect : INFINITY;
-    return (ExcessScale){baseline, reference->perfect, fmin(1e-12 * baseline, near)};
+    return (ExcessScale){baseline, reference->perfect + reference->outliers, fmin(1e-12 * baseline, near)};
 }
 
 bool excess_scale_finds_exact(ExcessScale scale, double best) {
-    return fabs(best - scale.perfect) <= scale.floor;
+    return fabs(best - scale.constant) <= scale.floor;
 }
 
 static double unit_of(ExcessScale scale, double best) {
-    return fmax(fabs(best - scale.perfect), scale.floor);
+    return fmax(fabs(best - scale.constant), scale.floor);
 }
 
 // A constant in the loss hides differences smaller than this.
 static double rounding_of(ExcessScale scale) {
-    return 1e-14 * fabs(scale.perfect);
+    return 1e-14 * fabs(scale.constant);
 }
 
 double excess_of(double loss, double best, ExcessScale scale) {

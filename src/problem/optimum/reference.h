@@ -4,15 +4,19 @@
 #include "problem/problem.h"
 
 typedef struct {
-    double best;                  // NaN if there is none; if not convex, the lowest found
-    double *theta, *coefficients; // at `best`; or NULL, and then `reason` says why
-    const char *reason;
-    bool is_loose; // a formula's parameters can move together there with no change in the fit
+    // The loss at a finite point where the gradient vanishes and the data fixes the fit; unless the
+    // problem is convex, the lowest found. NaN if there is none.
+    double best;
+    double *theta, *coefficients; // there; or NULL, and then the problem is degenerate
+    char *reason;                 // why it is, and what would help
+    double limit;                 // the lowest loss that it then comes close to; else NaN
+    bool is_loose;    // a formula's parameters can move together with no change in the fit
+    bool is_doubtful; // of several minima, even this one leaves a plain pattern in the residuals
 
     double baseline; // the loss of the best constant prediction, or the first loss if no target
     double perfect;  // the loss if every row were fitted perfectly: 0, unless a typed loss says not
     double near_perfect; // how far above `perfect` a nearly exact fit lies; 0 if that is not known
-    double bulk_share; // of `best`, that is not owed to a few gross outliers; 1 under a smooth loss
+    double outliers; // how much of `best` a few gross outliers cost, under a loss that bears them
 
     GPtrArray *notes; // short sentences, as the problem's
 } Reference;
@@ -34,10 +38,23 @@ static inline const double *problem_optimum(const Problem *problem) {
     return problem_known_reference(problem)->theta;
 }
 
-// What a distance from the best loss is measured by: the best's own height above the perfect loss,
-// or for an exact fit the floor.
+// Where a descent comes to rest.
 typedef struct {
-    double baseline, perfect, floor;
+    double loss;
+    char *fault;     // why that is no minimum, or NULL
+    char *redundant; // the coefficients that others can stand in for, or NULL
+    bool is_doubtful;
+} Minimum;
+
+// Moves theta downhill by a direct method, and checks where it ends. It needs no reference.
+Minimum minimum_below(const Problem *problem, double *theta, const Job *job);
+void minimum_clear(Minimum *minimum);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Minimum, minimum_clear)
+
+// What a distance from the best loss is measured by: the best's own height above `constant`, or for
+// an exact fit the floor. The constant is what no fit can save: the perfect loss and the outliers.
+typedef struct {
+    double baseline, constant, floor;
 } ExcessScale;
 
 // For a run that begins at this loss, which is the baseline where there is no target to fit.

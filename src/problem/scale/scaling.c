@@ -14,7 +14,7 @@ static double standard_size(const Problem *problem, size_t j) {
     if (isfinite(standard->sizes[j])) {
         return standard->sizes[j];
     }
-    const double *start = problem->task.design->start;
+    const double *start = problem->anchor;
     const double target_size = standard->sizes[problem->coefficient_count];
     return start && start[j] != 0 ? target_size / fabs(start[j]) : target_size;
 }

@@ -11,11 +11,11 @@ size_t term_scan_parts(const Design *design) {
     return CLAMP(MIN(by_work, by_memory), 1, SCAN_PARTS);
 }
 
-static const double *const *terms_of(ModelPass *model, const Design *design, DesignBlock rows) {
-    if (design->hypothesis.kind->linear) {
-        return rows.inputs;
+static const double *const *terms_of(ModelPass *model, const double *anchor, DesignBlock rows) {
+    if (!anchor) {
+        return model->hypothesis->kind->linear ? rows.inputs : NULL;
     }
-    model_predict(model, design->start, rows.inputs, rows.count, (double[PROGRAM_BLOCK]){0}, true);
+    model_predict(model, anchor, rows.inputs, rows.count, (double[PROGRAM_BLOCK]){0}, true);
     return model->derivatives;
 }
 
@@ -33,7 +33,8 @@ static void fill_block(const TermScan *scan, size_t first, DesignBlock rows,
     }
     block->rows = count;
     for (size_t j = 0; j < block->columns; j++) {
-        const double *values = j + 1 < block->columns ? terms[j] : rows.target;
+        static const double zeros[PROGRAM_BLOCK];
+        const double *values = j + 1 == block->columns ? rows.target : terms ? terms[j] : zeros;
         const double centre = scan->frame ? scan->frame->centres[j] : 0;
         const double factor = scan->frame ? 1 / scan->frame->sizes[j] : 1;
         for (size_t i = 0; i < count; i++) {
@@ -61,7 +62,7 @@ static void scan_part(size_t part, void *data) {
     for (size_t first = part * pass->part_rows; first < end && !job_cancelled(pass->job);
          first += PROGRAM_BLOCK) {
         const DesignBlock rows = design_read(reader, first);
-        fill_block(scan, first, rows, terms_of(&model, design, rows), &block);
+        fill_block(scan, first, rows, terms_of(&model, scan->anchor, rows), &block);
         if (block.rows > 0) {
             scan->visit(part, position, &block, scan->data);
             position += block.rows;

@@ -15,6 +15,7 @@ typedef struct {
     // Blocks of one part come in order on one thread. `position` counts the wanted rows before it.
     void (*visit)(size_t part, size_t position, Matrix *block, void *data);
     void *data;
+    const double *anchor; // where a formula's derivatives are taken; NULL for terms of zero
 } TermScan;
 
 // How many parts a scan of the design has. It depends on the size alone.

@@ -1,6 +1,7 @@
 #include "problem/scale/term_summary.h"
 
 #include "base/number.h"
+#include "problem/build.h"
 #include "problem/scale/dependence.h"
 #include "problem/scale/term_scan.h"
 
@@ -80,11 +81,16 @@ static bool standardise(Problem *problem, const Moments *moments, size_t j, GErr
     return true;
 }
 
+static const double *known_anchor(const Problem *problem) {
+    return problem_lacks_start(problem) ? NULL : problem->anchor;
+}
+
 static bool find_moments(Problem *problem, const Job *job, GError **error) {
     const Design *design = problem->task.design;
     const size_t columns = design->coefficient_count + 1, parts = term_scan_parts(design);
     g_autofree Moments *moments = g_new0(Moments, parts * columns);
-    const TermScan scan = {design, problem->held_out, false, NULL, add_moments, moments};
+    const TermScan scan = {design,  problem->held_out,    false, NULL, add_moments,
+                           moments, known_anchor(problem)};
     if (!term_scan(&scan, job, error)) {
         return false;
     }
@@ -111,8 +117,8 @@ static bool find_factor(Problem *problem, const Job *job, GError **error) {
     for (size_t part = 0; part < parts; part++) {
         factors[part] = matrix_new(columns, columns);
     }
-    const TermScan scan = {design, problem->held_out, false, &summary->standard, add_to_factor,
-                           factors};
+    const TermScan scan = {design,  problem->held_out,    false, &summary->standard, add_to_factor,
+                           factors, known_anchor(problem)};
     const bool done = term_scan(&scan, job, error);
     summary->factor = triangles_join(factors, parts);
     matrix_scale(&summary->factor, 1 / sqrt((double)problem->rows));
@@ -122,10 +128,12 @@ static bool find_factor(Problem *problem, const Job *job, GError **error) {
 bool term_summary_make(Problem *problem, const Job *job, GError **error) {
     TermSummary *summary = problem->terms;
     const size_t count = problem->coefficient_count;
+    problem->dimension = 0;
     summary->standard = frame_new(count);
     summary->low = doubles_new(count + 1);
     summary->high = doubles_new(count + 1);
-    const bool needs_factor = problem_is_linear(problem) || problem->options.scale == SCALE_WHITEN;
+    const bool needs_factor = problem_is_linear(problem) ||
+                              (problem->options.scale == SCALE_WHITEN && known_anchor(problem));
     return find_moments(problem, job, error) &&
            (!needs_factor || find_factor(problem, job, error)) &&
            dependence_resolve(problem, error);

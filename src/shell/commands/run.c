@@ -53,7 +53,7 @@ static ExitStatus ending_of(Racers racers, const Movement *movement) {
     ExitStatus ending = STATUS_DIVERGED;
     for (size_t i = 0; i < racers.count; i++) {
         const RunState state = run_status(racers.at[i].run).state;
-        if ((state == RUN_STALLED && movement->until == UNTIL_ENDED) ||
+        if (((state == RUN_STALLED || state == RUN_DEGENERATE) && movement->until == UNTIL_ENDED) ||
             (state == RUN_UNFINISHED && movement->limit_is_default)) {
             ending = STATUS_UNFINISHED;
         } else if (state != RUN_DIVERGED) {

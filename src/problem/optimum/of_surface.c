@@ -35,46 +35,43 @@ static double descend_from(Evaluator *evaluator, double point[2]) {
     return height_at(&position.vector, evaluator);
 }
 
-double optimum_below_on_surface(const Problem *problem, double *theta) {
-    g_autoptr(Evaluator) evaluator = evaluator_new(problem);
-    return descend_from(evaluator, theta);
+static bool has_escaped(const double point[2], double height) {
+    return hypot(point[0], point[1]) > ESCAPED || fabs(height) == DBL_MAX;
 }
 
-static void search_from_many_starts(const Problem *problem, Reference *reference,
-                                    Evaluator *evaluator, double *lowest) {
+static Minimum find_below(const Problem *problem, double *theta, G_GNUC_UNUSED const Job *job) {
+    g_autoptr(Evaluator) evaluator = evaluator_new(problem);
+    double point[2] = {0};
+    vector_copy(point, theta, problem->dimension);
+    const double height = descend_from(evaluator, point);
+    vector_copy(theta, point, problem->dimension);
+    if (has_escaped(point, height)) {
+        return (Minimum){.loss = NAN, .fault = g_strdup("this surface has no lowest point that could be found")};
+    }
+    return (Minimum){.loss = height};
+}
+
+static Minimum find_lowest(const Problem *problem, double *theta, const Job *job) {
     const SurfaceKind *kind = problem->task.surface->kind;
-    vector_copy(lowest, kind->start, 2);
-    reference->best = descend_from(evaluator, lowest);
-    for (int i = 0; i < STARTS_ACROSS * STARTS_ACROSS; i++) {
+    vector_copy(theta, kind->minimum_count > 0 ? kind->minima[0] : kind->start, problem->dimension);
+    if (kind->minimum_count > 0) {
+        g_autoptr(Evaluator) evaluator = evaluator_new(problem);
+        return (Minimum){.loss = evaluate_training(evaluator, theta, NULL)};
+    }
+    Minimum lowest = find_below(problem, theta, job);
+    for (int i = 0; i < STARTS_ACROSS * STARTS_ACROSS && !lowest.fault; i++) {
         const int place[] = {i % STARTS_ACROSS, i / STARTS_ACROSS};
         double point[2];
         for (int k = 0; k < 2; k++) {
-            point[k] =
-                kind->low[k] + (kind->high[k] - kind->low[k]) * (place[k] + 0.4) / STARTS_ACROSS;
+            point[k] = kind->low[k] + (kind->high[k] - kind->low[k]) * (place[k] + 0.4) / STARTS_ACROSS;
         }
-        const double height = descend_from(evaluator, point);
-        if (height < reference->best - 1e-12 * fabs(reference->best) - 1e-24) {
-            reference->best = height;
-            vector_copy(lowest, point, 2);
+        const Minimum other = find_below(problem, point, job);
+        if (!(other.loss >= lowest.loss - 1e-12 * fabs(lowest.loss) - 1e-24)) {
+            lowest = other;
+            vector_copy(theta, point, problem->dimension);
         }
     }
+    return lowest;
 }
 
-void optimum_of_surface(const Problem *problem, Reference *reference) {
-    const SurfaceKind *kind = problem->task.surface->kind;
-    g_autoptr(Evaluator) evaluator = evaluator_new(problem);
-    g_auto(Doubles) lowest = doubles_new(2);
-    reference->baseline = fabs(evaluate_training(evaluator, problem->start, NULL));
-    if (kind->minimum_count > 0) {
-        vector_copy(lowest, kind->minima[0], 2);
-        reference->best = evaluate_training(evaluator, lowest, NULL);
-    } else {
-        search_from_many_starts(problem, reference, evaluator, lowest);
-    }
-    if (hypot(lowest[0], lowest[1]) > ESCAPED || fabs(reference->best) == DBL_MAX) {
-        reference->best = NAN;
-        reference->reason = "this surface has no lowest point that could be found";
-        return;
-    }
-    reference->coefficients = g_steal_pointer(&lowest);
-}
+const DirectMethod direct_for_surface = {SCALE_NONE, NULL, find_lowest, find_below};

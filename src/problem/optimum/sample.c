@@ -1,0 +1,91 @@
+#include "problem/optimum/sample.h"
+
+#include "base/random.h"
+#include "problem/evaluate/row_set.h"
+
+#include <gsl/gsl_sort_double.h>
+#include <math.h>
+
+enum { FEWEST_ROWS = 2000, ROWS_FOR_EACH_COEFFICIENT = 20, MOST_ORDERED = 8 };
+
+// One from each of `count` stretches, so that no part of the table is left out.
+static RowSet spread_rows(const Problem *whole, size_t count) {
+    RowSet rows;
+    if (!row_set_init(&rows, whole, count, NULL)) {
+        g_error("out of memory");
+    }
+    uint64_t random = 1;
+    for (size_t i = 0; i < count; i++) {
+        const size_t first = i * whole->rows / count, end = (i + 1) * whole->rows / count;
+        row_set_copy_rows(&rows, i, &whole->training, first + random_below(&random, (uint32_t)(end - first)), 1);
+    }
+    return rows;
+}
+
+void row_sample_init(RowSample *sample, const Problem *whole) {
+    const size_t wanted = MAX(FEWEST_ROWS, ROWS_FOR_EACH_COEFFICIENT * whole->coefficient_count);
+    const size_t rows = MIN(whole->rows, wanted), inputs = whole->hypothesis->input_count;
+    const size_t ordered = MIN(inputs, (size_t)MOST_ORDERED);
+    *sample = (RowSample){*whole, rows < whole->rows, ordered, g_new(size_t, ordered * rows), doubles_new(ordered),
+                          doubles_new(rows), doubles_new(rows), doubles_new(inputs * GUESS_ROWS)};
+    if (sample->owns_rows) {
+        sample->problem.rows = rows;
+        sample->problem.training = spread_rows(whole, rows);
+    }
+    for (size_t k = 0; k < ordered; k++) {
+        const double *values = matrix_row(&sample->problem.training.columns, k);
+        size_t *order = sample->order + k * rows;
+        gsl_sort_index(order, values, 1, rows);
+        for (size_t i = 0; i < rows; i++) {
+            sample->places[k] += i == 0 || values[order[i]] > values[order[i - 1]];
+        }
+    }
+}
+
+void row_sample_clear(RowSample *sample) {
+    if (sample->owns_rows) {
+        row_set_clear(&sample->problem.training);
+    }
+    g_free(sample->order);
+    free(sample->places);
+    free(sample->residuals);
+    free(sample->slopes);
+    free(sample->drawn);
+}
+
+GuessRows row_sample_draw(RowSample *sample, uint64_t *random) {
+    const RowSet *set = &sample->problem.training;
+    const uint32_t count = (uint32_t)set->count, ordered = (uint32_t)sample->ordered_inputs;
+    const size_t input = random_below(random, ordered);
+    GuessRows rows = {.inputs = sample->drawn, .places = ordered ? fmax(sample->places[input], 4) : 4};
+    for (size_t i = 0; i < GUESS_ROWS; i++) {
+        size_t row = random_below(random, count);
+        for (int rival = 0; i % 2 == 1 && rival < 6; rival++) {
+            const size_t other = random_below(random, count);
+            row = fabs(sample->slopes[other]) > fabs(sample->slopes[row]) ? other : row;
+        }
+        row = i < 2 && ordered ? sample->order[input * count + i * (count - 1)] : row;
+        rows.target[i] = set->target[row];
+        for (size_t k = 0; k < sample->problem.hypothesis->input_count; k++) {
+            sample->drawn[k * GUESS_ROWS + i] = matrix_row(&set->columns, k)[row];
+        }
+    }
+    return rows;
+}
+
+// By von Neumann's ratio, on the loss's slopes so that rows which it ignores do not count.
+double row_sample_pattern(RowSample *sample, Marquardt *fit, const double *coefficients) {
+    const size_t rows = sample->problem.rows;
+    marquardt_rows(fit, coefficients, sample->residuals, sample->slopes);
+    const double size = vector_norm(sample->slopes, rows);
+    double pattern = 0;
+    for (size_t k = 0; k < sample->ordered_inputs; k++) {
+        const size_t *order = sample->order + k * rows;
+        double squares = 0;
+        for (size_t i = 1; i < rows; i++) {
+            squares += pow((sample->slopes[order[i]] - sample->slopes[order[i - 1]]) / size, 2);
+        }
+        pattern = fmax(pattern, 1 - squares / 2);
+    }
+    return pattern;
+}

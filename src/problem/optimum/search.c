@@ -1,0 +1,327 @@
+// Each attempt draws some points, solves for the linear coefficients at each, and descends from the
+// lowest. Half of the attempts redraw only a part of the best fit so far, as a peak or a wave that
+// it lacks.
+#include "problem/optimum/search.h"
+
+#include "base/number.h"
+#include "base/random.h"
+#include "problem/optimum/baseline.h"
+#include "problem/optimum/newton.h"
+#include "problem/optimum/sample.h"
+#include "problem/scale/term_summary.h"
+
+#include <math.h>
+
+enum { RANK_DRAWS = 60, GLANCE_ITERATIONS = 25, SEARCH_ITERATIONS = 200, MOST_ITERATIONS = 2000 };
+// Attempts: with a start, with none, and while the fit looks as if there could be a better one.
+enum { FEW_ATTEMPTS = 12, USUAL_ATTEMPTS = 64, MOST_ATTEMPTS = 600 };
+// Arithmetic operations after which no attempt begins: about half a second's worth.
+static const double MOST_WORK = 4e9;
+// Costs that differ by less than this share are those of one minimum, or of its mirror image.
+static const double ALIKE = 1e-6;
+
+typedef struct {
+    Marquardt fit; // on the sample
+    RowSample sample;
+    const double *start;
+    uint64_t random;
+    size_t usual_rank;
+    double flat_cost; // of the best constant prediction
+
+    Landing minimum, limit; // the lowest of each: with no fault, and with one
+    bool has_several;       // another minimum has been seen
+    int returns;            // attempts that came back to the minimum
+    bool looks_poor, shows_pattern;
+    int attempt, last_gain;
+} FormulaSearch;
+
+void landing_clear(Landing *landing) {
+    free(landing->coefficients);
+    g_free(landing->fault);
+    *landing = (Landing){.cost = INFINITY};
+}
+
+static double *copy_of(const double *coefficients, size_t count) {
+    double *copy = doubles_new(count);
+    vector_copy(copy, coefficients, count);
+    return copy;
+}
+
+// Reweighting only nears the minimum of a loss that is no square, so Newton's method finishes it.
+static Landing land(Marquardt *fit, const double *from, int iterations, size_t usual_rank) {
+    const Problem *problem = fit->problem;
+    double *coefficients = copy_of(from, fit->all.count);
+    bool is_at_rest = false;
+    const bool is_square = problem->loss_shape.square > 0;
+    double cost =
+        marquardt_descend(fit, coefficients, is_square ? iterations : iterations / 4, &is_at_rest);
+    if (!is_square && isfinite(cost)) {
+        g_auto(Doubles) theta = doubles_new(problem->dimension);
+        problem_to_theta(problem, coefficients, theta);
+        newton_minimise(problem, theta, fit->job);
+        problem_to_coefficients(problem, theta, coefficients);
+        const double before = marquardt_cost(fit, coefficients);
+        cost = marquardt_descend(fit, coefficients, GLANCE_ITERATIONS, &is_at_rest);
+        is_at_rest |= before - cost <= 1e-9 * fabs(before);
+    }
+    return (Landing){coefficients, cost, check_formula(fit, coefficients, is_at_rest, usual_rank)};
+}
+
+// Draws the coefficients that are NaN, and solves for the linear ones.
+static double draw(FormulaSearch *search, double *coefficients) {
+    const Marquardt *fit = &search->fit;
+    for (size_t k = 0; k < fit->linear.count; k++) {
+        coefficients[fit->order[k]] = 1;
+    }
+    const GuessRows rows = row_sample_draw(&search->sample, &search->random);
+    guesser_draw(fit->problem->hypothesis->guesser, &rows, &search->random, coefficients);
+    return marquardt_solve_linear(&search->fit, coefficients);
+}
+
+static const Landing *lowest_of(const FormulaSearch *search) {
+    return search->limit.cost < search->minimum.cost ? &search->limit : &search->minimum;
+}
+
+// Neighbours among the parameters tend to belong to one part of the formula.
+static void forget_some(FormulaSearch *search, const double *kept, double *coefficients) {
+    const Marquardt *fit = &search->fit;
+    const uint32_t count = (uint32_t)(fit->all.count - fit->linear.count);
+    const uint32_t first = random_below(&search->random, count);
+    const uint32_t length = kept ? 1 + random_below(&search->random, MIN(count, 3)) : count;
+    for (uint32_t i = 0; i < count; i++) {
+        const size_t j = fit->order[fit->linear.count + (first + i) % count];
+        coefficients[j] = kept && i >= length ? kept[j] : NAN;
+    }
+}
+
+static void find_usual_rank(FormulaSearch *search) {
+    const size_t count = search->fit.all.count;
+    g_auto(Doubles) point = doubles_new(count);
+    g_autofree bool *is_redundant = g_new(bool, count);
+    for (int i = 0; i < RANK_DRAWS && search->usual_rank < count; i++) {
+        for (size_t j = 0; j < count; j++) {
+            point[j] = i == 0 && search->start ? search->start[j] : NAN;
+        }
+        const size_t rank =
+            isfinite(draw(search, point)) ? check_rank(&search->fit, point, is_redundant) : 0;
+        search->usual_rank = MAX(search->usual_rank, rank);
+    }
+}
+
+static double tolerance_at(const FormulaSearch *search, double cost) {
+    const double rounding =
+        pow(1e-12 * search->fit.magnitude, MAX(search->fit.problem->loss_shape.degree, 1));
+    return isfinite(cost) ? ALIKE * fabs(cost) + rounding : 0;
+}
+
+// Of points that fit alike, the one nearest to the start; with none, that with the fewest negative
+// values and then the smallest, which is the slowest of a wave's aliases.
+static double plainness(const FormulaSearch *search, const double *a, const double *b) {
+    double advantage = 0;
+    for (size_t j = 0; j < search->fit.all.count; j++) {
+        const double start = search->start[j], size = fabs(a[j]) + fabs(b[j]);
+        const double origin = isnan(start) ? 0 : start;
+        const double nearer = fabs(b[j] - origin) - fabs(a[j] - origin);
+        advantage += size > 0 ? nearer / (size + fabs(origin)) : 0;
+        const double weight = search->fit.problem->hypothesis->is_linear[j] ? 1 : 2;
+        advantage += weight * ((b[j] < 0) - (a[j] < 0)) * (origin < 0 ? -1 : 1);
+    }
+    return advantage;
+}
+
+static void keep(FormulaSearch *search, Landing *landing) {
+    Landing *kept = landing->fault ? &search->limit : &search->minimum;
+    const double gain = kept->cost - landing->cost, tolerance = tolerance_at(search, kept->cost);
+    if (gain > tolerance || (gain >= -tolerance &&
+                             plainness(search, landing->coefficients, kept->coefficients) > 0.01)) {
+        const Landing replaced = *kept;
+        *kept = *landing;
+        *landing = replaced;
+    }
+    if (gain > tolerance && !kept->fault) {
+        search->has_several |= isfinite(gain);
+        search->returns = 0;
+        search->last_gain = search->attempt;
+    }
+    if (gain > tolerance && kept == lowest_of(search)) {
+        const double pattern =
+            row_sample_pattern(&search->sample, &search->fit, kept->coefficients);
+        const double noise = 1 / sqrt((double)search->sample.problem.rows);
+        const double unexplained = search->flat_cost > 0 ? kept->cost / search->flat_cost : 0;
+        search->looks_poor = unexplained > 0.3 ||
+                             (pattern > 2 * noise && kept->cost > 1e3 * tolerance_at(search, 0));
+        search->shows_pattern =
+            unexplained > 0.8 || (pattern > fmax(0.5, 4 * noise) && unexplained > 1e-4);
+    }
+}
+
+static void descend_from(FormulaSearch *search, double *point) {
+    bool is_at_rest = false;
+    const double cost = marquardt_descend(&search->fit, point, GLANCE_ITERATIONS, &is_at_rest);
+    const Landing *minimum = &search->minimum;
+    const double above = cost - minimum->cost, tolerance = tolerance_at(search, minimum->cost);
+    search->returns += fabs(above) <= tolerance;
+    search->has_several |=
+        is_at_rest && above > 1e3 * tolerance && cost < 0.999 * search->flat_cost;
+    const bool is_plainer = fabs(above) <= tolerance &&
+                            plainness(search, point, minimum->coefficients) > 0.01;
+    // One that is still on its way down may yet go lower.
+    const bool may_gain = !is_at_rest && above < fabs(minimum->cost) && search->attempt % 3 == 0;
+    if (isfinite(cost) && (above < -tolerance || is_plainer || may_gain)) {
+        g_auto(Landing) landing = land(&search->fit, point, SEARCH_ITERATIONS, search->usual_rank);
+        keep(search, &landing);
+    }
+}
+
+static void attempt(FormulaSearch *search) {
+    static const int draws[] = {32, 8, 128, 2};
+    const size_t count = search->fit.all.count;
+    const double *kept = search->attempt % 2 ? lowest_of(search)->coefficients : NULL;
+    // Values that were given are worth keeping while the others are looked for.
+    kept = search->attempt % 6 == 2 ? search->start : kept;
+    g_auto(Doubles) point = doubles_new(count);
+    g_auto(Doubles) chosen = doubles_new(count);
+    double lowest = INFINITY;
+    for (int i = 0; i < draws[search->attempt / 2 % 4]; i++) {
+        forget_some(search, kept, point);
+        const double cost = draw(search, point);
+        if (cost < lowest) {
+            lowest = cost;
+            vector_copy(chosen, point, count);
+        }
+    }
+    if (isfinite(lowest)) {
+        descend_from(search, chosen);
+    }
+}
+
+// A sign or a phase can often be changed with no change in the fit.
+static void seek_plainer(FormulaSearch *search) {
+    Marquardt *fit = &search->fit;
+    g_auto(Doubles) point = doubles_new(fit->all.count);
+    for (size_t k = fit->linear.count; k < fit->all.count; k++) {
+        for (int way = 0; way < 4 && search->minimum.coefficients; way++) {
+            vector_copy(point, search->minimum.coefficients, fit->all.count);
+            double *value = &point[fit->order[k]];
+            const double others[] = {-*value, remainder(*value, 2 * M_PI),
+                                     remainder(*value + M_PI, 2 * M_PI),
+                                     remainder(*value, 2 * M_PI) + 2 * M_PI};
+            *value = others[way];
+            if (marquardt_solve_linear(fit, point) <
+                search->minimum.cost + 0.1 * fabs(search->minimum.cost)) {
+                descend_from(search, point);
+            }
+        }
+    }
+}
+
+static bool goes_on(const FormulaSearch *search, bool has_start) {
+    const Marquardt *fit = &search->fit;
+    const double count = (double)fit->all.count;
+    const double pass_work = (double)fit->problem->rows * count * (20 + count) + 4000;
+    if (fit->linear.count == fit->all.count || (fit->passes + 200) * pass_work > MOST_WORK ||
+        search->attempt == MOST_ATTEMPTS || job_cancelled(fit->job)) {
+        return false;
+    }
+    const bool is_settled = !search->has_several && search->returns >= 10;
+    const bool is_open = search->limit.cost < fmin(search->minimum.cost, search->flat_cost) ||
+                         !search->minimum.coefficients;
+    return search->attempt < (has_start ? FEW_ATTEMPTS : USUAL_ATTEMPTS) + 2 * search->last_gain ||
+           (search->looks_poor && !is_settled) || (is_open && search->attempt < 2 * USUAL_ATTEMPTS);
+}
+
+static void search_init(FormulaSearch *search, const Problem *problem, const double *start) {
+    *search = (FormulaSearch){
+        .start = start, .random = 1, .minimum.cost = INFINITY, .limit.cost = INFINITY};
+    row_sample_init(&search->sample, problem);
+    search->fit = marquardt_new(&search->sample.problem);
+    find_usual_rank(search);
+}
+
+static void search_clear(FormulaSearch *search) {
+    marquardt_clear(&search->fit);
+    row_sample_clear(&search->sample);
+    landing_clear(&search->minimum);
+    landing_clear(&search->limit);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FormulaSearch, search_clear)
+
+Landing search_below(Marquardt *fit, const double *coefficients) {
+    Landing landing = land(fit, coefficients, MOST_ITERATIONS, fit->all.count);
+    if (landing.fault) {
+        g_auto(FormulaSearch) search;
+        search_init(&search, fit->problem, NULL);
+        g_auto(Landing) first = landing;
+        landing = land(fit, first.coefficients, GLANCE_ITERATIONS, search.usual_rank);
+    }
+    return landing;
+}
+
+Findings search_formula(const Problem *problem, const double *start, const Job *job) {
+    g_auto(FormulaSearch) search;
+    search_init(&search, problem, start);
+    search.fit.job = job;
+    search.flat_cost = baseline_cost(&search.sample.problem);
+    const bool has_start = !isnan(vector_dot(start, start, problem->coefficient_count));
+    g_auto(Doubles) first = copy_of(start, problem->coefficient_count);
+    if (has_start || isfinite(draw(&search, first))) {
+        g_auto(Landing) landing = land(&search.fit, first, MOST_ITERATIONS, search.usual_rank);
+        keep(&search, &landing);
+    }
+    for (; goes_on(&search, has_start); search.attempt++) {
+        job_progress(job, "searching for the optimum", (double)search.attempt / MOST_ATTEMPTS);
+        attempt(&search);
+    }
+    seek_plainer(&search);
+    // A limit is never the best, but where it explains the data far better, nor is the minimum.
+    const bool limit_explains = search.limit.cost + 1e3 * tolerance_at(&search, 0) <
+                                0.5 * fmin(search.minimum.cost, search.flat_cost);
+    const Landing *chosen =
+        limit_explains || !search.minimum.coefficients ? &search.limit : &search.minimum;
+    g_auto(Marquardt) whole = marquardt_new(problem);
+    whole.job = job;
+    return (Findings){land(&whole, chosen->coefficients ? chosen->coefficients : first,
+                           MOST_ITERATIONS, search.usual_rank),
+                      search.has_several && search.shows_pattern};
+}
+
+// The coarsest rounding of each value that moves the predictions by about `effect` at most.
+static void round_values(Marquardt *fit, const double *minimum, const double *given, double effect,
+                         double *start) {
+    marquardt_linearise(fit, minimum, &fit->all, WEIGH_EVENLY);
+    for (size_t k = 0; k < fit->all.count; k++) {
+        const size_t j = fit->order[k];
+        const double move =
+            effect * sqrt((double)fit->problem->rows) / linearisation_length(&fit->all, k);
+        const double digits = floor(log10(fabs(minimum[j]))) - floor(log10(2 * move)) + 1;
+        start[j] = isnan(given[j])
+                       ? number_rounded(minimum[j], digits > 1 ? (int)fmin(digits, 17) : 1)
+                       : minimum[j];
+    }
+}
+
+void search_round_start(const Problem *problem, const double *point, bool is_minimum,
+                        double *start) {
+    const size_t count = problem->coefficient_count;
+    RowSample sample;
+    row_sample_init(&sample, problem);
+    g_auto(Marquardt) fit = marquardt_new(&sample.problem);
+    g_auto(Doubles) rounded = doubles_new(count);
+    g_auto(Doubles) reached = copy_of(point, count);
+    bool is_at_rest = false;
+    const double lowest = marquardt_descend(&fit, reached, GLANCE_ITERATIONS, &is_at_rest);
+    const double spread = problem->loss_shape.degree > 0 ? problem->terms->target_spread : 1;
+    double effect = 0.5 * (spread > 0 ? spread : 0.1 * fit.magnitude), cost = INFINITY;
+    for (int i = 0;
+         i < 16 && !(cost <= lowest + 1e-3 * fabs(lowest) + pow(1e-9 * fit.magnitude, 2)); i++) {
+        round_values(&fit, point, start, effect, rounded);
+        vector_copy(reached, rounded, count);
+        cost = marquardt_descend(&fit, reached, SEARCH_ITERATIONS, &is_at_rest);
+        cost = !is_minimum && isfinite(cost) ? lowest : cost;
+        effect /= 5;
+    }
+    for (size_t j = 0; j < count; j++) {
+        start[j] = isnan(start[j]) ? rounded[j] : start[j];
+    }
+    row_sample_clear(&sample);
+}
