@@ -17,7 +17,19 @@ libravine_a_SOURCES += \
 	src/model/kinds/terms.c \
 	src/model/model.c src/model/model.h \
 	src/model/model_parts.h \
+	src/model/shapes/calibration.h \
+	src/model/shapes/cloud.h \
+	src/model/shapes/cloud_fit.c src/model/shapes/cloud_fit.h \
+	src/model/shapes/flaw.c \
+	src/model/shapes/quadric.h \
+	src/model/shapes/shape.c src/model/shapes/shape.h \
+	src/model/shapes/shape_parts.h \
+	src/model/shapes/strays.c src/model/shapes/strays.h \
+	src/model/shapes/syntax.c src/model/shapes/syntax.h \
+	src/model/shapes/values.c \
 	src/model/surface.c src/model/surface.h
+kernel_sources += \
+	src/model/shapes/cloud_kernel.c
 
 check_PROGRAMS += tests/unit/test_design
 tests_unit_test_design_SOURCES = tests/unit/test_design.c

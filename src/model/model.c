@@ -1,6 +1,7 @@
 #include "model/model_parts.h"
 
 #include "expr/scanner.h"
+#include "model/shapes/syntax.h"
 
 #include <math.h>
 #include <string.h>
@@ -222,6 +223,13 @@ static bool parse(Model *model, GError **error) {
     Scanner scanner;
     if (!scanner_start(&scanner, model->text, error)) {
         return false;
+    }
+    g_autofree char *spelled = NULL;
+    if (shape_is_at(&scanner)) {
+        spelled = shape_spell_out(model->pool, &scanner, &model->shape_axes, error);
+        if (!spelled || !scanner_start(&scanner, spelled, error)) {
+            return false;
+        }
     }
     const Scanner from = scanner;
     model->target = expr_scan(model->pool, &scanner, error);

@@ -25,6 +25,7 @@ struct Model {
 
     GArray *terms; // Term; empty in a formula
     bool has_intercept;
+    int shape_axes; // of a shape, which has been spelled out as terms; else 0
 
     const Expr *formula; // NULL in a linear model
     GArray *parameters;  // Parameter

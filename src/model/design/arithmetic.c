@@ -6,6 +6,13 @@ Arithmetic design_row_arithmetic(const Design *design) {
     if (design->plan->program) {
         arithmetic_add(&sum, 1, program_arithmetic(design->plan->program));
     }
+    if (design->shape) {
+        // The point less the origin, its squares and their sum; then one operation a higher term.
+        const double axes = design->plan->shape_axes;
+        const double higher = (double)design->coefficient_count - axes - 1;
+        sum.adds += 2 * axes - 1 + MIN(higher, axes - 1);
+        sum.multiplies += axes + higher - MIN(higher, axes - 1);
+    }
     if (design->hypothesis.gradient) {
         arithmetic_add(&sum, 1, program_arithmetic(design->hypothesis.gradient));
     } else {

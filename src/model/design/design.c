@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "model/design/terms.h"
 #include "model/design/usable_rows.h"
+#include "model/shapes/shape.h"
 
 // A model's parts with their names resolved.
 typedef struct {
@@ -16,16 +17,17 @@ static void draft_clear(Draft *draft) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Draft, draft_clear)
 
-// `shape` gives the fields that do not depend on the table.
-static Design *design_on(Table *table, const Design *shape) {
+// `pattern` gives the fields that do not depend on the table.
+static Design *design_on(Table *table, const Design *pattern) {
     Design *design = g_atomic_rc_box_new(Design);
-    *design = *shape;
+    *design = *pattern;
     design->table = table_ref(table);
     design->notes = g_ptr_array_new_with_free_func(g_free);
     design->predictor_count = 0;
     design->predictors = NULL;
     design->bindings = NULL;
     design->kept = NULL;
+    design->shape = NULL;
     design->weights = NULL;
     design->excluded = 0;
     return design;
@@ -229,6 +231,18 @@ bool design_has_rows(const Design *design, GError **error) {
                 design->table->path, (char *)design->notes->pdata[design->notes->len - 1]);
 }
 
+// A term that is repeated counts once, and would leave the shape short of one.
+static bool add_shape(Design *design, const Model *model, DesignNeeds needs, GError **error) {
+    if (design->coefficient_count != model->terms->len + 1) {
+        return fail(error, "%s is no shape: its axes must differ", design->text);
+    }
+    if (needs.two_classes) {
+        return fail(error, "this loss needs a target of two classes, which a shape has not");
+    }
+    plan_make_shape(design->plan, model->shape_axes, design->coefficient_count);
+    return true;
+}
+
 static bool build(Design *design, const Model *model, DesignNeeds needs, const Job *job,
                   GError **error) {
     g_auto(Draft) draft = {.extras = g_ptr_array_new()};
@@ -245,13 +259,15 @@ static bool build(Design *design, const Model *model, DesignNeeds needs, const J
     if (!(draft.terms ? add_terms(design, draft.terms, error)
                       : add_formula(design, model, error)) ||
         !add_extras(design, draft.extras, error) ||
-        !add_target(design, model, draft.target, needs.two_classes, error)) {
+        !add_target(design, model, draft.target, needs.two_classes, error) ||
+        (model->shape_axes && !add_shape(design, model, needs, error))) {
         return false;
     }
     plan_compile(design->plan, design);
     return rows_match_labels(design, true, error) && rows_check_values(design, true, job, error) &&
            (!needs.two_classes || design->class_names[0] || rows_find_classes(design, error)) &&
-           (!model->formula || rows_check_start(design, job, error));
+           (!model->formula || rows_check_start(design, job, error)) &&
+           (!model->shape_axes || shape_bind(design, error));
 }
 
 Design *design_new(const Model *model, Table *table, DesignNeeds needs, const Job *job,
@@ -267,13 +283,31 @@ Design *design_new(const Model *model, Table *table, DesignNeeds needs, const Jo
                                                                       : NULL;
 }
 
-Design *design_rebind(const Design *design, Table *table, bool needs_target, GError **error) {
+static Design *rebind_rows(const Design *design, Table *table, bool needs_target, GError **error) {
     g_autoptr(Design) bound = design_on(table, design);
     bound->origin = design_ref(design->origin ? design->origin : (Design *)design);
     const bool sound = rows_bind(bound, needs_target, error) &&
                        rows_match_labels(bound, needs_target, error) &&
                        rows_check_values(bound, needs_target, NULL, error);
     return sound ? g_steal_pointer(&bound) : NULL;
+}
+
+Design *design_rebind(const Design *design, Table *table, bool needs_target, GError **error) {
+    g_autoptr(Design) bound = rebind_rows(design, table, needs_target, error);
+    if (bound && design->shape && !needs_target) {
+        shape_bind_further(bound, design->shape, false);
+    } else if (bound && design->shape && !shape_bind(bound, error)) {
+        return NULL;
+    }
+    return g_steal_pointer(&bound);
+}
+
+Design *design_continue(const Design *design, Table *table, GError **error) {
+    Design *bound = rebind_rows(design, table, true, error);
+    if (bound && design->shape) {
+        shape_bind_further(bound, design->shape, true);
+    }
+    return bound;
 }
 
 Design *design_ref(Design *design) {
@@ -287,6 +321,7 @@ static void design_clear(gpointer data) {
     }
     g_free(design->bindings);
     g_free(design->kept);
+    shape_free(design->shape);
     g_free(design->weights);
     g_free(design->predictors);
     g_ptr_array_unref(design->notes);

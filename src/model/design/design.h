@@ -34,9 +34,10 @@ typedef struct Design {
     size_t input_count, extra_count;
 
     Hypothesis hypothesis;
-    double *start;      // a formula's `with` values; NULL where descent begins at zero
-    double *low, *high; // each coefficient's bounds, infinite where open; NULL if none has any
-    char **row_lets;    // the lets whose names are columns here, since the rows depend on them
+    double *start;       // a formula's `with` values; NULL where descent begins at zero
+    double *low, *high;  // each coefficient's bounds, infinite where open; NULL if none has any
+    char **row_lets;     // the lets whose names are columns here, since the rows depend on them
+    struct Shape *shape; // of a circle, an ellipsoid or the like; else NULL
     const struct ComputedValues *computed; // see derived.h; or NULL
 
     // The columns that the prediction depends on.
@@ -57,6 +58,10 @@ Design *design_new(const Model *model, Table *table, DesignNeeds needs, const Jo
 // None of them may be usable. Without `needs_target` the target and the extra columns may be
 // absent, and read as NaN, and `where` and `weights` do not apply.
 Design *design_rebind(const Design *design, Table *table, bool needs_target, GError **error);
+
+// A shape that is rebound with its target is another sensor, with an origin of its own. This is for
+// more rows of the same one.
+Design *design_continue(const Design *design, Table *table, GError **error);
 
 // Fails with the reason if no row is usable.
 bool design_has_rows(const Design *design, GError **error);

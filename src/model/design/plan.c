@@ -57,6 +57,15 @@ void plan_add_value(DesignPlan *plan, const Expr *expr, const char *name) {
     g_array_append_val(plan->values, value);
 }
 
+void plan_make_shape(DesignPlan *plan, int axes, size_t terms) {
+    plan->shape_axes = axes;
+    for (size_t j = (size_t)axes + 1; j <= terms; j++) {
+        PlanValue *value = plan_value(plan, j < terms ? j : plan->values->len - 1);
+        plan->output_count -= value->from == FROM_PROGRAM;
+        value->from = FROM_SHAPE;
+    }
+}
+
 static void compile_values(DesignPlan *plan) {
     g_autofree Symbol *inputs = g_new0(Symbol, plan->sources->len);
     g_autofree const Expr **outputs = g_new0(const Expr *, plan->values->len);

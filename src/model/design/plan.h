@@ -12,7 +12,7 @@ typedef struct {
 } Source;
 
 typedef struct {
-    enum { FROM_CONSTANT, FROM_SOURCE, FROM_PROGRAM } from;
+    enum { FROM_CONSTANT, FROM_SOURCE, FROM_PROGRAM, FROM_SHAPE } from;
     size_t index; // of the source, or of the program's output
     const Expr *expr;
     char *name;
@@ -26,6 +26,7 @@ typedef struct DesignPlan {
     size_t output_count;
     const Expr *formula;         // of the bare names of the coefficients, and the sources; or NULL
     RowFormula *where, *weights; // or NULL
+    int shape_axes;              // of a shape, whose axes are the values from 1 on; else 0
 
     bool maps_classes; // the target is one of `classes`, and is read as 0 or 1
     double classes[2];
@@ -45,6 +46,9 @@ static inline PlanValue *plan_value(const DesignPlan *plan, size_t index) {
 // The index of the source of that name, which is added if it is new.
 size_t plan_use_source(DesignPlan *plan, const char *name);
 void plan_add_value(DesignPlan *plan, const Expr *expr, const char *name);
+
+// Leaves a shape's higher terms and its target to the shape, which measures from its own origin.
+void plan_make_shape(DesignPlan *plan, int axes, size_t terms);
 
 // Fills in the plan's program and the design's, once all the values are there.
 void plan_compile(DesignPlan *plan, Design *design);

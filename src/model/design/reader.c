@@ -1,6 +1,7 @@
 // Reads a design a block at a time. A plain column is read where it lies in the table.
 #include "base/isa.h"
 #include "model/design/plan.h"
+#include "model/shapes/shape.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -93,6 +94,19 @@ static const double *as_classes(DesignReader *reader, const double *target, size
     return block;
 }
 
+static void measure_shape(DesignReader *reader, size_t count) {
+    const Design *design = reader->design;
+    const size_t terms = design->coefficient_count;
+    double *blocks[MOST_SHAPE_VALUES];
+    for (size_t j = 0; j <= terms; j++) {
+        blocks[j] = value_block(reader, j < terms ? j : design->plan->values->len - 1);
+    }
+    shape_fill_terms(design->shape, reader->values + 1, count, blocks);
+    for (int axis = 1; axis <= design->shape->axes; axis++) {
+        reader->values[axis] = blocks[axis];
+    }
+}
+
 static DesignBlock values_of_sources(DesignReader *reader, size_t count) {
     const DesignPlan *plan = reader->design->plan;
     machine_run(reader->machine, reader->sources, reader->outputs, count);
@@ -101,6 +115,9 @@ static DesignBlock values_of_sources(DesignReader *reader, size_t count) {
         if (value->from == FROM_SOURCE) {
             reader->values[j] = reader->sources[value->index];
         }
+    }
+    if (reader->design->shape) {
+        measure_shape(reader, count);
     }
     const double *target = reader->values[plan->values->len - 1];
     return (DesignBlock){count, reader->values,

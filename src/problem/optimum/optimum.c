@@ -1,4 +1,5 @@
 #include "base/number.h"
+#include "model/shapes/shape.h"
 #include "problem/evaluate/evaluate.h"
 #include "problem/loss/perfect_fit.h"
 #include "problem/optimum/baseline.h"
@@ -64,6 +65,20 @@ static void describe(const Problem *view, Minimum *minimum, const double *theta,
     }
 }
 
+// Its reason says more than that of any other fault.
+static void check_shape(const Problem *view, const double *theta, Minimum *minimum) {
+    if (!view->task.design || !view->task.design->shape) {
+        return;
+    }
+    double coefficients[MOST_SHAPE_VALUES];
+    problem_to_coefficients(view, theta, coefficients);
+    const char *flaw = shape_flaw(view->task.design, coefficients);
+    if (flaw) {
+        g_free(minimum->fault);
+        minimum->fault = g_strdup(flaw);
+    }
+}
+
 bool optimum_find(Problem *view, Reference *reference, const Job *job, GError **error) {
     const DirectMethod *method = direct_method(view);
     g_auto(Doubles) theta = doubles_new(view->dimension);
@@ -87,6 +102,7 @@ bool optimum_find(Problem *view, Reference *reference, const Job *job, GError **
         optimum_choose_anchor(view, theta, !minimum.fault);
         problem_choose_start(view, NULL);
     }
+    check_shape(view, theta, &minimum);
     describe(view, &minimum, theta, reference, job);
     return job_continues(job, error);
 }

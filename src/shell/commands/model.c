@@ -1,3 +1,4 @@
+#include "model/shapes/shape.h"
 #include "shell/session/task.h"
 #include "shell/syntax/command.h"
 #include "shell/syntax/words.h"
@@ -62,6 +63,17 @@ static bool handle(Session *session, const Call *call, GError **error) {
     return true;
 }
 
+static void complete(Typing *typing) {
+    offer_columns(typing);
+    for (size_t k = 0; typing->count == 0 && shape_names[k]; k++) {
+        g_autofree char *opening = g_strconcat(shape_names[k], "(", NULL);
+        offer(typing, opening);
+    }
+    if (typing->count > 1 && g_str_has_prefix(typing->words[0], "ellips")) {
+        offer(typing, "aligned)");
+    }
+}
+
 const Command command_model = {
     .name = "model",
     .usage = "[y ~ TERMS | y = FORMULA with NAME=START... | default]",
@@ -76,5 +88,5 @@ const Command command_model = {
             "numeric column on the others. With nothing after it, the model is shown.",
     .takes_text = true,
     .handle = handle,
-    .complete = offer_columns,
+    .complete = complete,
 };

@@ -15,18 +15,42 @@ static NumberText brief_or_dash(const json_t *value, int digits) {
 static void describe(GString *text, json_t *result) {
     const json_t *classes = json_object_get(result, "classes");
     const json_t *probabilities = json_object_get(result, "probabilities");
-    g_string_append_printf(text, "%7s %15s%s", "row", "prediction",
+    const json_t *corrected = json_object_get(result, "corrected");
+    const size_t axes = json_array_size(json_array_get(corrected, 0));
+    g_string_append_printf(text, "%7s", "row");
+    for (size_t axis = 0; axis < axes; axis++) {
+        g_string_append_printf(text, " %15s", predictions_axis_name(axis));
+    }
+    g_string_append_printf(text, " %15s%s", corrected ? "length" : "prediction",
                            classes ? "  probability  class" : "");
     size_t row = 0;
     json_t *value = NULL;
     json_array_foreach(json_object_get(result, "predictions"), row, value) {
-        g_string_append_printf(text, "\n%7zu %15s", row + 1, brief_or_dash(value, 8).text);
+        g_string_append_printf(text, "\n%7zu", row + 1);
+        for (size_t axis = 0; axis < axes; axis++) {
+            const json_t *part = json_array_get(json_array_get(corrected, row), axis);
+            g_string_append_printf(text, " %15s", brief_or_dash(part, 8).text);
+        }
+        g_string_append_printf(text, " %15s", brief_or_dash(value, 8).text);
         if (classes && json_is_number(value)) {
             g_string_append_printf(text, " %12s  %s",
                                    brief_or_dash(json_array_get(probabilities, row), 4).text,
                                    json_string_value(json_array_get(classes, row)));
         }
     }
+}
+
+static json_t *corrected_points(const Predictions *predictions, size_t rows) {
+    json_t *points = json_array();
+    const double *next = predictions->corrected;
+    for (size_t row = 0; row < rows; row++) {
+        json_t *point = json_array();
+        for (size_t axis = 0; axis < predictions->axes; axis++) {
+            json_array_append_new(point, result_from_number(*next++));
+        }
+        json_array_append_new(points, point);
+    }
+    return points;
 }
 
 static json_t *result_of(const Predictions *predictions, size_t rows) {
@@ -37,6 +61,9 @@ static json_t *result_of(const Predictions *predictions, size_t rows) {
     result_set_text(result, "file", predictions->design->table->path);
     result_set_count(result, "rows", (double)predictions->design->table->rows);
     json_object_set_new(result, "predictions", values);
+    if (predictions->corrected) {
+        json_object_set_new(result, "corrected", corrected_points(predictions, rows));
+    }
     if (predictions_are_classes(predictions)) {
         json_t *probabilities = json_array(), *classes = json_array();
         for (size_t row = 0; row < rows; row++) {

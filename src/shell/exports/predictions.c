@@ -26,6 +26,7 @@ static void write_target(Sheet *sheet, Targets *targets, const Predictions *pred
     if (predictions_are_classes(predictions)) {
         sheet_text(sheet, "actual", isnan(target) ? NULL : design->class_names[target > 0]);
     } else {
+        target = predictions->corrected && !isnan(target) ? predictions->radius : target;
         sheet_number(sheet, "actual", target);
         sheet_number(sheet, "residual", predictions->values[row] - target);
     }
@@ -47,6 +48,10 @@ static bool write_predictions(Session *session, Output *output, GError **error) 
     const size_t rows = predictions.design->table->rows;
     for (size_t row = 0; row < rows; row++) {
         sheet_number(sheet, "row", (double)row + 1);
+        for (size_t axis = 0; axis < predictions.axes; axis++) {
+            sheet_number(sheet, predictions_axis_name(axis),
+                         predictions.corrected[row * predictions.axes + axis]);
+        }
         sheet_number(sheet, "prediction", predictions.values[row]);
         if (predictions_are_classes(&predictions)) {
             sheet_number(sheet, "probability", predictions_probability(&predictions, row));

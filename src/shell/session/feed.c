@@ -1,5 +1,6 @@
 #include "shell/session/feed.h"
 
+#include "model/shapes/shape.h"
 #include "run/online.h"
 #include "shell/report/result.h"
 #include "shell/session/task.h"
@@ -57,9 +58,14 @@ static void learn(Feed *feed, Session *session, size_t first, size_t count) {
     }
     g_autoptr(Table) rows = table_slice(feed->arrived, first, count);
     g_autoptr(GError) misfit = NULL;
-    g_autoptr(Design) design = design_rebind(feed->design, rows, true, &misfit);
+    g_autoptr(Design) design = design_continue(feed->design, rows, &misfit);
     if (design) {
-        feed->missing += count - design->rows - design->excluded;
+        const size_t strays = design->shape ? design->shape->stray_count : 0;
+        if (strays > 0 && feed->unfit == 0) {
+            session_note(session, "%s", (char *)design->notes->pdata[design->notes->len - 1]);
+        }
+        feed->unfit += strays;
+        feed->missing += count - design->rows - design->excluded - strays;
         online_learn(session->solo.run, design);
     } else if (count > 1) {
         learn(feed, session, first, count / 2);
