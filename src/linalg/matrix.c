@@ -2,6 +2,7 @@
 
 #include <gsl/gsl_cblas.h>
 #include <gsl/gsl_errno.h>
+#include <math.h>
 #include <string.h>
 
 // GSL aborts on an error unless it is told to return it.
@@ -116,6 +117,37 @@ Matrix triangle_inverse(const Matrix *triangle) {
         triangle_solve(triangle, j + 1, matrix_row(&columns, j));
     }
     return matrix_transposed(&columns);
+}
+
+// GSL's Cholesky factorisation and inverse take several times as long on a small matrix. This finds
+// the inverse a column at a time, from the corner that is done: its transpose gives R's column.
+bool gram_inverse_root(const Matrix *gram, double *root) {
+    const size_t size = gram->rows;
+    for (size_t k = 0; k < size; k++) {
+        double *column = root + k * size; // borrowed from below the diagonal
+        double pivot = matrix_row(gram, k)[k];
+        for (size_t j = 0; j < k; j++) {
+            double sum = 0;
+            for (size_t i = 0; i <= j; i++) {
+                sum += root[i * size + j] * matrix_row(gram, i)[k];
+            }
+            column[j] = sum;
+            pivot -= sum * sum;
+        }
+        if (!(pivot > 0)) {
+            return false;
+        }
+        const double scale = column[k] = 1 / sqrt(pivot);
+        for (size_t i = 0; i < k; i++) {
+            double sum = 0;
+            for (size_t j = i; j < k; j++) {
+                sum += root[i * size + j] * column[j];
+            }
+            root[i * size + k] = -sum * scale;
+            column[i] = 0;
+        }
+    }
+    return true;
 }
 
 double vector_dot(const double *a, const double *b, size_t count) {

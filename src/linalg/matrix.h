@@ -56,6 +56,10 @@ void triangle_solve(const Matrix *triangle, size_t size, double *vector);
 void triangle_solve_transposed(const Matrix *triangle, size_t size, double *vector);
 Matrix triangle_inverse(const Matrix *triangle);
 
+// From the upper triangle of a Gram matrix R'R, gives the inverse of R, densely by rows. It times
+// its transpose is the Gram matrix's inverse. False unless that is positive definite.
+bool gram_inverse_root(const Matrix *gram, double *root);
+
 double vector_dot(const double *a, const double *b, size_t count);
 // sums[k] = the dot product of vectors[k] and `weights`. All are padded, with anything.
 void vectors_dot(const double *const *vectors, size_t how_many, const double *weights, size_t count,

@@ -18,6 +18,7 @@ libravine_a_SOURCES += \
 	src/shell/commands/save.c \
 	src/shell/commands/say.c \
 	src/shell/commands/set.c \
+	src/shell/commands/solve.c \
 	src/shell/commands/source.c \
 	src/shell/commands/start.c \
 	src/shell/commands/status.c \
@@ -31,6 +32,7 @@ libravine_a_SOURCES += \
 	src/shell/console.c src/shell/console.h \
 	src/shell/exports/c.c \
 	src/shell/exports/export.h \
+	src/shell/exports/fits.c \
 	src/shell/exports/list.h \
 	src/shell/exports/params.c \
 	src/shell/exports/picture.c \
@@ -41,9 +43,13 @@ libravine_a_SOURCES += \
 	src/shell/help/lessons.c src/shell/help/lessons.h \
 	src/shell/help/manual.c src/shell/help/manual.h \
 	src/shell/help/manual_tables.c src/shell/help/manual_tables.h \
+	src/shell/report/fit_result.c src/shell/report/fit_result.h \
+	src/shell/report/fits_merge.c \
+	src/shell/report/fits_text.c \
 	src/shell/report/layout.c src/shell/report/layout.h \
 	src/shell/report/output.c src/shell/report/output.h \
 	src/shell/report/result.c src/shell/report/result.h \
+	src/shell/report/shards.c src/shell/report/shards.h \
 	src/shell/report/sheet.c src/shell/report/sheet.h \
 	src/shell/report/standing.c src/shell/report/standing.h \
 	src/shell/report/survey_lines.c src/shell/report/survey_lines.h \
@@ -64,6 +70,7 @@ libravine_a_SOURCES += \
 	src/shell/session/state.h \
 	src/shell/session/task.c src/shell/session/task.h \
 	src/shell/session/tuning.c src/shell/session/tuning.h \
+	src/shell/syntax/claim.c src/shell/syntax/claim.h \
 	src/shell/syntax/command.c src/shell/syntax/command.h \
 	src/shell/syntax/complete.c src/shell/syntax/complete.h \
 	src/shell/syntax/keys.c src/shell/syntax/keys.h \

@@ -2,6 +2,7 @@
 EXPORT(trace)
 EXPORT(params)
 EXPORT(predictions)
+EXPORT(fits)
 EXPORT(tune)
 EXPORT(survey)
 EXPORT(picture)

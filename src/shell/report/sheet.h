@@ -22,3 +22,8 @@ void sheet_number(Sheet *sheet, const char *heading, double number);
 
 // False once a write has failed or the job is cancelled.
 bool sheet_end_row(Sheet *sheet, const Job *job, GError **error);
+
+// Writes a whole sheet, whose rows `fill` may be asked for on any thread. It does not end them.
+typedef void SheetRow(Sheet *sheet, size_t row, const void *data);
+bool sheet_write(Output *output, size_t rows, SheetRow *fill, const void *data, const Job *job,
+                 GError **error);

@@ -37,6 +37,8 @@ void session_free(Session *session) {
     g_clear_pointer(&session->listing, listing_unref);
     g_clear_pointer(&session->tuning, tuning_free);
     g_clear_pointer(&session->survey, survey_free);
+    fits_unref(session->fits);
+    json_decref(session->summary);
     g_free(session->offered);
     g_strfreev(session->load_options);
     g_array_unref(session->race_log);

@@ -1,6 +1,7 @@
 // What a session holds. Private to src/shell.
 #pragma once
 
+#include "sets/fits.h"
 #include "shell/session/pace.h"
 #include "shell/syntax/script.h"
 #include "tune/survey.h"
@@ -58,10 +59,12 @@ struct Session {
     GArray *race_log;   // see race_clock.h
     Pace pace;
 
-    Tuning *tuning;        // of the last `tune`, or NULL
-    Survey *survey;        // or NULL
-    char *offered;         // the KEY=VALUE words that `apply` adopts, or NULL
-    bool offered_by_merge; // so perhaps under another model, loss and settings
+    Tuning *tuning;         // of the last `tune`, or NULL
+    Survey *survey;         // or NULL
+    Fits *fits;             // of the last `solve` of many sets, or NULL
+    struct json_t *summary; // the counts of the last such `solve` or `survey`, or NULL
+    char *offered;          // the KEY=VALUE words that `apply` adopts, or NULL
+    bool offered_by_merge;  // so perhaps under another model, loss and settings
 
     View view;
     GPtrArray *ghosts;

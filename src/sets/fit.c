@@ -1,0 +1,80 @@
+#include "sets/fit.h"
+
+#include "problem/covariance.h"
+
+#include <math.h>
+
+const char *const fit_state_names[] = {"converged", "degenerate", "error"};
+
+Fit fit_new(FitState state, const char *reason) {
+    return (Fit){.state = state,
+                 .reason = g_strdup(reason),
+                 .rows = NAN,
+                 .loss = NAN,
+                 .loss_option = NAN,
+                 .quality = {NAN, NAN, NAN, NAN}};
+}
+
+void fit_clear(Fit *fit) {
+    g_free(fit->reason);
+    g_clear_pointer(&fit->notes, g_ptr_array_unref);
+    g_free(fit->coefficients);
+    g_free(fit->errors);
+    g_free(fit->covariance);
+    *fit = (Fit){0};
+}
+
+void fit_add_notes(Fit *fit, const GPtrArray *notes) {
+    for (guint i = 0; notes && i < notes->len; i++) {
+        fit->notes = fit->notes ? fit->notes : g_ptr_array_new_with_free_func(g_free);
+        g_ptr_array_add(fit->notes, g_strdup(notes->pdata[i]));
+    }
+}
+
+void fit_complete(Fit *fit, const FitExtras *extras, const Design *design, const double *root) {
+    if (!root) {
+        return;
+    }
+    const size_t count = design->coefficient_count;
+    fit->errors = g_new(double, count);
+    covariance_errors(root, count, fit->errors);
+    fit->covariance = extras->covariance ? g_new(double, (count * count)) : NULL;
+    for (size_t i = 0; fit->covariance && i < count * count; i++) {
+        fit->covariance[i] = covariance_entry(root, count, i / count, i % count);
+    }
+}
+
+bool fit_solve(const Problem *problem, const double *reached, const FitExtras *extras,
+               const Job *job, Fit *fit, GError **error) {
+    g_auto(Solution) solution = {0};
+    g_autoptr(GError) failure = NULL;
+    const bool solved =
+        quality_solve(problem, reached ? reached : problem->start, job, &solution, &failure);
+    if (!job_continues(job, error)) {
+        return false;
+    }
+    *fit = solved ? fit_new(FIT_CONVERGED, NULL) : fit_new(FIT_DEGENERATE, failure->message);
+    fit->rows = (double)problem->rows;
+    fit->convex = problem->convex;
+    fit->loss_option = problem->loss_option;
+    if (!solved) {
+        return true;
+    }
+    const size_t count = problem->coefficient_count;
+    fit->loss = solution.loss;
+    fit->coefficients = g_memdup2(solution.coefficients, count * sizeof(double));
+    fit->quality = quality_of_fit(problem, solution.coefficients);
+    g_autofree double *root = g_new(double, (count * count));
+    fit_complete(fit, extras, problem->task.design,
+                 covariance_root(problem, solution.theta, root) ? root : NULL);
+    return true;
+}
+
+FitNames fit_names_new(const char *const *coefficients, const Task *task) {
+    const LossKind *kind = task->design ? task->loss->kind : NULL;
+    return (FitNames){g_strdupv((char **)coefficients), kind ? kind->option : NULL};
+}
+
+void fit_names_clear(FitNames *names) {
+    g_strfreev(names->coefficients);
+}

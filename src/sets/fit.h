@@ -1,0 +1,51 @@
+// What `solve` finds for one data set, as plain values that outlast its problem.
+#pragma once
+
+#include "problem/optimum/quality.h"
+
+typedef enum { FIT_CONVERGED, FIT_DEGENERATE, FIT_ERROR, FIT_STATE_COUNT } FitState;
+
+extern const char *const fit_state_names[FIT_STATE_COUNT];
+
+// A figure that does not apply is NaN, and an array NULL.
+typedef struct {
+    FitState state;
+    char *reason; // why it is not converged
+    GPtrArray *notes;
+    bool convex;
+    double rows, loss, loss_option;
+    FitQuality quality;
+    double *coefficients, *errors;
+    double *covariance; // [coefficient][coefficient]
+} Fit;
+
+// The names of a fit's values, which the fits of one model share.
+typedef struct {
+    char **coefficients; // NULL-terminated
+    const char *loss_option;
+} FitNames;
+
+// What is worked out from a fit's coefficients, alike for all the sets of one model.
+typedef struct {
+    bool covariance; // it is most of a fit's memory
+} FitExtras;
+
+// One with no values yet.
+Fit fit_new(FitState state, const char *reason);
+void fit_clear(Fit *fit);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Fit, fit_clear)
+
+void fit_add_notes(Fit *fit, const GPtrArray *notes);
+
+// The last stage of every solve: adds all that follows from the coefficients and the root of their
+// covariance. That may be NULL, and so is the design of a surface.
+void fit_complete(Fit *fit, const FitExtras *extras, const Design *design, const double *root);
+
+// `reached` is as for quality_solve, or NULL. A problem with no optimum gives a degenerate fit.
+// It fails only if it is cancelled.
+bool fit_solve(const Problem *problem, const double *reached, const FitExtras *extras,
+               const Job *job, Fit *fit, GError **error);
+
+FitNames fit_names_new(const char *const *coefficients, const Task *task);
+void fit_names_clear(FitNames *names);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FitNames, fit_names_clear)

@@ -1,0 +1,75 @@
+// The fits of many data sets under one model, and the table that they make.
+// Reference-counted, and immutable once fits_finish has been called.
+#pragma once
+
+#include "sets/fit.h"
+
+typedef struct {
+    const char *file, *group; // the group is NULL for a whole file
+    Fit fit;
+} SetFit;
+
+typedef enum { FIGURE_COLUMN, COEFFICIENT_COLUMN, ERROR_COLUMN } FitColumnKind;
+
+typedef struct {
+    char *name;
+    FitColumnKind kind;
+    size_t place; // in the array of its kind, or a figure's offset in a Fit
+} FitColumn;
+
+typedef struct {
+    GArray *sets; // SetFit
+    FitNames names;
+    char **load_options;
+    char *model; // NULL if it fitted no set
+    char *setup; // the commands that give a loaded set the same task; NULL likewise
+    GStringChunk *text;
+
+    // From fits_finish.
+    size_t counts[FIT_STATE_COUNT];
+    GArray *columns; // FitColumn: those that some set has a number in
+} Fits;
+
+Fits *fits_new(void);
+Fits *fits_ref(Fits *fits);
+void fits_unref(Fits *fits);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fits, fits_unref)
+
+// Its fit is zeroed. It may move when the next is added.
+SetFit *fits_add(Fits *fits, const char *file, const char *group);
+void fits_finish(Fits *fits);
+
+static inline SetFit *fits_set(const Fits *fits, size_t index) {
+    return &g_array_index(fits->sets, SetFit, index);
+}
+
+static inline const FitColumn *fits_column(const Fits *fits, size_t index) {
+    return &g_array_index(fits->columns, FitColumn, index);
+}
+
+// The first of that name, or NULL. The figures come first, so a coefficient never hides one.
+const FitColumn *fits_find_column(const Fits *fits, const char *name);
+
+// NaN where there is none. A fit that is not converged has only its count of rows.
+double fit_value(const Fit *fit, const FitColumn *column);
+
+// What tells a set from the others: its group, its file, or both.
+char *fits_set_name(const Fits *fits, size_t index);
+
+// The column that best says how good a fit is; NULL if no set has converged.
+const FitColumn *fits_headline(const Fits *fits);
+
+// Those that a person looks at, as FitColumn: the values, and how good the fit is.
+GPtrArray *fits_shown_columns(const Fits *fits);
+
+// How a column's values lie over the sets. All are NaN if it has none.
+typedef struct {
+    double lowest, median, highest;
+    double usual_low, usual_high; // a value outside these stands out
+} ColumnSpread;
+
+ColumnSpread fits_spread(const Fits *fits, const FitColumn *column);
+
+static inline bool stands_out(const ColumnSpread *spread, double value) {
+    return value < spread->usual_low || value > spread->usual_high;
+}

@@ -1,0 +1,180 @@
+// Searching for a formula's start takes a thousand times as long as descending from a good one. So
+// a few scouts are solved in full, and the other sets begin at their solutions. A set that then
+// fits clearly worse than the scouts did is solved in full too.
+#include "sets/solve_each.h"
+
+#include "base/parallel.h"
+#include "sets/quick_fit.h"
+
+#include <math.h>
+
+enum { MOST_SCOUTS = 5, LARGEST_LOT = 64, FEWEST_LOTS = 256 };
+
+// A fit is as good as the scouts' if its misfit is within this factor of their median. Above
+// NOISY, a wrong minimum would not fit much worse than the right one, so no start is trusted.
+static const double MISFIT_FACTOR = 2, NOISY = 0.45;
+
+typedef struct {
+    const DataSets *sets;
+    const SolveRequest *request;
+    const Job *job;
+    Design *design; // that all share; or NULL
+    Fits *fits;
+    size_t count, lot_size, scout_count;
+    FitExtras extras;
+    const double *starts[MOST_SCOUTS];
+    size_t start_count;
+    double most_misfit;
+    atomic_size_t done;
+} Solving;
+
+// The residuals as a share of the target's spread; or themselves, if the target is constant.
+static double misfit_of(const Solving *solving, const Fit *fit) {
+    return solving->design->constant_target ? fit->quality.rmse : sqrt(1 - fit->quality.r_squared);
+}
+
+static bool solve_quickly(const Solving *solving, QuickFitter *fitter, const Design *design,
+                          Fit *fit) {
+    if (design->hypothesis.kind->linear) {
+        return quick_fit(fitter, design, NULL, fit);
+    }
+    for (size_t i = 0; i < solving->start_count; i++) {
+        if (quick_fit(fitter, design, solving->starts[i], fit) &&
+            misfit_of(solving, fit) <= solving->most_misfit) {
+            return true;
+        }
+        fit_clear(fit);
+    }
+    return false;
+}
+
+static bool solve_in_full(const Solving *solving, Design *design, Fit *fit, GError **error) {
+    const SolveRequest *request = solving->request;
+    const Task task = {.design = design, .loss = request->loss};
+    g_autoptr(Problem) problem =
+        settings_problem(request->settings, &task, NULL, solving->job, error);
+    if (!problem || !fit_solve(problem, NULL, &solving->extras, solving->job, fit, error)) {
+        return false;
+    }
+    fit_add_notes(fit, problem->notes);
+    return true;
+}
+
+static Design *design_on(const Solving *solving, Table *rows, GError **error) {
+    const SolveRequest *request = solving->request;
+    Design *design = solving->design ? design_rebind(solving->design, rows, true, error)
+                                     : design_new(request->model, rows, loss_needs(request->loss),
+                                                  solving->job, error);
+    if (design && design->rows == 0) {
+        (void)fail(error, "it has no whole row to fit");
+        g_clear_pointer(&design, design_unref);
+    }
+    return design;
+}
+
+static void solve_set(const Solving *solving, QuickFitter *fitter, size_t index) {
+    Fit *fit = &fits_set(solving->fits, index)->fit;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Table) rows = data_set_rows(solving->sets, index, solving->job, &error);
+    g_autoptr(Design) design = rows ? design_on(solving, rows, &error) : NULL;
+    if (!design || !((fitter && solve_quickly(solving, fitter, design, fit)) ||
+                     solve_in_full(solving, design, fit, &error))) {
+        *fit = fit_new(FIT_ERROR, error->message);
+    }
+    fit_add_notes(fit, rows ? rows->warnings : NULL);
+    fit_add_notes(fit, design ? design->notes : NULL);
+}
+
+// They are spread over all the sets.
+static size_t scout_place(const Solving *solving, size_t scout) {
+    return scout * solving->count / solving->scout_count;
+}
+
+static bool is_scout(const Solving *solving, size_t index) {
+    for (size_t scout = 0; scout < solving->scout_count; scout++) {
+        if (scout_place(solving, scout) == index) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void solve_scout(size_t scout, void *solving) {
+    solve_set(solving, NULL, scout_place(solving, scout));
+}
+
+static int by_misfit(const void *a, const void *b, void *solving) {
+    const double first = misfit_of(solving, *(const Fit *const *)a);
+    const double second = misfit_of(solving, *(const Fit *const *)b);
+    return (first > second) - (first < second);
+}
+
+static void send_scouts(Solving *solving) {
+    solving->scout_count = MIN(solving->count, MOST_SCOUTS);
+    parallel_for(solving->scout_count, solve_scout, solving);
+    g_autoptr(GPtrArray) found = g_ptr_array_new();
+    for (size_t scout = 0; scout < solving->scout_count; scout++) {
+        Fit *fit = &fits_set(solving->fits, scout_place(solving, scout))->fit;
+        if (fit->state == FIT_CONVERGED && fit->coefficients && !isnan(misfit_of(solving, fit))) {
+            g_ptr_array_add(found, fit);
+        }
+    }
+    g_ptr_array_sort_with_data(found, by_misfit, solving);
+    for (guint i = 0; i < found->len; i++) {
+        solving->starts[solving->start_count++] = ((const Fit *)found->pdata[i])->coefficients;
+    }
+    if (found->len > 0) {
+        solving->most_misfit =
+            fmin(MISFIT_FACTOR * misfit_of(solving, found->pdata[(found->len - 1) / 2]),
+                 solving->design->constant_target ? INFINITY : NOISY);
+    }
+}
+
+static void solve_lot(size_t lot, void *data) {
+    Solving *solving = data;
+    const Task task = {.design = solving->design, .loss = solving->request->loss};
+    g_autoptr(QuickFitter) fitter =
+        task.design ? quick_fitter_new(&task, solving->request->settings, &solving->extras) : NULL;
+    const size_t first = lot * solving->lot_size;
+    const size_t end = MIN(first + solving->lot_size, solving->count);
+    for (size_t i = first; i < end && !job_cancelled(solving->job); i++) {
+        if (!is_scout(solving, i)) {
+            solve_set(solving, fitter, i);
+        }
+    }
+    job_progress(solving->job, "solving",
+                 (double)(solving->done += end - first) / (double)solving->count);
+}
+
+Fits *solve_each(const DataSets *sets, const SolveRequest *request, const Job *job,
+                 GError **error) {
+    g_autoptr(Fits) fits = fits_new();
+    g_autoptr(Design) design =
+        data_sets_design(sets, request->model, loss_needs(request->loss), job);
+    const size_t count = data_sets_count(sets);
+    Solving solving = {sets,
+                       request,
+                       job,
+                       design,
+                       fits,
+                       count,
+                       .lot_size = CLAMP(count / FEWEST_LOTS, 1, LARGEST_LOT),
+                       .extras = {request->keeps_covariance}};
+    for (size_t i = 0; i < count; i++) {
+        fits_add(fits, data_set_file(sets, i), data_set_group(sets, i));
+    }
+    if (design) {
+        const Task task = {.design = design, .loss = request->loss};
+        fits->model = g_strdup(design->text);
+        fits->names = fit_names_new((const char *const *)design->names, &task);
+    }
+    if (design && !design->hypothesis.kind->linear) {
+        send_scouts(&solving);
+    }
+    parallel_for((count + solving.lot_size - 1) / solving.lot_size, solve_lot, &solving);
+    if (!job_continues(job, error)) {
+        return NULL;
+    }
+    fits_finish(fits);
+    return g_steal_pointer(&fits);
+}

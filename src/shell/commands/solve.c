@@ -1,0 +1,141 @@
+#include "sets/solve_each.h"
+#include "shell/report/fit_result.h"
+#include "shell/report/standing.h"
+#include "shell/session/many_sets.h"
+#include "shell/session/racers.h"
+#include "shell/session/task.h"
+#include "shell/syntax/command.h"
+#include "shell/syntax/words.h"
+
+static bool solve_one(Session *session, GError **error) {
+    const Run *run = racers_can_repeat(session, error) ? session_run(session, error) : NULL;
+    const Problem *problem = run ? run_problem(run) : NULL;
+    const FitExtras extras = {session->frontend.json};
+    g_auto(Fit) fit = {0};
+    if (!run || !fit_solve(problem, run_theta(run), &extras, session_job(session), &fit, error)) {
+        return false;
+    }
+    g_auto(FitNames) names = fit_names_new(problem->names, &problem->task);
+    json_t *result = result_new("solve");
+    fit_to_json(result, &fit, &names);
+    session_report(session, result, fit_describe);
+    if (fit.state != FIT_CONVERGED) {
+        return fail(error, "%s", fit.reason);
+    }
+    if (!problem->convex) {
+        session_note(session, "this cost may have several minima; this is only the lowest found");
+    }
+    Racer *racer = racers_leader(racers_addressed(session));
+    g_free(racer->solution);
+    racer->solution = g_steal_pointer(&fit.coefficients);
+    return true;
+}
+
+// After a merge, or later changes, the session's choices may not be those of the fits.
+static char *setup_of(const Choices *choices, const char *model) {
+    g_autofree char *loss = words_quote_formula(choices->loss->text);
+    g_autofree char *formula = words_quote_formula(model);
+    GString *setup = g_string_new(NULL);
+    g_string_printf(setup, "loss %s; model %s; set", loss, formula);
+    settings_append(setup, &choices->settings, PROBLEM_KEYS & ~SETTING_BIT(SETTING_SCALE));
+    return g_string_free(setup, FALSE);
+}
+
+static Fits *solve_sets(Session *session, SetRequest *request, GError **error) {
+    const Choices choices = task_choices(session);
+    const SolveRequest solving = {choices.model, choices.loss, &choices.settings,
+                                  session->frontend.json};
+    g_autoptr(DataSets) sets = set_request_open(request, session, error);
+    Fits *fits = sets ? solve_each(sets, &solving, session_job(session), error) : NULL;
+    if (fits) {
+        fits->load_options = g_strdupv(request->load_options);
+        fits->setup = fits->model ? setup_of(&choices, fits->model) : NULL;
+    }
+    if (fits && fits->model && !choices.model) {
+        session_note(session, "model %s", fits->model);
+    }
+    return fits;
+}
+
+static void report(Session *session, const Fits *fits) {
+    if (!session->frontend.json) {
+        g_autofree char *text = fits_describe(fits, session_has_screen(session));
+        session_print(session, CHANNEL_RESULT, text);
+        return;
+    }
+    for (size_t i = 0; i < fits->sets->len; i++) {
+        if (job_cancelled(session_job(session))) {
+            return;
+        }
+        session_report(session, fits_set_to_json(fits, i), NULL);
+    }
+    session_report(session, fits_summary_to_json(fits), NULL);
+}
+
+static bool handle(Session *session, const Call *call, GError **error) {
+    if (call->count == 0) {
+        return solve_one(session, error);
+    }
+    if (session_script(session)->racer) {
+        return fail(error, "many data sets are not solved for one racer; leave out `racer`");
+    }
+    const bool merges = g_str_equal(call->words[0], "merge");
+    g_auto(SetRequest) request = {0};
+    if (!set_request_read(&request, session, call->words + merges, NULL, error)) {
+        return false;
+    }
+    if (merges && (*request.load_options || *request.other_words)) {
+        return fail(error, "`solve merge` takes only files, since they hold their own settings");
+    }
+    if (*request.other_words) {
+        return fail(error, "'%s' is neither by=COLUMN nor an option of `load`",
+                    *request.other_words);
+    }
+    Fits *fits = merges ? fits_merge(request.paths, session_job(session), error)
+                        : solve_sets(session, &request, error);
+    if (!fits) {
+        return false;
+    }
+    fits_unref(session->fits);
+    session->fits = fits;
+    json_decref(session->summary);
+    g_autoptr(json_t) last_line = fits_summary_to_json(fits);
+    session->summary = json_incref(json_object_get(last_line, "summary"));
+    session->failed |= fits->counts[FIT_CONVERGED] < fits->sets->len;
+    report(session, fits);
+    return true;
+}
+
+static void complete(Typing *typing) {
+    if (g_str_has_prefix(typing->word, "by=")) {
+        const Table *table = typing->scene ? scene_table(typing->scene) : NULL;
+        for (size_t j = 0; table && j < table->column_count; j++) {
+            g_autofree char *word = g_strconcat("by=", table->columns[j].name, NULL);
+            offer(typing, word);
+        }
+        return;
+    }
+    typing->files = true;
+    offer_key(typing, "by");
+    if (typing->count == 0) {
+        offer(typing, "merge");
+    }
+}
+
+const Command command_solve = {
+    .name = "solve",
+    .usage = "[GLOB...] [by=COLUMN] [options of load] | merge FILE...",
+    .summary = "The optimum, directly",
+    .help = "Finds the optimum by a direct method, with standard errors where they apply. The run "
+            "is not moved; `start best` moves it there.\n"
+            "With files, it fits the present model to each. With `by`, it fits each group of rows "
+            "that share a label in that column, up to 1,000,000 in a file; `by` alone takes the "
+            "loaded table. A set is `converged`, `degenerate` or an `error`. A bad one never stops "
+            "the rest or the script, but makes the exit status 1. `export fits` writes the "
+            "results, and `expect each` checks them.\n"
+            "`solve merge` joins the `--json` output of such commands on different files.",
+    .most = ANY_NUMBER,
+    .per_racer = true,
+    .handle = handle,
+    .complete = complete,
+};

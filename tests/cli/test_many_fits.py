@@ -1,0 +1,231 @@
+"""`solve` over many data sets, `export fits` and `expect each`."""
+
+import csv
+import json
+import math
+import random
+import statistics
+
+import pytest
+from pytest import approx
+
+DECAY = "model y = a*exp(-k*x) + c with a=1 k=1 c=0"
+
+
+def lines(labels, rows=12, seed=0):
+    """Rows (label, x, y), on a noisy line of its own for each label."""
+    dice = random.Random(seed)
+    return [
+        (label, x, round(i + (i + 2) * x + dice.gauss(0, 0.1), 4))
+        for i, label in enumerate(labels)
+        for x in range(rows)
+    ]
+
+
+def decays(count):
+    dice = random.Random(1)
+    shapes = [(dice.uniform(4, 6), dice.uniform(0.5, 0.9)) for _ in range(count)]
+    return [
+        (f"u{i}", x / 4, round(a * math.exp(-k * x / 4) + 1 + dice.gauss(0, 0.02), 4))
+        for i, (a, k) in enumerate(shapes)
+        for x in range(30)
+    ]
+
+
+def write(ravine, rows, name="bench.csv", header=("unit", "x", "y")):
+    with open(ravine.folder / name, "w", newline="") as file:
+        csv.writer(file).writerows([header, *rows])
+    return name
+
+
+def exported(ravine, name="fits.csv"):
+    with open(ravine.folder / name, newline="") as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.mark.parametrize("shuffled", [False, True])
+@pytest.mark.parametrize("rows", [12, 300])
+def test_each_group_gets_its_own_least_squares(ravine, shuffled, rows):
+    table = lines("CAB", rows)
+    if shuffled:
+        random.Random(2).shuffle(table)
+    *sets, last = ravine.json(f"solve {write(ravine, table)} by=unit")
+    assert [one["group"] for one in sets] == list(dict.fromkeys(row[0] for row in table))
+    assert last["summary"] == {"sets": 3, "converged": 3, "degenerate": 0, "error": 0}
+    for one in sets:
+        x, y = zip(*[row[1:] for row in table if row[0] == one["group"]])
+        slope, intercept = statistics.linear_regression(x, y)
+        squares = sum((b - intercept - slope * a) ** 2 for a, b in zip(x, y))
+        variance = squares / (rows - 2) / statistics.pvariance(x) / rows
+        assert (one["file"], one["state"], one["reason"]) == ("bench.csv", "converged", None)
+        assert one["params"] == approx({"intercept": intercept, "x": slope}, abs=1e-10)
+        assert one["rmse"] == approx(math.sqrt(squares / rows))
+        assert one["stderr"]["x"] == approx(math.sqrt(variance))
+        assert one["covariance"][0][1] == approx(-statistics.mean(x) * variance)
+
+
+@pytest.mark.parametrize(
+    "task",
+    [
+        "model y ~ poly(x,3)",
+        "model y ~ x - 1; loss mse; reduce sum",
+        "model y ~ (x+100000) + (x+100000)^2",
+        "model y ~ x; loss huber",
+        "model y ~ x; l2 0.1",
+        "model y ~ x; holdout 0.2",
+        DECAY,
+        f"{DECAY}; loss huber delta=0.02",
+    ],
+)
+def test_a_set_among_many_is_solved_as_it_is_alone(ravine, task):
+    sets = ravine.json(f"{task}; solve {write(ravine, decays(9))} by=unit")[-10:-1]
+    for one in sets[2::3]:
+        alone = ravine.last(f"{task}; load bench.csv by=unit group={one['group']}; solve")
+        assert set(one) == {*alone, "file", "group", "notes"}
+        for key in set(alone) - {"covariance"}:
+            assert one[key] == approx(alone[key], rel=1e-5), key
+
+
+def test_a_set_that_the_shared_start_does_not_serve_is_searched(ravine):
+    dice = random.Random(3)
+    places = [50 + dice.uniform(-1, 1) for _ in range(20)]
+    places[7] = 58
+    rows = [
+        (i, x, round(10 * math.exp(-((x - m) ** 2) / 18) + dice.gauss(0, 0.05), 3))
+        for i, m in enumerate(places)
+        for x in range(30, 80)
+    ]
+    model = "model y = a*exp(-(x-m)^2/(2*s^2)) with a=10 m=54 s=4"
+    sets = ravine.json(f"{model}; solve {write(ravine, rows)} by=unit")[-21:-1]
+    assert [one["params"]["m"] for one in sets] == approx(places, abs=0.05)
+
+
+def test_the_results_do_not_depend_on_the_threads(ravine):
+    commands = f"{DECAY}; solve {write(ravine, decays(600))} by=unit; export fits fits.csv force"
+    results = [(ravine.json(commands, "-j", jobs), exported(ravine)) for jobs in (1, 4)]
+    assert results[0] == results[1]
+    assert [row["group"] for row in results[0][1]] == [f"u{i}" for i in range(600)]
+
+
+def test_a_bad_set_never_stops_the_rest(ravine):
+    rows = [list(row) for row in lines(["negative", "good", "word", "empty", "gap", "word2"])]
+    rows[3][1], rows[26][2], rows[50][2], rows[61][2] = -5, "ERR", "", "OVL"
+    for row in rows[36:48]:
+        row[2] = ""
+    commands = f"model y ~ log(x+1); solve {write(ravine, rows)} by=unit; export fits fits.csv"
+    assert ravine.last(commands, status=1)["summary"]["error"] == 4
+    negative, good, word, empty, gap, word2 = exported(ravine)
+    assert good["state"] == gap["state"] == "converged" and "left out 1 of 12" in gap["notes"]
+    assert "line 5" in negative["reason"] and "no whole row" in empty["reason"]
+    assert "line 28: 'ERR'" in word["reason"] and "line 63" in word2["reason"]
+    assert word["intercept"] == ""
+
+
+def test_labels_stay_text(ravine):
+    labels = ["007", "7", "1e3", "1000", "12345678901234567890", "12345678901234567891"]
+    more = ['a,"b"', "=1+1", "é\x1b[2J", "it's; quit"]
+    for name, known in ("numbers.csv", labels), ("mixed.csv", labels + more):
+        write(ravine, lines(known), name)
+        for commands in f"solve {name} by=unit", f"load {name}; model y ~ x; solve by=Unit":
+            sets = ravine.json(commands)[-len(known) - 1 : -1]
+            assert [one["group"] for one in sets] == known
+            assert all(list(one["params"]) == ["intercept", "x"] for one in sets)
+    outcome = ravine("-e", "solve mixed.csv by=unit; export fits fits.csv; export fits f.json")
+    assert "\x1b" not in outcome.out
+    assert [row["group"] for row in exported(ravine)][6:8] == ['a,"b"', "'=1+1"]
+    assert [row["group"] for row in json.loads((ravine.folder / "f.json").read_text())] == known
+
+
+def test_a_piped_table_is_split_in_memory(ravine):
+    text = "unit,x,y\n" + "".join(f"{u},{x},{y}\n" for u, x, y in lines([2.5, 1]))
+    outcome = ravine("--json", "-", "-e", "model y ~ x; solve by=unit", stdin=text)
+    assert [one.get("group") for one in outcome.objects[-3:]] == ["2.5", "1", None]
+
+
+def test_rows_with_no_label_are_counted(ravine):
+    outcome = ravine("-e", f"solve {write(ravine, [*lines('AB'), ('', 1, 2)])} by=unit")
+    assert outcome.status == 0 and "left out 1 row with no unit" in outcome.err
+
+
+def test_one_model_serves_all_files(ravine):
+    ravine.table("a.csv", x=[1, 2, 3], z=[1, 2, 4], y=["", "", ""])
+    for name in "b.csv", "c.csv":
+        ravine.table(name, x=[1, 2, 3, 4, 5], z=[1, 0, 4, 1, 1], y=[4, 5, 11, 10, 12])
+    a, b, c, missing, last = ravine.json("solve *.csv none.csv", status=1)
+    assert [one["state"] for one in (a, b, c, missing)] == ["error", *["converged"] * 2, "error"]
+    assert b["params"] == approx({"intercept": 1, "x": 2, "z": 1}) and b["group"] is None
+    assert last["model"] == "y ~ x + z"
+
+
+def test_a_text_term_has_the_labels_of_all_groups(ravine):
+    rows = [(u, k, v) for u, kinds in (("A", "pq"), ("B", "pqr")) for k in kinds for v in (1, 2)]
+    write(ravine, rows, header=("unit", "kind", "y"))
+    assert ravine.last("model y ~ kind; solve bench.csv by=unit")["summary"]["error"] == 0
+
+
+@pytest.mark.parametrize(
+    "commands, message",
+    [
+        ("solve bench.csv by=unti", "did you mean 'unit'"),
+        ("solve by=unit", "`load` one"),
+        ("solve bench.csv lr=1", "neither by=COLUMN"),
+        ("solve no*.csv", "no file matches"),
+        ("load bench.csv by=unit group=Z", "no rows whose unit is 'Z'"),
+        ("load bench.csv by=unit", "group=A17"),
+        ("export fits f.csv", "no fits to export"),
+        ("expect each x > 0", "no data sets"),
+        ("solve bench.csv by=unit; expect each rsme < 1", "did you mean 'rmse'"),
+    ],
+)
+def test_bad_input(ravine, commands, message):
+    write(ravine, lines("AB"))
+    outcome = ravine("-e", commands)
+    assert outcome.status == 1 and message in outcome.err
+
+
+def test_too_many_groups_are_refused(ravine):
+    (ravine.folder / "many.csv").write_text("n,y\n" + "".join(f"{i},1\n" for i in range(1000001)))
+    assert "limit of 1,000,000" in ravine("-e", "solve many.csv by=n").err
+
+
+def test_expect_each_names_the_sets_that_fail(ravine):
+    solve = f"solve {write(ravine, lines('ABCD'))} by=unit"
+    gate = "expect each rmse < 0.2; expect each state == converged; expect converged == sets"
+    assert ravine("-e", f"{solve}; {gate}; expect error == 0").status == 0
+    outcome = ravine("-e", f"{solve}; expect each x < 3.5; say passed")
+    assert outcome.status == 1 and "passed" not in outcome.out
+    assert "2 of 4 sets: C (" in outcome.err and ", D (" in outcome.err
+    assert "but sets is 4" in ravine("-e", f"{solve}; expect sets == 5").err
+
+
+@pytest.mark.parametrize("claim", ["rmse < 1", "x != 0"])
+def test_a_set_with_no_fit_fails_the_gate(ravine, claim):
+    write(ravine, [*lines("AB"), ("C", 1, "")])
+    assert "C (error)" in ravine("-e", f"solve bench.csv by=unit; expect each {claim}").err
+
+
+def shard(ravine, name, commands):
+    (ravine.folder / name).write_text(ravine("--json", "-e", commands).out)
+
+
+def test_merged_shards_are_the_whole(ravine):
+    write(ravine, lines("BA"), "1.csv")
+    write(ravine, [*lines("AC", seed=1), ("D", 1, "")], "2.csv")
+    for name in "12":
+        shard(ravine, f"{name}.jsonl", f"loss huber; solve {name}.csv by=unit")
+    whole = ravine.json("loss huber; solve ?.csv by=unit; export fits whole.csv", status=1)
+    merged = ravine.json("solve merge 2.jsonl 1.jsonl 2.jsonl; export fits fits.csv", status=1)
+    assert merged == whole and exported(ravine) == exported(ravine, "whole.csv")
+
+
+def test_unlike_or_broken_shards_are_refused(ravine):
+    write(ravine, lines("AB"))
+    for name, task in ("a", ""), ("loss", "loss mae"), ("model", "model y ~ x^2"), ("l2", "l2 1"):
+        shard(ravine, f"{name}.jsonl", f"{task}; solve bench.csv by=unit")
+    first, second, summary = (ravine.folder / "a.jsonl").read_text().splitlines(keepends=True)
+    (ravine.folder / "cut.jsonl").write_text(first + second)
+    (ravine.folder / "holed.jsonl").write_text(first + summary)
+    unlike = dict.fromkeys(["loss", "model", "l2"], "cannot be joined")
+    for name, message in {**unlike, "cut": "cut short", "holed": "not a whole"}.items():
+        outcome = ravine("-e", f"solve merge a.jsonl {name}.jsonl")
+        assert outcome.status == 1 and message in outcome.err and f"{name}.jsonl" in outcome.err
