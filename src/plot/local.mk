@@ -9,12 +9,14 @@ libravine_a_SOURCES += \
 	src/plot/panels/arrangement.c src/plot/panels/arrangement.h \
 	src/plot/panels/bars.h \
 	src/plot/panels/fit.c \
+	src/plot/panels/fits.c \
 	src/plot/panels/loss.c \
 	src/plot/panels/panel.c src/plot/panels/panel.h \
 	src/plot/panels/params.c \
 	src/plot/panels/race.c \
 	src/plot/panels/rate.c \
 	src/plot/panels/residuals.c \
+	src/plot/panels/sets.c \
 	src/plot/panels/solid.c \
 	src/plot/panels/status_lines.c \
 	src/plot/panels/step.c \
@@ -27,6 +29,7 @@ libravine_a_SOURCES += \
 	src/plot/picture/picture.c src/plot/picture/picture.h \
 	src/plot/picture/picture_canvas.c src/plot/picture/picture_canvas.h \
 	src/plot/picture/quantise.c src/plot/picture/quantise.h \
+	src/plot/scene/fit_table.c src/plot/scene/fit_table.h \
 	src/plot/scene/results.c \
 	src/plot/scene/row_sample.c src/plot/scene/row_sample.h \
 	src/plot/scene/scene.c src/plot/scene/scene.h \

@@ -23,6 +23,7 @@ void painter_free(Painter *painter) {
         landscape_clear(&painter->memory.flat);
         landscape_clear(&painter->memory.solid);
         shown_rows_clear(&painter->memory.rows);
+        fit_table_clear(&painter->memory.fits);
         scene_unref(painter->scene);
         g_free(painter);
     }
@@ -55,7 +56,7 @@ static bool paint(Painter *painter, Scene *scene, Canvas *canvas, double seconds
         return false;
     }
     const Arrangement arrangement = arrangement_of(scene, whole);
-    bars_draw_title(canvas, arrangement.title, scene);
+    bars_draw_title(canvas, arrangement.title, scene, arrangement.only_fits);
     if (arrangement.count == 0) {
         bars_draw_welcome(canvas, rect_inset(whole, 0, 1), scene);
     }

@@ -20,6 +20,8 @@ void fit_clear(Fit *fit) {
     g_clear_pointer(&fit->notes, g_ptr_array_unref);
     g_free(fit->coefficients);
     g_free(fit->errors);
+    g_free(fit->derived);
+    g_free(fit->derived_errors);
     g_free(fit->covariance);
     *fit = (Fit){0};
 }
@@ -32,6 +34,11 @@ void fit_add_notes(Fit *fit, const GPtrArray *notes) {
 }
 
 void fit_complete(Fit *fit, const FitExtras *extras, const Design *design, const double *root) {
+    const size_t derived = extras->derived->count;
+    fit->derived = g_new(double, derived);
+    fit->derived_errors = root ? g_new(double, derived) : NULL;
+    derived_evaluate(extras->derived, design, fit->coefficients, root, fit->derived,
+                     fit->derived_errors);
     if (!root) {
         return;
     }
@@ -48,8 +55,7 @@ bool fit_solve(const Problem *problem, const double *reached, const FitExtras *e
                const Job *job, Fit *fit, GError **error) {
     g_auto(Solution) solution = {0};
     g_autoptr(GError) failure = NULL;
-    const bool solved =
-        quality_solve(problem, reached ? reached : problem->start, job, &solution, &failure);
+    const bool solved = quality_solve(problem, reached, job, &solution, &failure);
     if (!job_continues(job, error)) {
         return false;
     }
@@ -70,11 +76,13 @@ bool fit_solve(const Problem *problem, const double *reached, const FitExtras *e
     return true;
 }
 
-FitNames fit_names_new(const char *const *coefficients, const Task *task) {
+FitNames fit_names_new(const char *const *coefficients, const Derived *derived, const Task *task) {
     const LossKind *kind = task->design ? task->loss->kind : NULL;
-    return (FitNames){g_strdupv((char **)coefficients), kind ? kind->option : NULL};
+    return (FitNames){g_strdupv((char **)coefficients), g_strdupv(derived->names),
+                      kind ? kind->option : NULL};
 }
 
 void fit_names_clear(FitNames *names) {
     g_strfreev(names->coefficients);
+    g_strfreev(names->derived);
 }

@@ -1,6 +1,7 @@
 // What `solve` finds for one data set, as plain values that outlast its problem.
 #pragma once
 
+#include "model/derived.h"
 #include "problem/optimum/quality.h"
 
 typedef enum { FIT_CONVERGED, FIT_DEGENERATE, FIT_ERROR, FIT_STATE_COUNT } FitState;
@@ -16,17 +17,19 @@ typedef struct {
     double rows, loss, loss_option;
     FitQuality quality;
     double *coefficients, *errors;
+    double *derived, *derived_errors;
     double *covariance; // [coefficient][coefficient]
 } Fit;
 
 // The names of a fit's values, which the fits of one model share.
 typedef struct {
-    char **coefficients; // NULL-terminated
+    char **coefficients, **derived; // NULL-terminated
     const char *loss_option;
 } FitNames;
 
 // What is worked out from a fit's coefficients, alike for all the sets of one model.
 typedef struct {
+    const Derived *derived;
     bool covariance; // it is most of a fit's memory
 } FitExtras;
 
@@ -46,6 +49,6 @@ void fit_complete(Fit *fit, const FitExtras *extras, const Design *design, const
 bool fit_solve(const Problem *problem, const double *reached, const FitExtras *extras,
                const Job *job, Fit *fit, GError **error);
 
-FitNames fit_names_new(const char *const *coefficients, const Task *task);
+FitNames fit_names_new(const char *const *coefficients, const Derived *derived, const Task *task);
 void fit_names_clear(FitNames *names);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FitNames, fit_names_clear)

@@ -61,27 +61,41 @@ double fit_value(const Fit *fit, const FitColumn *column) {
         const bool shown = fit->state == FIT_CONVERGED || column->place == offsetof(Fit, rows);
         return shown ? G_STRUCT_MEMBER(double, fit, column->place) : NAN;
     }
-    const double *const arrays[] = {
-        [COEFFICIENT_COLUMN] = fit->coefficients, [ERROR_COLUMN] = fit->errors};
+    const double *const arrays[] = {[COEFFICIENT_COLUMN] = fit->coefficients,
+                                    [ERROR_COLUMN] = fit->errors,
+                                    [DERIVED_COLUMN] = fit->derived,
+                                    [DERIVED_ERROR_COLUMN] = fit->derived_errors};
     const double *values = arrays[column->kind];
     return values && fit->state == FIT_CONVERGED ? values[column->place] : NAN;
 }
 
-static void add_figure(Fits *fits, const char *name, size_t offset) {
-    FitColumn column = {NULL, FIGURE_COLUMN, offset};
-    for (size_t i = 0; name && i < fits->sets->len; i++) {
-        if (!isnan(fit_value(&fits_set(fits, i)->fit, &column))) {
-            column.name = g_strdup(name);
-            g_array_append_val(fits->columns, column);
-            return;
-        }
+double fit_error(const Fit *fit, const FitColumn *column) {
+    const bool is_derived = column->kind == DERIVED_COLUMN;
+    const FitColumn error = {NULL, is_derived ? DERIVED_ERROR_COLUMN : ERROR_COLUMN, column->place};
+    return is_derived || column->kind == COEFFICIENT_COLUMN ? fit_value(fit, &error) : NAN;
+}
+
+// A figure or an error that applies to no set has no column.
+static void add_column(Fits *fits, const char *name, const char *suffix, FitColumnKind kind,
+                       size_t place) {
+    FitColumn column = {NULL, kind, place};
+    bool applies = kind == DERIVED_COLUMN || kind == COEFFICIENT_COLUMN;
+    for (size_t i = 0; !applies && i < fits->sets->len; i++) {
+        applies = !isnan(fit_value(&fits_set(fits, i)->fit, &column));
     }
+    if (applies && name) {
+        column.name = g_strconcat(name, suffix, NULL);
+        g_array_append_val(fits->columns, column);
+    }
+}
+
+static void add_figure(Fits *fits, const char *name, size_t offset) {
+    add_column(fits, name, "", FIGURE_COLUMN, offset);
 }
 
 static void add_columns(Fits *fits, FitColumnKind kind, char *const *names, const char *suffix) {
     for (size_t j = 0; names && names[j]; j++) {
-        const FitColumn column = {g_strconcat(names[j], suffix, NULL), kind, j};
-        g_array_append_val(fits->columns, column);
+        add_column(fits, names[j], suffix, kind, j);
     }
 }
 
@@ -97,7 +111,9 @@ void fits_finish(Fits *fits) {
     add_figure(fits, "r_squared", offsetof(Fit, quality.r_squared));
     add_figure(fits, "accuracy", offsetof(Fit, quality.accuracy));
     add_columns(fits, COEFFICIENT_COLUMN, fits->names.coefficients, "");
+    add_columns(fits, DERIVED_COLUMN, fits->names.derived, "");
     add_columns(fits, ERROR_COLUMN, fits->names.coefficients, "_stderr");
+    add_columns(fits, DERIVED_ERROR_COLUMN, fits->names.derived, "_stderr");
 }
 
 const FitColumn *fits_find_column(const Fits *fits, const char *name) {
@@ -111,14 +127,14 @@ const FitColumn *fits_find_column(const Fits *fits, const char *name) {
 
 char *fits_set_name(const Fits *fits, size_t index) {
     const SetFit *set = fits_set(fits, index);
-    const bool is_one_file = fits_set(fits, 0)->file == fits_set(fits, fits->sets->len - 1)->file;
+    if (set->group && fits_are_of_one_file(fits)) {
+        return g_strdup(set->group);
+    }
     g_autofree char *folder = g_path_get_dirname(fits_set(fits, 0)->file);
     g_autofree char *own_folder = g_path_get_dirname(set->file);
     g_autofree char *file =
         g_str_equal(folder, own_folder) ? g_path_get_basename(set->file) : g_strdup(set->file);
-    return !set->group   ? g_steal_pointer(&file)
-           : is_one_file ? g_strdup(set->group)
-                         : g_strconcat(file, ":", set->group, NULL);
+    return g_strjoin(":", file, set->group, NULL);
 }
 
 const FitColumn *fits_headline(const Fits *fits) {
@@ -136,10 +152,12 @@ GPtrArray *fits_shown_columns(const Fits *fits) {
     if (headline) {
         g_ptr_array_add(shown, (gpointer)headline);
     }
-    for (size_t j = 0; j < fits->columns->len; j++) {
-        const FitColumn *column = fits_column(fits, j);
-        if (column != headline && column->kind == COEFFICIENT_COLUMN) {
-            g_ptr_array_add(shown, (gpointer)column);
+    for (FitColumnKind kind = DERIVED_COLUMN; kind <= COEFFICIENT_COLUMN; kind++) {
+        for (size_t j = 0; j < fits->columns->len; j++) {
+            const FitColumn *column = fits_column(fits, j);
+            if (column != headline && column->kind == kind) {
+                g_ptr_array_add(shown, (gpointer)column);
+            }
         }
     }
     return shown;

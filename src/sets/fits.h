@@ -9,7 +9,13 @@ typedef struct {
     Fit fit;
 } SetFit;
 
-typedef enum { FIGURE_COLUMN, COEFFICIENT_COLUMN, ERROR_COLUMN } FitColumnKind;
+typedef enum {
+    FIGURE_COLUMN,
+    DERIVED_COLUMN,
+    COEFFICIENT_COLUMN,
+    DERIVED_ERROR_COLUMN,
+    ERROR_COLUMN
+} FitColumnKind;
 
 typedef struct {
     char *name;
@@ -27,7 +33,7 @@ typedef struct {
 
     // From fits_finish.
     size_t counts[FIT_STATE_COUNT];
-    GArray *columns; // FitColumn: those that some set has a number in
+    GArray *columns; // FitColumn
 } Fits;
 
 Fits *fits_new(void);
@@ -52,6 +58,12 @@ const FitColumn *fits_find_column(const Fits *fits, const char *name);
 
 // NaN where there is none. A fit that is not converged has only its count of rows.
 double fit_value(const Fit *fit, const FitColumn *column);
+// The standard error of that value, or NaN.
+double fit_error(const Fit *fit, const FitColumn *column);
+
+static inline bool fits_are_of_one_file(const Fits *fits) {
+    return fits_set(fits, 0)->file == fits_set(fits, fits->sets->len - 1)->file;
+}
 
 // What tells a set from the others: its group, its file, or both.
 char *fits_set_name(const Fits *fits, size_t index);

@@ -35,7 +35,8 @@ QuickFitter *quick_fitter_new(const Task *task, const Settings *settings, const 
     const LossKind *kind = task->loss->kind;
     if (!kind || kind->shape.square == 0 || settings_number(settings, SETTING_L1) > 0 ||
         settings_number(settings, SETTING_L2) > 0 ||
-        settings_number(settings, SETTING_HOLDOUT) > 0 || count > MOST_COEFFICIENTS) {
+        settings_number(settings, SETTING_HOLDOUT) > 0 || task->design->low ||
+        task->design->weights || count > MOST_COEFFICIENTS) {
         return NULL;
     }
     QuickFitter *fitter = g_new(QuickFitter, 1);

@@ -9,7 +9,7 @@
 // One thread's working memory, for any number of sets under one model.
 typedef struct QuickFitter QuickFitter;
 
-// NULL unless the cost is a plain sum of squares over all the rows.
+// NULL unless the cost is a plain sum of squares over all the rows, with no bounds.
 QuickFitter *quick_fitter_new(const Task *task, const Settings *settings, const FitExtras *extras);
 void quick_fitter_free(QuickFitter *fitter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(QuickFitter, quick_fitter_free)

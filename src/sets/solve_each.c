@@ -65,8 +65,7 @@ static Design *design_on(const Solving *solving, Table *rows, GError **error) {
     Design *design = solving->design ? design_rebind(solving->design, rows, true, error)
                                      : design_new(request->model, rows, loss_needs(request->loss),
                                                   solving->job, error);
-    if (design && design->rows == 0) {
-        (void)fail(error, "it has no whole row to fit");
+    if (design && !design_has_rows(design, error)) {
         g_clear_pointer(&design, design_unref);
     }
     return design;
@@ -151,6 +150,7 @@ Fits *solve_each(const DataSets *sets, const SolveRequest *request, const Job *j
     g_autoptr(Fits) fits = fits_new();
     g_autoptr(Design) design =
         data_sets_design(sets, request->model, loss_needs(request->loss), job);
+    g_autoptr(Derived) derived = derived_new(design, model_clauses(request->model));
     const size_t count = data_sets_count(sets);
     Solving solving = {sets,
                        request,
@@ -159,14 +159,14 @@ Fits *solve_each(const DataSets *sets, const SolveRequest *request, const Job *j
                        fits,
                        count,
                        .lot_size = CLAMP(count / FEWEST_LOTS, 1, LARGEST_LOT),
-                       .extras = {request->keeps_covariance}};
+                       .extras = {derived, request->keeps_covariance}};
     for (size_t i = 0; i < count; i++) {
         fits_add(fits, data_set_file(sets, i), data_set_group(sets, i));
     }
     if (design) {
         const Task task = {.design = design, .loss = request->loss};
         fits->model = g_strdup(design->text);
-        fits->names = fit_names_new((const char *const *)design->names, &task);
+        fits->names = fit_names_new((const char *const *)design->names, derived, &task);
     }
     if (design && !design->hypothesis.kind->linear) {
         send_scouts(&solving);

@@ -9,7 +9,15 @@ static void add(Arrangement *arrangement, PanelKind kind) {
 
 static void choose_panels(Arrangement *arrangement, const Scene *scene, Rect whole) {
     const View *view = &scene->view;
-    if (view->featured != VIEW_UNSET) {
+    const bool fits_alone =
+        view->featured == VIEW_UNSET && view->panel_count == 1 && view->panels[0] == PANEL_FITS;
+    if (view->featured == PANEL_FITS || fits_alone) {
+        add(arrangement, PANEL_FITS);
+        if (scene->fits && fits_headline(scene->fits) && whole.width >= NARROWEST_PAIR) {
+            add(arrangement, PANEL_SETS);
+        }
+        arrangement->only_fits = scene->fits != NULL;
+    } else if (view->featured != VIEW_UNSET) {
         add(arrangement, (PanelKind)view->featured);
         if (scene->problem && whole.width >= (view->featured == PANEL_TUNE ? WIDE : VERY_WIDE)) {
             add(arrangement, PANEL_SURFACE);
@@ -58,7 +66,8 @@ static void stack(Arrangement *arrangement, int first, int count, Rect area, int
 }
 
 static bool is_large(PanelKind kind) {
-    return kind == PANEL_SURFACE || kind == PANEL_3D || kind == PANEL_TUNE || kind == PANEL_SURVEY;
+    return kind == PANEL_SURFACE || kind == PANEL_3D || kind == PANEL_TUNE ||
+           kind == PANEL_SURVEY || kind == PANEL_FITS;
 }
 
 // How much of the width goes to a large first panel.
@@ -101,7 +110,8 @@ Arrangement arrangement_of(const Scene *scene, Rect whole) {
     choose_panels(&arrangement, scene, whole);
     const bool brief = whole.height < 12 ||
                        (scene->race && (arrangement.has_standings || whole.width >= VERY_WIDE));
-    const bool unrelated = scene->view.featured == PANEL_SURVEY && arrangement.count == 1;
+    const bool unrelated =
+        arrangement.only_fits || (scene->view.featured == PANEL_SURVEY && arrangement.count == 1);
     const bool crowded = scene->race && arrangement.has_standings && whole.height < 20;
     const int status_rows = !scene->problem || unrelated || crowded ? 0 : brief ? 1 : 2;
     arrangement.status = (Rect){0, whole.height - status_rows, whole.width, status_rows};

@@ -10,6 +10,7 @@ typedef struct {
     Rect frames[PANEL_COUNT];
     Rect title, status;
     bool has_standings;
+    bool only_fits; // no panel is about the run, so the bars are not either
 } Arrangement;
 
 Arrangement arrangement_of(const Scene *scene, Rect whole);

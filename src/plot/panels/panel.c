@@ -16,6 +16,8 @@ const PanelType *const panel_types[PANEL_COUNT] = {
     [PANEL_RACE] = &race_panel,
     [PANEL_TUNE] = &tune_panel,
     [PANEL_SURVEY] = &survey_panel,
+    [PANEL_FITS] = &fits_panel,
+    [PANEL_SETS] = &sets_panel,
 };
 
 // The map's note names its axes, and needs the room more.
@@ -135,6 +137,23 @@ const char *arrow_name(ArrowKey key) {
                                         [ARROW_DOWN] = "down",
                                         [ARROW_ENTER] = NULL};
     return names[key];
+}
+
+char *table_arrow(ArrowKey key) {
+    const bool sideways = key == ARROW_LEFT || key == ARROW_RIGHT;
+    return key == ARROW_ENTER
+               ? g_strdup("view open row")
+               : g_strdup_printf("view %s %s", sideways ? "sort" : "row", arrow_name(key));
+}
+
+char *table_pointer(const Panel *panel, PointerAction action, Point at, size_t cursor) {
+    if (action != POINTER_CLICK) {
+        return g_strdup(action == POINTER_WHEEL_UP ? "view row up" : "view row down");
+    }
+    const int row = panel->memory->first_row + (int)at.y - panel->chart.plot.y;
+    return !rect_holds(panel->chart.plot, at) ? NULL
+           : (size_t)row == cursor            ? g_strdup("view open row")
+                                              : g_strdup_printf("view row %d", row + 1);
 }
 
 char *wheel_zoom_command(PointerAction action) {

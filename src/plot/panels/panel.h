@@ -2,6 +2,7 @@
 #pragma once
 
 #include "plot/painter.h"
+#include "plot/scene/fit_table.h"
 #include "plot/scene/row_sample.h"
 #include "plot/surface/landscape.h"
 #include "plot/surface/solid.h"
@@ -12,7 +13,8 @@ typedef struct {
     ShownRows rows;
     Camera camera;
     double spun, spun_at; // degrees that the 3D surface has turned by itself, and when
-    int first_row;        // of the listing
+    int first_row;        // of the table
+    FitTable fits;
 } PanelMemory;
 
 // One panel in one frame. It is kept until the next, to answer the mouse and the arrows.
@@ -42,7 +44,7 @@ typedef struct {
 
 extern const PanelType *const panel_types[PANEL_COUNT];
 extern const PanelType surface_panel, loss_panel, fit_panel, solid_panel, params_panel, rate_panel,
-    residuals_panel, step_panel, race_panel, tune_panel, survey_panel;
+    residuals_panel, step_panel, race_panel, tune_panel, survey_panel, fits_panel, sets_panel;
 
 // Draws the frame, the title and the contents. False if there is no room or nothing to show.
 bool panel_draw(Panel *panel);
@@ -69,6 +71,10 @@ void panel_loss_key(const Panel *panel, const Landscape *landscape);
 
 // "left", "right", "up" or "down".
 const char *arrow_name(ArrowKey key);
+
+// What the keys mean in a table, and the mouse over its rows, which are the plot of its chart.
+char *table_arrow(ArrowKey key);
+char *table_pointer(const Panel *panel, PointerAction action, Point at, size_t cursor);
 
 // `view zoom` for the wheel, or NULL.
 char *wheel_zoom_command(PointerAction action);

@@ -158,17 +158,12 @@ static char *pointer(const Panel *panel, PointerAction action, Point at) {
     if (!listing) {
         return NULL;
     }
-    if (action != POINTER_CLICK) {
-        return g_strdup(action == POINTER_WHEEL_UP ? "view row up" : "view row down");
-    }
-    if (rect_holds(rows, at)) {
-        const int row = panel->memory->first_row + (int)at.y - rows.y;
-        const bool again = (size_t)row == listing_cursor(listing, &panel->scene->view);
-        return again ? g_strdup("view open row") : g_strdup_printf("view row %d", row + 1);
+    if (action != POINTER_CLICK || (int)at.y != rows.y - 1) {
+        return table_pointer(panel, action, at, listing_cursor(listing, &panel->scene->view));
     }
     g_autofree int *widths = column_widths(listing, panel_inside(panel).width);
     int right = rows.x;
-    for (size_t column = 0; (int)at.y == rows.y - 1 && column < listing->column_count; column++) {
+    for (size_t column = 0; column < listing->column_count; column++) {
         right += widths[column] + GAP;
         if (at.x < right) {
             return g_strdup_printf("view sort %zu", column + 1);
@@ -178,13 +173,7 @@ static char *pointer(const Panel *panel, PointerAction action, Point at) {
 }
 
 static char *arrow(const Panel *panel, ArrowKey key) {
-    if (!listing_of(panel)) {
-        return NULL;
-    }
-    const bool sideways = key == ARROW_LEFT || key == ARROW_RIGHT;
-    return key == ARROW_ENTER
-               ? g_strdup("view open row")
-               : g_strdup_printf("view %s %s", sideways ? "sort" : "row", arrow_name(key));
+    return listing_of(panel) ? table_arrow(key) : NULL;
 }
 
 const PanelType survey_panel = {

@@ -41,6 +41,33 @@ static double write_state(Canvas *canvas, Rect area, const Scene *scene) {
                               over ? INK_GOOD : looks[state].ink, word);
 }
 
+// Returns where they begin.
+static double write_counts(Canvas *canvas, Rect area, const Fits *fits) {
+    Point at = rect_row(area, 0);
+    at.x += area.width + 2;
+    for (int state = FIT_STATE_COUNT; state-- > 0;) {
+        g_autofree char *text = g_strdup_printf("%s %s", number_count(fits->counts[state]).text,
+                                                fit_state_names[state]);
+        if (fits->counts[state] > 0) {
+            at.x -= 2;
+            at.x -= canvas_text(canvas, at, ALIGN_RIGHT, area.width,
+                                state == FIT_CONVERGED ? INK_GOOD : INK_BAD, text);
+        }
+    }
+    return at.x;
+}
+
+static GPtrArray *fits_parts(const Fits *fits) {
+    GPtrArray *parts = g_ptr_array_new_with_free_func(g_free);
+    if (fits_are_of_one_file(fits)) {
+        g_ptr_array_add(parts, g_path_get_basename(fits_set(fits, 0)->file));
+    }
+    if (fits->model) {
+        g_ptr_array_add(parts, g_strdup(fits->model));
+    }
+    return parts;
+}
+
 static GPtrArray *title_parts(const Scene *scene) {
     GPtrArray *parts = g_ptr_array_new_with_free_func(g_free);
     const Problem *problem = scene->problem;
@@ -54,7 +81,8 @@ static GPtrArray *title_parts(const Scene *scene) {
     }
     const Table *table = problem ? problem->task.design->table : scene->table;
     if (table) {
-        g_ptr_array_add(parts, g_path_get_basename(table->path));
+        g_autofree char *file = g_path_get_basename(table->path);
+        g_ptr_array_add(parts, g_strjoin(": ", file, scene->group, NULL));
         const uint64_t rows = problem ? scene->tracks[0].rows_seen : table->rows;
         g_ptr_array_add(parts,
                         g_strdup_printf("%s row%s", number_count(rows).text, rows == 1 ? "" : "s"));
@@ -70,13 +98,15 @@ static GPtrArray *title_parts(const Scene *scene) {
     return parts;
 }
 
-void bars_draw_title(Canvas *canvas, Rect area, const Scene *scene) {
+void bars_draw_title(Canvas *canvas, Rect area, const Scene *scene, bool of_fits) {
     canvas_bar(canvas, area);
     area = rect_inset(area, 1, 0);
     Writer writer = writer_in(canvas, area, 0);
-    writer.end = scene->problem ? write_state(canvas, area, scene) - 2 : writer.end;
+    writer.end = of_fits          ? write_counts(canvas, area, scene->fits) - 2
+                 : scene->problem ? write_state(canvas, area, scene) - 2
+                                  : writer.end;
     writer_put(&writer, INK_ACCENT, "ravine  ");
-    g_autoptr(GPtrArray) parts = title_parts(scene);
+    g_autoptr(GPtrArray) parts = of_fits ? fits_parts(scene->fits) : title_parts(scene);
     double wanted = 0;
     for (guint i = 0; i < parts->len; i++) {
         wanted += canvas_text_width(canvas, parts->pdata[i], INK_TEXT) + 3;

@@ -52,6 +52,8 @@ Scene *scene_new(const SceneSource *source) {
     scene->running = source->running;
     scene->heat_map = heat_map_ref(source->heat_map);
     scene->listing = listing_ref(source->listing);
+    scene->fits = fits_ref(source->fits);
+    scene->group = g_strdup(source->group);
     if (source->run_count > 0) {
         add_runs(scene, source);
     }
@@ -113,6 +115,8 @@ static void clear_scene(void *data) {
     g_clear_pointer(&scene->table, table_unref);
     heat_map_unref(scene->heat_map);
     listing_unref(scene->listing);
+    fits_unref(scene->fits);
+    g_free(scene->group);
 }
 
 void scene_unref(Scene *scene) {

@@ -4,6 +4,7 @@
 
 #include "plot/view/view.h"
 #include "run/run.h"
+#include "sets/fits.h"
 
 enum { MOST_RUNS = 8 };
 
@@ -56,6 +57,8 @@ typedef struct {
     const View *view;
     HeatMap *heat_map; // or NULL
     Listing *listing;  // or NULL
+    Fits *fits;        // or NULL
+    const char *group; // of which the table is the rows; or NULL
 } SceneSource;
 
 typedef struct Scene Scene;

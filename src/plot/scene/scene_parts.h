@@ -17,6 +17,8 @@ struct Scene {
     StepPreview *preview; // of the leader, while the step is being explained
     HeatMap *heat_map;
     Listing *listing;
+    Fits *fits;
+    char *group;
 };
 
 // The same scene with its runs taken back to an earlier step, for playing them back.

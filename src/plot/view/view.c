@@ -5,7 +5,8 @@
 static void forget_result(View *view, PanelKind panel) {
     if (panel == PANEL_TUNE) {
         view->cell[0] = view->cell[1] = VIEW_UNSET;
-    } else if (panel == PANEL_SURVEY) {
+    } else if (panel == PANEL_SURVEY || panel == PANEL_FITS) {
+        view->table = panel;
         view->row = 0;
         view->sort_column = VIEW_UNSET;
         view->sort_falling = false;
@@ -59,5 +60,9 @@ void view_show(View *view, const PanelKind *panels, int count) {
     view->panel_count = count;
     for (int i = 0; i < count; i++) {
         view->panels[i] = panels[i];
+        const PanelKind table = panels[i] == PANEL_SETS ? PANEL_FITS : panels[i];
+        if (table != PANEL_TUNE && table != view->table) {
+            forget_result(view, table);
+        }
     }
 }

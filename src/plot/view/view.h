@@ -15,6 +15,8 @@ typedef enum {
     PANEL_RACE,
     PANEL_TUNE,
     PANEL_SURVEY,
+    PANEL_FITS,
+    PANEL_SETS,
     PANEL_COUNT,
 } PanelKind;
 
@@ -38,7 +40,8 @@ typedef struct {
     double turn, tilt; // of the 3D surface, in degrees
 
     int cell[2];     // the heat map's cursor, across and up; VIEW_UNSET is on the winner
-    int row;         // the listing's cursor, counted in the order shown
+    PanelKind table; // PANEL_SURVEY or PANEL_FITS: the one that the next three belong to
+    int row;         // the table's cursor, counted in the order shown
     int sort_column; // or VIEW_UNSET
     bool sort_falling;
 } View;

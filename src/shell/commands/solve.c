@@ -9,13 +9,17 @@
 
 static bool solve_one(Session *session, GError **error) {
     const Run *run = racers_can_repeat(session, error) ? session_run(session, error) : NULL;
-    const Problem *problem = run ? run_problem(run) : NULL;
-    const FitExtras extras = {session->frontend.json};
-    g_auto(Fit) fit = {0};
-    if (!run || !fit_solve(problem, run_theta(run), &extras, session_job(session), &fit, error)) {
+    if (!run) {
         return false;
     }
-    g_auto(FitNames) names = fit_names_new(problem->names, &problem->task);
+    const Problem *problem = run_problem(run);
+    g_autoptr(Derived) derived = derived_new(problem->task.design, model_clauses(session->model));
+    const FitExtras extras = {derived, session->frontend.json};
+    g_auto(Fit) fit = {0};
+    if (!fit_solve(problem, run_theta(run), &extras, session_job(session), &fit, error)) {
+        return false;
+    }
+    g_auto(FitNames) names = fit_names_new(problem->names, derived, &problem->task);
     json_t *result = result_new("solve");
     fit_to_json(result, &fit, &names);
     session_report(session, result, fit_describe);
@@ -31,12 +35,13 @@ static bool solve_one(Session *session, GError **error) {
     return true;
 }
 
-// After a merge, or later changes, the session's choices may not be those of the fits.
+// The commands that set up this task from the defaults.
 static char *setup_of(const Choices *choices, const char *model) {
+    g_autofree char *clauses = clauses_text(model_clauses(choices->model));
     g_autofree char *loss = words_quote_formula(choices->loss->text);
     g_autofree char *formula = words_quote_formula(model);
-    GString *setup = g_string_new(NULL);
-    g_string_printf(setup, "loss %s; model %s; set", loss, formula);
+    GString *setup = g_string_new(clauses);
+    g_string_append_printf(setup, "%sloss %s; model %s; set", clauses ? "; " : "", loss, formula);
     settings_append(setup, &choices->settings, PROBLEM_KEYS & ~SETTING_BIT(SETTING_SCALE));
     return g_string_free(setup, FALSE);
 }
@@ -51,10 +56,45 @@ static Fits *solve_sets(Session *session, SetRequest *request, GError **error) {
         fits->load_options = g_strdupv(request->load_options);
         fits->setup = fits->model ? setup_of(&choices, fits->model) : NULL;
     }
-    if (fits && fits->model && !choices.model) {
+    if (fits && fits->model && !model_text(choices.model)) {
         session_note(session, "model %s", fits->model);
     }
     return fits;
+}
+
+static size_t place_of_set(const Fits *fits, const char *wanted) {
+    size_t index = 0;
+    for (; index < fits->sets->len; index++) {
+        g_autofree char *name = fits_set_name(fits, index);
+        if (g_str_equal(name, wanted)) {
+            break;
+        }
+    }
+    return index;
+}
+
+// After a merge, or later changes, the session's task may not be that of the fits.
+static bool open_set(Session *session, const char *name, GError **error) {
+    const Fits *fits = session->fits;
+    const size_t index = fits ? place_of_set(fits, name) : 0;
+    if (!fits || index == fits->sets->len) {
+        return fail(error, "no data set named '%s' has been solved", name);
+    }
+    const SetFit *set = fits_set(fits, index);
+    const Choices choices = task_choices(session);
+    const char *model = model_text(choices.model) ? model_text(choices.model) : fits->model;
+    g_autofree char *setup = fits->setup ? setup_of(&choices, model) : NULL;
+    g_autofree char *load = set_load_command(set->file, fits->load_options, set->group);
+    g_autoptr(GString) line = g_string_new(NULL);
+    if (g_strcmp0(setup, fits->setup) != 0) {
+        g_string_printf(line, "forget; %s; ", fits->setup);
+    }
+    g_string_append_printf(line, "%s%s", load, set->fit.state == FIT_ERROR ? "" : "; run");
+    session_confirm(session, "`view fits` returns to the table");
+    Script *script = script_from_text(NULL, line->str);
+    script->typed = session_script(session)->typed;
+    session_play(session, script);
+    return true;
 }
 
 static void report(Session *session, const Fits *fits) {
@@ -79,6 +119,9 @@ static bool handle(Session *session, const Call *call, GError **error) {
     if (session_script(session)->racer) {
         return fail(error, "many data sets are not solved for one racer; leave out `racer`");
     }
+    if (call->count == 2 && g_str_equal(call->words[0], "open")) {
+        return open_set(session, call->words[1], error);
+    }
     const bool merges = g_str_equal(call->words[0], "merge");
     g_auto(SetRequest) request = {0};
     if (!set_request_read(&request, session, call->words + merges, NULL, error)) {
@@ -98,10 +141,10 @@ static bool handle(Session *session, const Call *call, GError **error) {
     }
     fits_unref(session->fits);
     session->fits = fits;
-    json_decref(session->summary);
-    g_autoptr(json_t) last_line = fits_summary_to_json(fits);
-    session->summary = json_incref(json_object_get(last_line, "summary"));
+    session_keep_summary(session, fits_summary_to_json(fits));
     session->failed |= fits->counts[FIT_CONVERGED] < fits->sets->len;
+    session_drop_waiting(session);
+    view_feature(&session->view, PANEL_FITS);
     report(session, fits);
     return true;
 }
@@ -118,22 +161,23 @@ static void complete(Typing *typing) {
     typing->files = true;
     offer_key(typing, "by");
     if (typing->count == 0) {
-        offer(typing, "merge");
+        offer_all(typing, (const char *[]){"merge", "open", NULL});
     }
 }
 
 const Command command_solve = {
     .name = "solve",
-    .usage = "[GLOB...] [by=COLUMN] [options of load] | merge FILE...",
+    .usage = "[GLOB...] [by=COLUMN] [options of load] | open SET | merge FILE...",
     .summary = "The optimum, directly",
-    .help = "Finds the optimum by a direct method, with standard errors where they apply. The run "
-            "is not moved; `start best` moves it there.\n"
-            "With files, it fits the present model to each. With `by`, it fits each group of rows "
-            "that share a label in that column, up to 1,000,000 in a file; `by` alone takes the "
-            "loaded table. A set is `converged`, `degenerate` or an `error`. A bad one never stops "
-            "the rest or the script, but makes the exit status 1. `export fits` writes the "
-            "results, and `expect each` checks them.\n"
-            "`solve merge` joins the `--json` output of such commands on different files.",
+    .help =
+        "Finds the optimum by a direct method, with standard errors where they apply. The run "
+        "is not moved; `start best` moves it there.\n"
+        "With files, it fits the present model to each. With `by`, it fits each group of rows "
+        "that share a label in that column, up to 1,000,000 in a file; `by` alone takes the "
+        "loaded table. A set is `converged`, `degenerate` or an `error`. A bad one never stops "
+        "the rest or the script, but makes the exit status 1. `export fits` writes the "
+        "results, and `expect each` checks them.\n"
+        "`solve open A17` loads that set and runs on it. `solve merge` joins the `--json` output of such commands on different files.",
     .most = ANY_NUMBER,
     .per_racer = true,
     .handle = handle,

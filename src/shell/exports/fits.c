@@ -30,7 +30,8 @@ static bool write_fits(Session *session, Output *output, GError **error) {
 
 const Export export_fits = {
     .name = "fits",
-    .summary = "Each data set's state, coefficients and errors, from the last `solve` of many",
+    .summary =
+        "Each data set's state, coefficients, derived values and errors, from the last `solve` of many",
     .formats = SHEET_FORMATS,
     .write = write_fits,
 };

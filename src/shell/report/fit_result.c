@@ -42,6 +42,12 @@ void fit_to_json(json_t *result, const Fit *fit, const FitNames *names) {
     result_set_number(result, "r_squared", fit->quality.r_squared);
     result_set_number(result, "accuracy", fit->quality.accuracy);
     set_values(result, "stderr", names->coefficients, fit->errors);
+    json_object_set_new(result, "derived", json_object());
+    set_values(result, "derived", names->derived, fit->derived);
+    if (fit->errors) {
+        json_object_set_new(result, "derived_stderr", json_object());
+    }
+    set_values(result, "derived_stderr", names->derived, fit->derived_errors);
     if (fit->covariance) {
         json_object_set_new(result, "covariance",
                             matrix_to_json(fit->covariance, g_strv_length(names->coefficients)));

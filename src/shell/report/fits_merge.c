@@ -74,7 +74,11 @@ static bool read_fit(json_t *line, FitNames *names, Fit *fit, GError **error) {
     }
     return read_values(json_object_get(line, "params"), &names->coefficients, &fit->coefficients,
                        error) &&
-           read_values(json_object_get(line, "stderr"), &names->coefficients, &fit->errors, error);
+           read_values(json_object_get(line, "stderr"), &names->coefficients, &fit->errors,
+                       error) &&
+           read_values(json_object_get(line, "derived"), &names->derived, &fit->derived, error) &&
+           read_values(json_object_get(line, "derived_stderr"), &names->derived,
+                       &fit->derived_errors, error);
 }
 
 // A set that was solved again replaces its earlier result.

@@ -100,6 +100,12 @@ void session_report(Session *session, json_t *result, Describe *describe) {
     json_decref(result);
 }
 
+void session_keep_summary(Session *session, json_t *result) {
+    json_decref(session->summary);
+    session->summary = json_incref(json_object_get(result, "summary"));
+    json_decref(result);
+}
+
 G_GNUC_PRINTF(2, 0)
 static void print_note(Session *session, const char *format, va_list arguments) {
     g_autofree char *note = g_strdup_vprintf(format, arguments);

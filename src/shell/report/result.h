@@ -33,6 +33,9 @@ typedef void Describe(GString *text, json_t *result);
 // Prints the result as JSON or as `describe` words it, and takes it over.
 void session_report(Session *session, json_t *result, Describe *describe);
 
+// Has `expect` find the counts in the `summary` of this result, which it takes over.
+void session_keep_summary(Session *session, json_t *result);
+
 // Prints text, made safe for a terminal.
 void session_print(Session *session, Channel channel, const char *text);
 void session_note(Session *session, const char *format, ...) G_GNUC_PRINTF(2, 3);

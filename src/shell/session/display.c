@@ -1,6 +1,7 @@
 #include "shell/session/display.h"
 
 #include "shell/session/racers.h"
+#include "shell/syntax/words.h"
 
 Scene *session_scene(Session *session) {
     const Racers all = racers_all(session);
@@ -22,6 +23,8 @@ Scene *session_scene(Session *session) {
         .view = &session->view,
         .heat_map = session->heat_map,
         .listing = session->listing,
+        .fits = session->fits,
+        .group = session->table ? words_value(session->load_options, "group") : NULL,
     });
 }
 
