@@ -14,8 +14,6 @@ static const uint64_t FRESH_SEEDS = UINT64_C(1) << 40;
 static const double RATE_NUDGE = 1e-6;
 // Shares of the target. Peaks under the first count as equal, and excesses under the second.
 static const double HARMLESS_PEAK = 0.01, NEGLIGIBLE = 1e-6;
-// What the arithmetic of a step may cost a float, as a share of its size.
-static const double FLOAT_ERROR = 8 * FLT_EPSILON;
 
 // After so many replicates, the logarithm of the target must lie so many standard deviations above
 // that of the mean peak. They are about the 99.5% bounds on one more draw.
@@ -34,7 +32,7 @@ static bool can_be_exported(const Sweep *sweep, size_t trial) {
 }
 
 static bool float_resolves_target(const TrialGroup *group) {
-    return excess_of_rounding(group, FLOAT_ERROR) <= group->search->target;
+    return excess_of_rounding(group, FLT_EPSILON) <= group->search->target;
 }
 
 const char *lasting_doubt(const Sweep *sweep, size_t trial) {

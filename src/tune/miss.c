@@ -95,12 +95,6 @@ static const char *cause_of_lapse(const TrialGroup *group, size_t trial, const P
                                  : "cannot be trusted to round the same way, as in float";
 }
 
-static bool is_at_end_of_rates(const Search *search, size_t trial) {
-    const SearchAxis *rates = search_axis(search, SETTING_LR);
-    return rates && rates->count > 1 &&
-           (axis_place(rates, trial) == 0 || axis_place(rates, trial) + 1 == rates->count);
-}
-
 void miss_explain(const Sweep *sweep, SurveyFile *file, bool rates_given, const Job *job) {
     const size_t closest = file->closest;
     const TrialGroup *group = sweep_group(sweep, closest);
@@ -112,7 +106,7 @@ void miss_explain(const Sweep *sweep, SurveyFile *file, bool rates_given, const 
     const RunStatus status = run_status(run);
     const double excess =
         status.state == RUN_DIVERGED ? INFINITY : group_excess(group, status.loss);
-    file->results[closest].excess = excess;
+    (file->further ? file->further_results : file->results)[closest].excess = excess;
 
     GString *reason = g_string_new(NULL);
     if (excess <= sweep->search->target) {
@@ -129,7 +123,7 @@ void miss_explain(const Sweep *sweep, SurveyFile *file, bool rates_given, const 
                         advice.explanation);
         try_longer(sweep, closest, reason, job);
     }
-    if (rates_given && is_at_end_of_rates(sweep->search, closest)) {
+    if (rates_given && search_is_at_end_of_rates(sweep->search, closest)) {
         g_string_append(reason, " Its rate is at the end of those given; leave out lr= to go on.");
     }
     find_remedies(sweep, file, reason, job);

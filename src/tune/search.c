@@ -111,6 +111,12 @@ void search_include_base(Search *search, SettingKey key) {
     }
 }
 
+bool search_is_at_end_of_rates(const Search *search, size_t trial) {
+    const SearchAxis *rates = search_axis(search, SETTING_LR);
+    return rates && rates->count > 1 &&
+           (axis_place(rates, trial) == 0 || axis_place(rates, trial) + 1 == rates->count);
+}
+
 size_t search_same_trial(const Search *search, size_t trial, const Search *other) {
     const SearchAxis *rates = search_axis(search, SETTING_LR);
     const SearchAxis *others = search_axis(other, SETTING_LR);

@@ -59,6 +59,9 @@ char *axis_text(const SearchAxis *axis, size_t place);
 // The trial with the same settings in a search that differs in its rates alone, or SIZE_MAX.
 size_t search_same_trial(const Search *search, size_t trial, const Search *other);
 
+// Whether its rate is the lowest or the highest of several.
+bool search_is_at_end_of_rates(const Search *search, size_t trial);
+
 static inline size_t search_group_count(const Search *search) {
     return search->size / search->group_size;
 }

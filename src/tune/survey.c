@@ -79,6 +79,13 @@ char *survey_file_name(const SurveyFile *file) {
     return file->group ? g_strdup_printf("%s [%s]", file->path, file->group) : g_strdup(file->path);
 }
 
+char *survey_file_label(const Survey *survey, const SurveyFile *file) {
+    const SurveyFile *first = survey->files->pdata[0];
+    const SurveyFile *last = survey->files->pdata[survey->files->len - 1];
+    return file->group && g_str_equal(first->path, last->path) ? g_strdup(file->group)
+                                                               : survey_file_name(file);
+}
+
 TrialResult *trial_results_new(const Search *search, GError **error) {
     TrialResult *results = g_try_new(TrialResult, search->size);
     for (size_t trial = 0; results && trial < search->size; trial++) {
@@ -120,6 +127,11 @@ TrialResult survey_result(const Survey *survey, const SurveyFile *file, size_t t
     }
     own = file->further ? search_same_trial(survey->search, trial, file->further) : SIZE_MAX;
     return own == SIZE_MAX ? untried : file->further_results[own];
+}
+
+size_t survey_closest(const Survey *survey, const SurveyFile *file) {
+    return search_same_trial(file->further ? file->further : survey->grid, file->closest,
+                             survey->search);
 }
 
 double survey_steps(const Survey *survey, const SurveyFile *file, size_t trial) {

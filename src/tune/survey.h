@@ -56,7 +56,7 @@ typedef struct {
 
     char *fault;         // why it could not be surveyed, or why no trial serves it; else NULL
     char *diagnosis;     // of the closest trial, if none serves it; or NULL
-    size_t closest;      // in `grid`, the trial that ends nearest the target
+    size_t closest;      // the trial that ends nearest the target, of `further` if it has that
     GPtrArray *remedies; // commands after which an unreachable file gets there, the least first
 
     // From survey_judge.
@@ -110,6 +110,8 @@ void survey_file_reset(SurveyFile *file);
 void survey_file_fail(SurveyFile *file, char *reason);
 // Its path, with its group if it has one.
 char *survey_file_name(const SurveyFile *file);
+// The same, or its group alone where all are of one file.
+char *survey_file_label(const Survey *survey, const SurveyFile *file);
 
 // Room for a search's results, all untried.
 TrialResult *trial_results_new(const Search *search, GError **error);
@@ -118,6 +120,8 @@ TrialResult *trial_results_new(const Search *search, GError **error);
 void survey_gather_rates(Survey *survey);
 // For a trial of `search`.
 TrialResult survey_result(const Survey *survey, const SurveyFile *file, size_t trial);
+// Of a file that no trial serves, as a trial of `search`.
+size_t survey_closest(const Survey *survey, const SurveyFile *file);
 // NaN unless the trial serves the file.
 double survey_steps(const Survey *survey, const SurveyFile *file, size_t trial);
 double survey_operations(const Survey *survey, const SurveyFile *file, size_t trial);

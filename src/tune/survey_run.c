@@ -8,9 +8,6 @@
 
 #include <math.h>
 
-// How far past its end the rates go on, where a file's best trial lies at that end.
-static const double BEYOND_THE_END = 1000;
-
 bool survey_complete_search(Search *search, const Loss *loss, GError **error) {
     const SearchAxis *rates = search_axis(search, SETTING_LR);
     if (rates && axis_find(rates, &(SettingValue){.word = LR_WORD_AUTO}) != SIZE_MAX) {
@@ -58,38 +55,33 @@ static size_t keep_results(Sweep *sweep, TrialResult *results, const Job *job) {
     return best;
 }
 
-// The rates that `tune` would try, and more past an end of the grid where the best trial lies.
-// NULL if there are none, or if the grid serves the file well within its ends.
-static Search *further_search(const Sweep *sweep, size_t best) {
-    const SearchAxis *rates = search_axis(sweep->search, SETTING_LR);
-    const size_t place = rates ? axis_place(rates, best) : 0;
-    const bool at_low = place == 0, at_high = rates && place + 1 == rates->count;
-    const bool is_served = sweep->lasting[best] == LASTING_YES;
-    if (!rates || (is_served && ((!at_low && !at_high) || sweep->scores[best].steps == 0))) {
-        return NULL;
-    }
-    RateSpan span = rate_span_for_sweep(sweep);
-    const double rate = rates->values[place].number;
-    span.low = at_low ? fmin(span.low, rate / BEYOND_THE_END) : span.low;
-    span.high = at_high ? fmax(span.high, rate) * BEYOND_THE_END : span.high;
-    return search_of_other_rates(sweep->search, span);
+// Whether the grid may have ended too soon.
+static bool needs_further_rates(const Sweep *sweep, size_t best) {
+    return search_axis(sweep->search, SETTING_LR) &&
+           (sweep->lasting[best] != LASTING_YES ||
+            (search_is_at_end_of_rates(sweep->search, best) && sweep->scores[best].steps > 0));
 }
 
-// Keeps the further rates only if one of them serves. Returns whether one does.
-static bool try_further_rates(const Sweep *sweep, size_t best, SurveyFile *file, const Job *job) {
-    g_autoptr(Search) search = further_search(sweep, best);
+// Keeps the further rates only if one of them serves, or comes closer than any of the grid's.
+// Returns their sweep then, and its best trial in `*best`.
+static Sweep *try_further_rates(const Sweep *sweep, size_t *best, SurveyFile *file,
+                                const Job *job) {
+    g_autoptr(Search) search = search_of_other_rates(sweep->search, rate_span_beyond(sweep, *best));
     g_autoptr(Sweep) further = search ? sweep_with_other_rates(sweep, search) : NULL;
     g_autofree TrialResult *results = search ? trial_results_new(search, NULL) : NULL;
     if (!results || !sweep_run(further, job, NULL)) {
-        return false;
+        return NULL;
     }
-    const size_t fastest = keep_results(further, results, job);
-    if (further->lasting[fastest] != LASTING_YES) {
-        return false;
+    const size_t trial = keep_results(further, results, job);
+    const bool is_closer = isnan(sweep->scores[*best].steps) &&
+                           score_is_much_closer(&further->scores[trial], &sweep->scores[*best]);
+    if (further->lasting[trial] != LASTING_YES && !is_closer) {
+        return NULL;
     }
+    *best = trial;
     file->further = g_steal_pointer(&search);
     file->further_results = g_steal_pointer(&results);
-    return true;
+    return g_steal_pointer(&further);
 }
 
 static GroupCost *costs_of(const Sweep *sweep) {
@@ -156,18 +148,22 @@ static bool sweep_design(const Pass *pass, Design *design, SurveyFile *file, GEr
     if (!sweep || !check_fit_is_fixed(sweep, error) || !sweep_run(sweep, job, error)) {
         return false;
     }
-    file->closest = keep_results(sweep, file->results, job);
-    const bool served_further =
-        !pass->work->rates_given && try_further_rates(sweep, file->closest, file, job);
-    if (sweep->lasting[file->closest] != LASTING_YES && !served_further) {
-        miss_explain(sweep, file, pass->work->rates_given, job);
+    size_t best = keep_results(sweep, file->results, job);
+    const bool rates_given = pass->work->rates_given;
+    g_autoptr(Sweep) further = !rates_given && needs_further_rates(sweep, best)
+                                   ? try_further_rates(sweep, &best, file, job)
+                                   : NULL;
+    const Sweep *nearest = further ? further : sweep;
+    file->closest = best;
+    if (nearest->lasting[best] != LASTING_YES) {
+        miss_explain(nearest, file, rates_given, job);
     }
     file->model = g_strdup(design->text);
     file->rows = sweep->groups[0].problem->rows;
     file->costs = costs_of(sweep);
     keep_notes(file, design->table->warnings);
     keep_notes(file, design->notes);
-    note_doubts(sweep, file->closest, file);
+    note_doubts(nearest, best, file);
     return true;
 }
 

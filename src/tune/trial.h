@@ -50,6 +50,11 @@ typedef struct {
 // Fewer rows to the target is better; failing that, a lower excess.
 int score_compare(const Score *a, const Score *b);
 
+// Of two that miss the target.
+static inline bool score_is_much_closer(const Score *score, const Score *other) {
+    return score->excess < other->excess / 2;
+}
+
 // Whether a setting beside one that scored `own` has gone over a cliff.
 bool score_is_cliff(const Score *beside, const Score *own, double target);
 

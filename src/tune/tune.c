@@ -45,7 +45,7 @@ static bool consider(const Sweep *sweep, size_t trial, Winner *winner, const Job
     if (isinf(score.excess) || (lasts && isnan(score.steps))) {
         return false;
     }
-    const bool lapses = !lasts && !isnan(score.steps);
+    const bool lapses = !lasts && !(isnan(score.steps) && isnan(sweep->scores[trial].steps));
     if (!lasts) {
         score.steps = score.epochs = NAN;
     }
@@ -95,6 +95,19 @@ Winner tune_winner(Sweep *sweep, size_t first, size_t count, const Job *job) {
         }
     }
     return winner;
+}
+
+Search *tune_wider_search(const Sweep *sweep, Winner winner) {
+    const SearchAxis *rates = search_axis(sweep->search, SETTING_LR);
+    if (!rates || !isnan(winner.score.steps)) {
+        return NULL;
+    }
+    const size_t best = winner.trial == SIZE_MAX ? 0 : winner.trial;
+    g_autoptr(Search) wider = search_of_other_rates(sweep->search, rate_span_beyond(sweep, best));
+    for (size_t place = 0; wider && place < rates->count; place++) {
+        search_include(wider, SETTING_LR, &rates->values[place]);
+    }
+    return wider && wider->size <= MOST_TRIALS ? g_steal_pointer(&wider) : NULL;
 }
 
 bool tune_best_rate(Problem *problem, Settings *settings, const double *start, bool *lasts,

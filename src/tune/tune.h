@@ -17,3 +17,6 @@ typedef struct {
 // The best of `count` trials from `first` on, in a sweep that has run: the fastest that lasts, or
 // else the one that comes nearest. Among either, one that is off the edge goes first.
 Winner tune_winner(Sweep *sweep, size_t first, size_t count, const Job *job);
+
+// The sweep's search with more rates, for when the winner does not last; or NULL.
+Search *tune_wider_search(const Sweep *sweep, Winner winner);

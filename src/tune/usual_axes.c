@@ -10,6 +10,8 @@
 static const double DECADE[] = {1, 1.5, 2.2, 3.3, 4.7, 6.8};
 enum { PER_DECADE = G_N_ELEMENTS(DECADE), MOST_RATES = 160, DECAY_COUNT = 8 };
 
+static const double BEYOND_THE_END = 1000;
+
 static const double DECAYS[][DECAY_COUNT] = {
     [SCHEDULE_inverse] = {0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1},
     [SCHEDULE_exp] = {0, 0.0003, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05},
@@ -38,6 +40,16 @@ RateSpan rate_span_for_sweep(const Sweep *sweep) {
         const Settings settings = search_settings(sweep->search, group * sweep->search->group_size);
         rate_span_include(&span, sweep->groups[group].problem, &settings,
                           sweep->groups[group].start);
+    }
+    return span;
+}
+
+RateSpan rate_span_beyond(const Sweep *sweep, size_t best) {
+    const SearchAxis *rates = search_axis(sweep->search, SETTING_LR);
+    RateSpan span = rate_span_for_sweep(sweep);
+    span.high = fmax(span.high, rates->values[rates->count - 1].number) * BEYOND_THE_END;
+    if (axis_place(rates, best) == 0) {
+        span.low = fmin(span.low, rates->values[0].number / BEYOND_THE_END);
     }
     return span;
 }

@@ -11,6 +11,10 @@ typedef struct {
 // The rates worth trying on the problems of a sweep.
 RateSpan rate_span_for_sweep(const Sweep *sweep);
 
+// The same, and far past the ends of the sweep's own: for when its `best` trial does not last, or
+// lies at an end. Higher rates may serve with a strong decay, however badly the last few did.
+RateSpan rate_span_beyond(const Sweep *sweep, size_t best);
+
 // A span that serves any data, so that surveys of different files share one grid.
 RateSpan rate_span_for_any_data(const Search *search, const Loss *loss);
 

@@ -36,8 +36,8 @@ static double support_for_rate(const Survey *survey, const SearchAxis *rates, si
             is_served = axis_place(rates, trial) == place &&
                         outcome_of(survey, file, trial) == OUTCOME_SERVES;
         }
-        const size_t closest = search_same_trial(survey->grid, file->closest, search);
-        const bool is_closest = file->fault && axis_place(rates, closest) == place;
+        const bool is_closest =
+            file->fault && axis_place(rates, survey_closest(survey, file)) == place;
         support += is_served ? 1 : is_closest ? 0.5 / survey->files->len : 0;
     }
     return support;
@@ -96,7 +96,7 @@ static void judge_file(const Survey *survey, SurveyFile *file) {
         file->verdict = VERDICT_ERROR;
     } else if (file->fault) {
         file->verdict = VERDICT_UNREACHABLE;
-        file->best = search_same_trial(survey->grid, file->closest, survey->search);
+        file->best = survey_closest(survey, file);
     } else {
         const bool is_served = outcome_of(survey, file, survey->current) == OUTCOME_SERVES;
         file->verdict = is_served ? VERDICT_KEEP : VERDICT_CHANGE;

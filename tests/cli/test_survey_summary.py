@@ -113,16 +113,28 @@ def test_it_says_when_no_constant_rate_serves(ravine, units):
     assert [line["moves"] for line in lines] == [["decay"], ["decay"]]
 
 
-@pytest.mark.parametrize("height", [1e5, 1e6])
+@pytest.mark.parametrize("height", [1e5, 3e5])
 def test_the_rates_go_on_where_a_file_needs_them(ravine, height):
-    setup, file = "loss huber; optimizer gd lr=0.01", spiked_line(ravine, "spike.csv", height)
+    setup, file = "loss huber; lr 0.01", spiked_line(ravine, "spike.csv", height)
     line, last = ravine.json(f"{setup}; survey {file}")
-    assert line["verdict"] == "change" and line["best"]["lr"] > 15
-    for best in line["best"], last["summary"]["best"]:
+    tuned = ravine.last(f"{setup}; tune", file)["best"]
+    assert line["verdict"] == "change" and tuned["steps"] and tuned["lr"] > 15
+    for best in line["best"], last["summary"]["best"], tuned:
         fit = ravine.last(f"{setup}; set lr={best['lr']} decay={best['decay']}; step 1000", file)
-        assert fit["excess"] <= 1e-3
+        # The spike must not widen the target.
+        assert list(fit["params"].values()) == pytest.approx([3, 0.05], rel=0.02)
     given = ravine.json(f"{setup}; survey {file} lr=0.01,0.1")[0]
     assert given["verdict"] == "unreachable" and "at the end of those given" in given["reason"]
+
+
+@pytest.mark.parametrize("loss", ["mae", "huber"])
+def test_an_outlier_does_not_earn_a_poor_setting_a_keep(ravine, loss):
+    setup, file = f"loss {loss}; optimizer gd lr=0.001", spiked_line(ravine, "spike.csv", 1e5)
+    assert abs(ravine.last(f"{setup}; step 1000", file)["params"]["x"] - 0.05) > 0.005
+    line = ravine.json(f"{setup}; survey {file}; export survey one.jsonl")[0]
+    tuned = ravine.last(f"{setup}; tune", file)["best"]
+    assert line["verdict"] == ("change" if tuned["steps"] else "unreachable")
+    assert ravine.json("survey merge one.jsonl")[0] == line
 
 
 def without_excess(lines):
@@ -130,8 +142,8 @@ def without_excess(lines):
 
 
 def test_shards_with_further_rates_merge_to_the_whole(ravine):
-    names = [spiked_line(ravine, f"s{i}.csv", height) for i, height in enumerate([4, 1e5, 3e5])]
-    setup = "loss huber; optimizer gd"
+    names = [spiked_line(ravine, f"s{i}.csv", height) for i, height in enumerate([4, 3e5, 1e6])]
+    setup = "loss huber"
     for name in names:
         ravine.json(f"{setup}; survey {name}; export survey {name}.jsonl")
     whole = ravine.json(f"{setup}; survey s?.csv")

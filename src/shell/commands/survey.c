@@ -24,7 +24,8 @@ static void report(Session *session, const Survey *survey) {
                            NULL);
         }
     }
-    session_report(session, survey_summary_to_json(survey), survey_describe_summary);
+    session_report(session, survey_summary_to_json(survey),
+                   lists_files ? survey_describe_summary : survey_describe_beside_panel);
     if (lists_files && !session->frontend.json) {
         session_report(session, survey_reasons_to_json(survey), survey_describe_reasons);
     }

@@ -109,9 +109,7 @@ static void show_progress(const Sweep *sweep, void *data) {
     }
 }
 
-static void note_doubts(Session *session, const Sweep *sweep, Winner winner) {
-    const SearchAxis *rates = search_axis(sweep->search, SETTING_LR);
-    const size_t place = rates ? axis_place(rates, winner.trial) : 0;
+static void note_doubts(Session *session, const Sweep *sweep, Winner winner, bool rates_given) {
     const char *doubts[] = {group_doubt(sweep_group(sweep, winner.trial)),
                             lasting_doubt(sweep, winner.trial)};
     for (size_t i = 0; i < G_N_ELEMENTS(doubts); i++) {
@@ -125,8 +123,8 @@ static void note_doubts(Session *session, const Sweep *sweep, Winner winner) {
     } else if (winner.on_edge) {
         session_note(session, "every good setting fails at a rate a quarter higher; search lower "
                               "rates, or give it more steps=");
-    } else if (winner.score.steps != 0 && rates && rates->count > 2 &&
-               (place == 0 || place + 1 == rates->count)) {
+    } else if ((winner.score.steps > 0 || (isnan(winner.score.steps) && rates_given)) &&
+               search_is_at_end_of_rates(sweep->search, winner.trial)) {
         session_note(session, "the best rate is at the end of those searched; widen lr=LO..HI");
     } else if (isnan(winner.score.steps)) {
         session_note(session, "give it more steps=, or try `apply; step 100; why`");
@@ -151,11 +149,32 @@ static bool find_winner(Session *session, Sweep *sweep, Winner *winner, GError *
         return false;
     }
     *winner = tune_winner(sweep, 0, sweep->search->size, job);
-    return job_continues(job, error) &&
-           (winner->trial != SIZE_MAX ||
-            fail(
-                error,
-                "every trial diverged; search lower rates, or leave out lr= for rates that suit the problem"));
+    return job_continues(job, error);
+}
+
+// Takes the wider search in place of the first only if its winner lasts, or comes much closer.
+static bool search_wider(Session *session, Search **search, Sweep **sweep, Winner *winner,
+                         GError **error) {
+    g_autoptr(Search) wider = tune_wider_search(*sweep, *winner);
+    g_autoptr(Sweep) again = wider ? sweep_with_other_rates(*sweep, wider) : NULL;
+    Winner other = {.score = SCORE_DIVERGED};
+    if (again && !find_winner(session, again, &other, error)) {
+        return false;
+    }
+    if (!isnan(other.score.steps) || score_is_much_closer(&other.score, &winner->score)) {
+        sweep_free(*sweep);
+        search_free(*search);
+        *sweep = g_steal_pointer(&again);
+        *search = g_steal_pointer(&wider);
+        *winner = other;
+    }
+    return true;
+}
+
+static bool check_winner(Winner winner, GError **error) {
+    return winner.trial != SIZE_MAX ||
+           fail(error, "every trial diverged; search lower rates, or leave out lr= for rates that "
+                       "suit the problem");
 }
 
 static bool handle_tune(Session *session, const Call *call, GError **error) {
@@ -165,6 +184,7 @@ static bool handle_tune(Session *session, const Call *call, GError **error) {
         !racer_prepare_problem(session, solo, (Racers){0}, error)) {
         return false;
     }
+    const bool rates_given = search_axis(search, SETTING_LR) != NULL;
     g_autoptr(Sweep) sweep = tune_prepare(search, &solo->problem->task, solo->problem,
                                           session->start, session_job(session), error);
     if (!sweep) {
@@ -174,7 +194,9 @@ static bool handle_tune(Session *session, const Call *call, GError **error) {
     HeatMap *earlier = heat_map_ref(session->heat_map);
     view_feature(&session->view, PANEL_TUNE);
     Winner winner = {0};
-    if (!find_winner(session, sweep, &winner, error)) {
+    if (!find_winner(session, sweep, &winner, error) ||
+        (!rates_given && !search_wider(session, &search, &sweep, &winner, error)) ||
+        !check_winner(winner, error)) {
         heat_map_unref(session->heat_map);
         session->heat_map = earlier;
         session->view = view;
@@ -182,7 +204,7 @@ static bool handle_tune(Session *session, const Call *call, GError **error) {
     }
     heat_map_unref(earlier);
     session_report(session, result_of(sweep, winner, session_job(session)), describe);
-    note_doubts(session, sweep, winner);
+    note_doubts(session, sweep, winner, rates_given);
     keep(session, g_steal_pointer(&search), sweep, winner.trial);
     return true;
 }

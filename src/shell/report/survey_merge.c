@@ -201,16 +201,17 @@ static bool read_results(const Survey *survey, const json_t *line, SurveyFile *f
         return false;
     }
     const size_t on_grid = survey->grid->size;
-    const size_t trials = on_grid + (file->further && !file->fault ? file->further->size : 0);
+    const size_t trials = on_grid + (file->further ? file->further->size : 0);
+    const size_t first = file->further && file->fault ? on_grid : 0;
     const double place = result_number(line, "trial"), rows = result_number(line, "rows");
-    if (!(place >= 0 && place < (double)trials && rows >= 0 && rows < 1e18)) {
+    if (!(place >= (double)first && place < (double)trials && rows >= 0 && rows < 1e18)) {
         return fail(error, DAMAGED);
     }
     const size_t best = (size_t)place;
     TrialResult *result =
         best < on_grid ? &file->results[best] : &file->further_results[best - on_grid];
     result->excess = result_number(json_object_get(line, "best"), "excess");
-    file->closest = file->fault ? best : 0;
+    file->closest = file->fault ? best - first : 0;
     file->rows = (size_t)rows;
     file->costs = read_costs(survey->grid, json_object_get(line, "costs"));
     file->unconfirmed = !json_object_get(line, "lapsed");

@@ -91,15 +91,7 @@ static void describe_optimizers(GString *text, const json_t *settings) {
     grid_write(grid, g_string_append_c(text, '\n'));
 }
 
-void survey_describe_summary(GString *text, json_t *line) {
-    json_t *summary = json_object_get(line, "summary");
-    describe_counts(text, summary);
-    if (result_text(summary, "default_model")) {
-        layout_wrap(g_string_append(text, "model: "), result_text(summary, "default_model"), 7);
-    }
-    if (result_number(summary, "files") > result_number(summary, "error")) {
-        describe_current(text, summary);
-    }
+static void describe_advice(GString *text, json_t *summary) {
     describe_best(text, summary);
     const json_t *remedy = json_object_get(summary, "remedy");
     if (json_is_object(remedy)) {
@@ -110,6 +102,27 @@ void survey_describe_summary(GString *text, json_t *line) {
     if (json_array_size(json_object_get(summary, "optimizers")) > 1) {
         describe_optimizers(text, json_object_get(summary, "optimizers"));
     }
+}
+
+void survey_describe_summary(GString *text, json_t *line) {
+    json_t *summary = json_object_get(line, "summary");
+    describe_counts(text, summary);
+    if (result_text(summary, "default_model")) {
+        layout_wrap(g_string_append(text, "model: "), result_text(summary, "default_model"), 7);
+    }
+    if (result_number(summary, "files") > result_number(summary, "error")) {
+        describe_current(text, summary);
+    }
+    describe_advice(text, summary);
+}
+
+void survey_describe_beside_panel(GString *text, json_t *line) {
+    json_t *summary = json_object_get(line, "summary");
+    describe_counts(text, summary);
+    if (json_is_true(json_object_get(summary, "no_rate_serves"))) {
+        describe_current(text, summary);
+    }
+    describe_advice(text, summary);
 }
 
 // Reasons that differ only in their figures, such as a line's number, are of one kind.
@@ -125,8 +138,8 @@ static char *kind_of(const char *reason) {
 
 // Lists the file under its kind of reason. One that is alone there keeps its own.
 static void add_under(json_t *by_kind, const char *kind, const char *shared, const char *own,
-                      const SurveyFile *file) {
-    g_autofree char *key = g_utf8_make_valid(kind, -1), *name = survey_file_name(file);
+                      const char *name) {
+    g_autofree char *key = g_utf8_make_valid(kind, -1);
     json_t *entry = json_object_get(by_kind, key);
     if (!entry) {
         entry = json_pack("{s[]}", "names");
@@ -167,15 +180,16 @@ json_t *survey_reasons_to_json(const Survey *survey) {
     }
     for (guint i = 0; i < survey->files->len; i++) {
         const SurveyFile *file = survey->files->pdata[i];
+        g_autofree char *name = survey_file_label(survey, file);
         g_autofree char *shared = survey_shared_reason(survey, file);
         g_autofree char *own = survey_reason(survey, file, false);
         g_autofree char *kind =
             file->verdict == VERDICT_CHANGE ? g_strdup(shared) : kind_of(shared);
-        add_under(by_verdict[file->verdict], kind, shared, own, file);
+        add_under(by_verdict[file->verdict], kind, shared, own, name);
         for (guint k = 0; k < file->notes->len; k++) {
             const char *note = file->notes->pdata[k];
             g_autofree char *kind_of_note = kind_of(note);
-            add_under(notes, kind_of_note, note, note, file);
+            add_under(notes, kind_of_note, note, note, name);
         }
     }
     // What needs attention comes first.

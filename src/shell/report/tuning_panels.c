@@ -139,7 +139,7 @@ static void fill_row(const Survey *survey, const SurveyFile *file, char **cells,
     for (int column = COLUMN_RATE; column <= COLUMN_STEPS; column++) {
         cells[column] = g_strdup(isfinite(keys[column]) ? number_brief(keys[column], 4).text : "-");
     }
-    cells[COLUMN_FILE] = survey_file_name(file);
+    cells[COLUMN_FILE] = survey_file_label(survey, file);
     cells[COLUMN_VERDICT] = g_strdup(verdict_names[file->verdict]);
     cells[COLUMN_REASON] = survey_reason(survey, file, true);
 }
@@ -166,6 +166,10 @@ Listing *listing_of(const Survey *survey) {
     listing->summary = g_string_free(summary, FALSE);
     for (size_t column = 0; column < COLUMNS; column++) {
         listing->headings[column] = g_strdup(headings[column]);
+    }
+    if (words_value(survey->load_options, "by")) {
+        g_free(listing->headings[COLUMN_FILE]);
+        listing->headings[COLUMN_FILE] = g_strdup("group");
     }
     for (size_t i = 0, row = 0; row < rows; i++) {
         const SurveyFile *file = survey->files->pdata[i];
