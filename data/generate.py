@@ -90,6 +90,16 @@ def ellipsoid(rows, radius, offset, noise, cover=1.0, spikes=0):
     return readings
 
 
+def compass(dice):
+    """A two-axis magnetometer turned level beside iron, so its circle is moved and stretched."""
+    yield "east", "north"
+    for row in range(90):
+        turn = math.radians(4 * row + dice.noise(1))
+        x, y = 400 * math.cos(turn), 400 * math.sin(turn)
+        east, north = 310 + 1.2 * x + 0.25 * y, -140 + 0.25 * x + 0.85 * y
+        yield round(east + dice.noise(5)), round(north + dice.noise(5))
+
+
 SETS = {
     "dose": dose,
     "spring": spring,
@@ -97,6 +107,7 @@ SETS = {
     "outliers": outliers,
     "classes": classes,
     "charge": charge,
+    "compass": compass,
     "sensor": ellipsoid(80, 2800, 300, 25),
     "sensors/unit01": ellipsoid(80, 2800, 300, 25),
     "sensors/unit02": ellipsoid(60, 3000, 150, 10),

@@ -17,6 +17,7 @@ libravine_a_SOURCES += \
 	src/plot/panels/rate.c \
 	src/plot/panels/residuals.c \
 	src/plot/panels/sets.c \
+	src/plot/panels/shape.c src/plot/panels/shape.h \
 	src/plot/panels/solid.c \
 	src/plot/panels/status_lines.c \
 	src/plot/panels/step.c \

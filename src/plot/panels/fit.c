@@ -1,6 +1,6 @@
 // The data and the model's fit to it, in whichever form suits the model.
 #include "base/number.h"
-#include "plot/panels/panel.h"
+#include "plot/panels/shape.h"
 #include "plot/surface/contour.h"
 
 enum { CURVE_POINTS = 256, LEVEL_SIDE = 40, MOST_MARKED_ROWS = 300 };
@@ -179,6 +179,10 @@ static void draw(Panel *panel) {
     }
     ShownRows *rows = &panel->memory->rows;
     shown_rows_follow(rows, panel->scene->problem);
+    if (design->shape) {
+        shape_panel_draw(panel, rows);
+        return;
+    }
     const bool level = design_has_classes(design) || design->constant_target;
     if (rows->predictor_count == 1) {
         show_curve(panel, rows);
