@@ -1,6 +1,7 @@
 #include "sets/quick_fit.h"
 
 #include "linalg/matrix.h"
+#include "model/shapes/shape.h"
 #include "problem/covariance.h"
 
 #include <math.h>
@@ -204,9 +205,31 @@ static Fit fit_of(const QuickFitter *fitter, const Design *design) {
     return fit;
 }
 
+// A shape was solved when its points were judged.
+static bool take_shape(QuickFitter *fitter, const Design *design, Fit *fit) {
+    ShapeSolution solution;
+    if (design->shape->flaw) {
+        *fit = fit_new(FIT_DEGENERATE, design->shape->flaw);
+        fit->rows = (double)design->rows;
+        return true;
+    }
+    if (!shape_solution(design->shape, &solution, fitter->root)) {
+        return false;
+    }
+    vector_copy(fitter->coefficients, solution.coefficients, fitter->count);
+    fitter->squares = solution.squares;
+    fitter->sizes = solution.sizes;
+    fitter->target_spread = solution.target_spread;
+    *fit = fit_of(fitter, design);
+    return true;
+}
+
 bool quick_fit(QuickFitter *fitter, const Design *design, const double *start, Fit *fit) {
     if (design->rows <= fitter->count) {
         return false;
+    }
+    if (design->shape) {
+        return take_shape(fitter, design, fit);
     }
     for (size_t j = 0; j < fitter->count; j++) {
         fitter->coefficients[j] = start ? start[j] : 0;

@@ -179,9 +179,10 @@ static inline int shape_factor_less_noise(int axes, int count, const real *coeff
 
 // How far the true shape may lie from the fitted one, as a share of the radius: the RMS, over all
 // directions whether seen or not, of the bias that noise causes and twice the standard error.
-// It is 1 where the points leave some direction to the noise alone.
+// It is 1 where the points leave some direction to the noise alone. `factor` is room for as
+// many numbers as `sums` has.
 static inline real shape_doubt(int axes, int count, const real *coefficients, const Calibration *c,
-                               const real *sums, real rows, real spread) {
+                               const real *sums, real rows, real spread, real *factor) {
     // The noise is overstated by this much, since one axis may be noisier than the others.
     const real margin = 3;
     // The few residuals of a few points may be small by luck.
@@ -189,7 +190,6 @@ static inline real shape_doubt(int axes, int count, const real *coefficients, co
     const real noise =
         spread * spread * rows / real_max(spare, 1) + unseen * unseen + 16 * REAL_EPSILON;
     const real unit = 2 * c->level; // the residual of a point one radius off
-    real factor[SHAPE_SUMS];
     if (spare < 0 || !shape_factor_less_noise(axes, count, coefficients, sums,
                                               margin * noise * unit * unit, factor)) {
         return 1;

@@ -29,6 +29,8 @@ typedef struct {
 // A point's error is its corrected length over the radius, less 1.
 typedef struct {
     double rms, mean_size, largest;
+    // The sums of the fit's own residuals, over its `level`, as squares and as sizes.
+    double residual_squares, residual_sizes;
     double farthest; // the greatest squared distance from the origin
 } CloudErrors;
 

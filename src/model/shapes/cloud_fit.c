@@ -39,10 +39,28 @@ FLATTENED void cloud_fit(const Cloud *cloud, int terms, CloudFit *fit, double *e
 }
 
 FLATTENED double cloud_fit_doubt(const CloudFit *fit) {
+    double factor[SHAPE_SUMS];
 #define DOUBT(axes, count)                                                                         \
     shape_doubt(axes, count, fit->coefficients, &fit->calibration, fit->sums,                      \
-                (double)fit->extent.rows, fit->errors.rms)
+                (double)fit->extent.rows, fit->errors.rms, factor)
     return fit->is_closed ? FOR_SHAPE(fit->axes, fit->terms, DOUBT) : 1;
+}
+
+static inline void find_root(int terms, const double *factor, double *root) {
+#pragma GCC unroll 10
+    for (int k = 0; k < terms; k++) {
+        double column[SHAPE_MOST_TERMS] = {0};
+        column[k] = 1 / sqrt(factor[DIAGONAL(k)]);
+        ldl_backward(factor, k + 1, column);
+        for (int j = 0; j < terms; j++) {
+            root[j * terms + k] = column[j];
+        }
+    }
+}
+
+FLATTENED void cloud_fit_root(const CloudFit *fit, double *root) {
+#define ROOT(axes, count) find_root(count, fit->factor, root)
+    FOR_SHAPE(fit->axes, fit->terms, ROOT);
 }
 
 double cloud_fit_correct(const CloudFit *fit, const Cloud *cloud, size_t row, double *corrected) {

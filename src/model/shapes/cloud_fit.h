@@ -27,5 +27,8 @@ static inline bool cloud_fit_is_sound(const CloudFit *fit) {
     return cloud_fit_doubt(fit) < SHAPE_MOST_DOUBT;
 }
 
+// The root of the inverse of the terms' sums: `terms` square, by rows.
+void cloud_fit_root(const CloudFit *fit, double *root);
+
 // Where a closed fit puts a point, in radii. Returns its length.
 double cloud_fit_correct(const CloudFit *fit, const Cloud *cloud, size_t row, double *corrected);

@@ -105,6 +105,7 @@ KERNEL CloudErrors errors_of(const Cloud *cloud, int axes, const double *origin,
         wide_matrix[n] = real_of(matrix[n] * (1 / radius));
     }
     real mass = real_of(0), squares = mass, sizes = mass, largest = mass, farthest = mass;
+    real residual_squares = mass, residual_sizes = mass;
     for (size_t first = 0; first < cloud->count; first += LANES) {
         real point[SHAPE_MOST_AXES], corrected[SHAPE_MOST_AXES], distance = real_of(0);
         point_at(cloud, axes, origin, first, point);
@@ -118,6 +119,9 @@ KERNEL CloudErrors errors_of(const Cloud *cloud, int axes, const double *origin,
         }
         const real weight = weights_at(cloud, first);
         const real size = real_select(weight > 0, real_abs(error), real_of(0));
+        const real residual = real_select(weight > 0, size * (2 + error), real_of(0));
+        residual_squares += weight * residual * residual;
+        residual_sizes += weight * residual;
         mass += weight;
         sizes += weight * size;
         squares += weight * size * size;
@@ -125,8 +129,12 @@ KERNEL CloudErrors errors_of(const Cloud *cloud, int axes, const double *origin,
         farthest = real_max(farthest, real_select(weight > 0, distance, real_of(0)));
     }
     const double whole = real_sum(mass);
-    return (CloudErrors){sqrt(real_sum(squares) / whole), real_sum(sizes) / whole,
-                         greatest(largest), greatest(farthest)};
+    return (CloudErrors){.rms = sqrt(real_sum(squares) / whole),
+                         .mean_size = real_sum(sizes) / whole,
+                         .largest = greatest(largest),
+                         .residual_squares = real_sum(residual_squares),
+                         .residual_sizes = real_sum(residual_sizes),
+                         .farthest = greatest(farthest)};
 }
 
 static CloudErrors errors(const Cloud *cloud, const double *origin, const double *offset,

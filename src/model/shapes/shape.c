@@ -11,6 +11,8 @@
 enum { MOST_LINES_NAMED = 5 };
 // In radii. A sensor's offset may drift while its rows arrive, but not by this much.
 static const double WILDLY_FAR = 3;
+// The normal equations lose as many digits as a pivot falls short of its sum.
+static const double LEAST_PIVOT_SHARE = 1e-5;
 
 // Before it has a shape, a design reads its points as they are.
 static void read_cloud(const Design *design, Cloud *cloud) {
@@ -159,6 +161,24 @@ const char *shape_flaw(const Design *design, const double *coefficients) {
                ? NULL
                : "the points fix a shape, but under this loss, penalty or bound the best fit is "
                  "not a closed one; fit it without them";
+}
+
+bool shape_solution(const Shape *shape, ShapeSolution *solution, double *root) {
+    const CloudFit *fit = &shape_parts(shape)->fit;
+    bool is_accurate = !shape->flaw;
+    for (int j = 0; j < fit->terms; j++) {
+        is_accurate &= fit->factor[DIAGONAL(j)] > LEAST_PIVOT_SHARE * fit->sums[DIAGONAL(j)];
+    }
+    if (!is_accurate) {
+        return false;
+    }
+    const double level = fit->calibration.level, targets = fit->sums[TRIANGLE(fit->terms)];
+    *solution =
+        (ShapeSolution){fit->coefficients, level * level * fit->errors.residual_squares,
+                        level * fit->errors.residual_sizes,
+                        fit->sums[DIAGONAL(fit->terms)] - targets * (targets / fit->sums[0])};
+    cloud_fit_root(fit, root);
+    return true;
 }
 
 void shape_fill_terms(const Shape *shape, const double *const *points, size_t count,

@@ -39,6 +39,17 @@ void shape_free(Shape *shape);
 // model is no shape. With NULL coefficients it judges the points alone.
 const char *shape_flaw(const Design *design, const double *coefficients);
 
+// The least squares of a shape's terms, which binding it has found already.
+typedef struct {
+    const double *coefficients;
+    double squares, sizes; // sums over the residuals
+    double target_spread;  // the sum of the target's squared distances from its mean
+} ShapeSolution;
+
+// Also gives the root of the inverse of the terms' Gram matrix, as problem/covariance.h lays that
+// out. False if the points have a flaw, or if it would lack digits.
+bool shape_solution(const Shape *shape, ShapeSolution *solution, double *root);
+
 enum { MOST_SHAPE_VALUES = 10 }; // the terms and the target
 
 // Fills blocks[1] to blocks[terms], the last with the target, from a block of points.
