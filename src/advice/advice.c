@@ -40,23 +40,14 @@ static Evidence gather(Run *run, const Job *job) {
         evidence.outlook = outlook_of(run, NULL, false, job);
     }
     // A long stall says more than the pace over the next few steps.
-    if (state == RUN_STALLED) {
+    if (state == RUN_STALLED || state == RUN_DEGENERATE) {
         evidence.outlook.arrives = false;
         evidence.outlook.steps_to_go = NAN;
     }
     return evidence;
 }
 
-// The first change that a twin of the run gains by; where twins cost too much, the first of all.
-static const SettingChange *choose_change(const Evidence *evidence, const Finding *finding) {
-    GArray *changes = finding->changes;
-    if (outlook_horizon(evidence->run) == 0 || run_is_online(evidence->run) ||
-        isnan(problem_best(evidence->problem))) {
-        return changes->len > 0 ? &g_array_index(changes, SettingChange, 0) : NULL;
-    }
-    if (!evidence->outlook.arrives) {
-        g_array_append_val(changes, SETTING_CHANGE(TO_WORD(SETTING_OPTIMIZER, OPTIMIZER_auto)));
-    }
+static bool is_worth_it(const Evidence *evidence, const Remedy *remedy, bool must_arrive) {
     Outlook unchanged = evidence->outlook;
     if (unchanged.diverges) {
         // Not diverging is too little: it must get well below where it began.
@@ -66,28 +57,56 @@ static const SettingChange *choose_change(const Evidence *evidence, const Findin
             evidence->problem, has_past ? history->samples[0].loss
                                         : problem_known_reference(evidence->problem)->baseline);
     }
-    for (guint i = 0; i < changes->len; i++) {
-        const SettingChange *change = &g_array_index(changes, SettingChange, i);
-        const Outlook changed = outlook_of(evidence->run, change, finding->again, evidence->job);
-        if (outlook_is_better(&changed, &unchanged)) {
-            return change;
-        }
-    }
-    return finding->again && changes->len > 0 ? &g_array_index(changes, SettingChange, 0) : NULL;
+    const Outlook changed = outlook_of(evidence->run, &remedy->change,
+                                       remedy->kind == REMEDY_CHANGE_AND_RESTART, evidence->job);
+    return must_arrive ? changed.arrives : outlook_is_better(&changed, &unchanged);
 }
 
+// The changes that the diagnosis suggests, and then the optimizers that need no rate.
+static GArray *list_remedies(const Evidence *evidence, const Finding *finding, bool must_arrive) {
+    GArray *remedies = g_array_new(FALSE, FALSE, sizeof(Remedy));
+    const RemedyKind kind = finding->again ? REMEDY_CHANGE_AND_RESTART : REMEDY_CHANGE;
+    for (guint i = 0; i < finding->changes->len; i++) {
+        g_array_append_val(remedies,
+                           ((Remedy){kind, g_array_index(finding->changes, SettingChange, i)}));
+    }
+    for (int again = finding->again; again <= (finding->again || must_arrive); again++) {
+        for (size_t i = 0; optimizers[i].name && !evidence->outlook.arrives; i++) {
+            if (optimizers[i].step_kind == STEP_SEARCHED) {
+                const Remedy remedy = {again ? REMEDY_CHANGE_AND_RESTART : REMEDY_CHANGE,
+                                       SETTING_CHANGE(TO_WORD(SETTING_OPTIMIZER, i))};
+                g_array_append_val(remedies, remedy);
+            }
+        }
+    }
+    return remedies;
+}
+
+// The first that a twin of the run gains by; where twins cost too much, the first of all.
 static Remedy choose_remedy(const Evidence *evidence, const Finding *finding) {
+    const Problem *problem = evidence->problem;
     if (finding->remedy.kind != REMEDY_NONE || evidence->status.state == RUN_CONVERGED) {
         return finding->remedy;
     }
-    const SettingChange *change = choose_change(evidence, finding);
-    if (change) {
-        return (Remedy){finding->again ? REMEDY_CHANGE_AND_RESTART : REMEDY_CHANGE, *change};
+    const bool can_try = outlook_horizon(evidence->run) > 0 && !isnan(evidence->status.best);
+    const bool can_go_astray =
+        !problem->convex && problem_optimum(problem) && !run_is_online(evidence->run);
+    // Where the automatic rate has failed among several minima, gaining some ground proves nothing.
+    const bool must_arrive = can_go_astray && can_try &&
+                             run_state_is_bad_end(evidence->status.state) &&
+                             isnan(settings_number(evidence->settings, SETTING_LR));
+    g_autoptr(GArray) remedies = list_remedies(evidence, finding, must_arrive);
+    for (guint i = 0; can_try && i < remedies->len; i++) {
+        if (is_worth_it(evidence, &g_array_index(remedies, Remedy, i), must_arrive)) {
+            return g_array_index(remedies, Remedy, i);
+        }
     }
-    const bool moves = isfinite(evidence->outlook.steps_to_go);
-    const bool is_stuck = !evidence->problem->convex && problem_optimum(evidence->problem) &&
-                          !moves && !run_is_online(evidence->run);
-    return (Remedy){.kind = is_stuck ? REMEDY_BEST_START : moves ? REMEDY_GO_ON : REMEDY_NONE};
+    if (!must_arrive && finding->changes->len > 0 && (finding->again || !can_try)) {
+        return g_array_index(remedies, Remedy, 0);
+    }
+    const bool moves =
+        must_arrive ? evidence->outlook.arrives : isfinite(evidence->outlook.steps_to_go);
+    return (Remedy){.kind = moves ? REMEDY_GO_ON : can_go_astray ? REMEDY_BEST_START : REMEDY_NONE};
 }
 
 char *remedy_command(const Remedy *remedy) {
@@ -121,7 +140,10 @@ static Advice diagnose(Run *run, bool in_full, const Job *job) {
     while (!diagnosis->examine(&evidence, &finding)) {
         diagnosis++;
     }
-    const double steps = problem_optimum(evidence.problem) ? evidence.outlook.steps_to_go : NAN;
+    // Only in one smooth bowl does a pace hold.
+    const bool is_known =
+        evidence.outlook.arrives || (evidence.problem->convex && evidence.problem->smooth);
+    const double steps = is_known ? evidence.outlook.steps_to_go : NAN;
     if (in_full) {
         say_steps_to_go(&evidence, steps, finding.explanation);
     }

@@ -100,7 +100,7 @@ static bool diverges(const Evidence *evidence, Finding *finding) {
         say(finding,
             "lr %s is under the stable limit of %s for all the rows, but a batch of %zu can be far steeper.",
             BRIEF(rate), BRIEF(evidence->limit), evidence->plan.batch_low);
-    } else if (!problem_optimum(evidence->problem) && isnan(problem_best(evidence->problem))) {
+    } else if (isnan(status->best) && !run_is_online(evidence->run)) {
         say(finding, "%s.", problem_known_reference(evidence->problem)->reason);
         return true;
     } else {
@@ -124,13 +124,26 @@ static bool streams(const Evidence *evidence, Finding *finding) {
     return true;
 }
 
+static bool runs_away(const Evidence *evidence, Finding *finding) {
+    const RunStatus *status = &evidence->status;
+    if (isnan(status->best) || !isnan(status->excess)) {
+        return false;
+    }
+    say(finding,
+        "Running away: the loss of %s is under the best, %s, only because the coefficients are on their way to zero or infinity, where the fit means nothing. The start led here.",
+        BRIEF(status->loss), BRIEF(status->best));
+    finding->remedy.kind = REMEDY_BEST_START;
+    return true;
+}
+
 static bool has_no_optimum(const Evidence *evidence, Finding *finding) {
-    if (problem_optimum(evidence->problem) || !evidence->problem->task.design) {
+    if (!isnan(evidence->status.best)) {
         return false;
     }
     say(finding, "No rate will finish this: %s.",
         problem_known_reference(evidence->problem)->reason);
-    if (evidence->problem->options.l2 == 0) {
+    if (evidence->problem->options.l2 == 0 && problem_is_linear(evidence->problem) &&
+        evidence->problem->loss_shape.degree == 0) {
         finding->remedy = (Remedy){REMEDY_CHANGE, SETTING_CHANGE(TO_NUMBER(SETTING_L2, 0.01))};
     }
     return true;
@@ -178,12 +191,8 @@ static bool is_done(const Evidence *evidence, Finding *finding) {
     if (status->state != RUN_CONVERGED) {
         return false;
     }
-    if (isnan(status->excess)) {
-        say(finding, "Done: the gradient and the step have both vanished.");
-    } else {
-        say(finding, "Done: the excess is %s, within the tolerance of %s.", BRIEF(status->excess),
-            BRIEF(status->tolerance));
-    }
+    say(finding, "Done: the excess is %s, within the tolerance of %s.", BRIEF(status->excess),
+        BRIEF(status->tolerance));
     say_condition(evidence, finding);
     return true;
 }
@@ -287,14 +296,16 @@ static bool is_on_level_ground(const Evidence *evidence) {
 }
 
 static bool is_in_local_minimum(const Evidence *evidence, Finding *finding) {
-    const Curvature curvature = evidence->curvature;
-    if (!is_on_level_ground(evidence) || !(curvature.flattest > 1e-6 * curvature.steepest) ||
-        !(evidence->outlook.excess > 0.9 * evidence->status.excess)) {
+    const RunStatus *status = &evidence->status;
+    if (!is_on_level_ground(evidence)) {
         return false;
     }
-    const SettingChange search = SETTING_CHANGE(TO_WORD(SETTING_OPTIMIZER, OPTIMIZER_auto));
-    const Outlook searched = outlook_of(evidence->run, &search, false, evidence->job);
-    if (outlook_is_better(&searched, &evidence->outlook)) {
+    g_auto(Doubles) theta = doubles_new(evidence->problem->dimension);
+    vector_copy(theta, run_theta(evidence->run), evidence->problem->dimension);
+    g_auto(Minimum) below = minimum_below(evidence->problem, theta, evidence->job);
+    const Curvature curvature = curvature_at(evidence->problem, theta);
+    if (below.fault || !(status->loss - below.loss < 0.1 * (status->loss - status->best)) ||
+        !(curvature.flattest > 0)) {
         return false;
     }
     say(finding,
@@ -329,6 +340,9 @@ static bool is_on_plateau(const Evidence *evidence, Finding *finding) {
     }
     say(finding, "On a plateau: steps that follow the gradient's size barely move.");
     suggest_leaving_level_ground(evidence, finding);
+    if (evidence->problem->task.design) {
+        say(finding, " The start is to blame: it lies too far from the fit.");
+    }
     return true;
 }
 
@@ -411,6 +425,7 @@ const Diagnosis diagnoses[] = {
     {"overflow", overflows},
     {"diverging", diverges},
     {"streaming", streams},
+    {"running away", runs_away},
     {"no optimum", has_no_optimum},
     {"overfitting", overfits},
     {"done", is_done},

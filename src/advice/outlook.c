@@ -42,7 +42,7 @@ static RunUntil stopping_rule(const Run *twin) {
 
 static bool has_ended(Run *twin) {
     const RunState state = run_glance(twin).state;
-    return state == RUN_CONVERGED || state == RUN_DIVERGED;
+    return state == RUN_CONVERGED || state == RUN_DIVERGED || state == RUN_DEGENERATE;
 }
 
 // Takes the first steps one by one.
@@ -92,20 +92,22 @@ Outlook outlook_of(const Run *run, const SettingChange *change, bool again, cons
     for (int i = 0; i < STRETCHES && !has_ended(twin) && !(outlook.excess <= tolerance); i++) {
         earlier = later;
         later = go_on(twin, stretch, centre, job);
-        outlook.excess = has_ended(twin) ? NAN : problem_excess(problem, later);
+        outlook.excess = has_ended(twin) ? NAN : run_excess_at(twin, later);
     }
     const RunStatus status = run_status(twin);
     const double taken = (double)(status.step - first_step);
     if (status.state == RUN_DIVERGED) {
         return (Outlook){.diverges = true, .steps_to_go = NAN, .excess = INFINITY};
     }
+    if (status.state == RUN_DEGENERATE) {
+        return outlook;
+    }
     if (has_ended(twin) || outlook.excess <= tolerance) {
         return (Outlook){
             .arrives = true, .steps_to_go = taken, .excess = status.excess, .turns = outlook.turns};
     }
     g_autoptr(Evaluator) evaluator = evaluator_new(problem);
-    const double left = later - problem_best(problem),
-                 fall = log((earlier - problem_best(problem)) / left);
+    const double left = later - status.best, fall = log((earlier - status.best) / left);
     // A loss that falls fast also lies above that of its mean point.
     outlook.noise = fall > 1 ? 0 : (later - evaluate_training(evaluator, centre, NULL)) / left;
     if (fall > 0 && outlook.noise < 0.5) {

@@ -70,7 +70,12 @@ static bool compile(Surface *surface, const char *formula, GError **error) {
                         symbol.name);
         }
     }
-    surface->hypothesis = hypothesis_of_surface(pool, value, axes);
+    static const char *const only_x[] = {"x", NULL};
+    const bool is_curve = symbols->len == 1;
+    surface->first_axis = is_curve && symbols_contain(symbols, axes[1]);
+    surface->names = is_curve && surface->first_axis == 0 ? only_x : names + surface->first_axis;
+    surface->hypothesis =
+        hypothesis_of_surface(pool, value, axes + surface->first_axis, is_curve ? 1 : 2);
     surface->smooth = !expr_has_branches(value);
     return true;
 }

@@ -1,4 +1,4 @@
-// A function of x and y to minimise with no data. Immutable.
+// A function of x and y, or of one of them, to minimise with no data. Immutable.
 #pragma once
 
 #include "model/hypothesis.h"
@@ -16,8 +16,10 @@ typedef struct {
 extern const SurfaceKind surface_kinds[];
 
 typedef struct Surface {
-    const SurfaceKind *kind; // for a typed surface, a row with no name, a start and a view
-    char *text;              // what follows `surface` in the command: "beale", "= x^2 + y^2"
+    const SurfaceKind *kind;  // for a typed surface, a row with no name, a start and a view
+    char *text;               // what follows `surface` in the command: "beale", "= x^2 + y^2"
+    const char *const *names; // of the axes that it has
+    size_t first_axis;        // where those begin in the kind's points
     bool smooth;
     Hypothesis hypothesis;
 } Surface;

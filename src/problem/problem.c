@@ -91,7 +91,8 @@ static bool find_what_is_left_open(Problem *problem, const Job *job, GError **er
         Problem plain = *problem;
         plain.options.l1 = plain.options.l2 = 0;
         plain.smooth = plain.loss_shape.smooth;
-        if (!reference_work_out(&plain, &problem->loss_option, job, error) || !rescale_at_anchor(problem, job, error)) {
+        if (!reference_work_out(&plain, &problem->loss_option, job, error) ||
+            !rescale_at_anchor(problem, job, error)) {
             return false;
         }
     }
@@ -124,20 +125,20 @@ static bool build_from_rows(Problem *problem, const Job *job, GError **error) {
 }
 
 static void build_from_surface(Problem *problem) {
-    static const char *const names[] = {"x", "y", NULL};
     const Surface *surface = problem->task.surface;
     problem->options = (ProblemOptions){.scale = SCALE_NONE};
     problem->hypothesis = &surface->hypothesis;
-    problem->coefficient_count = problem->dimension = 2;
-    problem->names = names;
+    problem->coefficient_count = problem->dimension = surface->hypothesis.coefficient_count;
+    problem->names = surface->names;
     problem->coefficient_of = g_memdup2((size_t[]){0, 1}, 2 * sizeof(size_t));
     problem->rows = problem->training.count = 1;
     problem->loss_option = NAN;
     problem->loss_shape = (LossShape){.smooth = surface->smooth, .work = 4};
     problem->smooth = surface->smooth;
     problem->convex = surface->kind->convex;
-    problem->anchor = g_memdup2(surface->kind->start, sizeof surface->kind->start);
-    problem->coordinates = scaling_identity(2);
+    problem->anchor =
+        g_memdup2(surface->kind->start + surface->first_axis, problem->dimension * sizeof(double));
+    problem->coordinates = scaling_identity(problem->dimension);
     problem_choose_start(problem, NULL);
 }
 

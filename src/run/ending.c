@@ -64,8 +64,9 @@ static double target_loss(const Run *run) {
     return isnan(run->aim) ? usual : run->aim;
 }
 
-static double excess_at(const Run *run, double loss) {
-    return excess_of(loss, run->progress.best, run->progress.scale);
+double run_excess_at(const Run *run, double loss) {
+    const Progress *progress = &run->progress;
+    return progress->is_degenerate ? NAN : excess_of(loss, progress->best, progress->scale);
 }
 
 // The loss under which the run has found something that the search did not.
@@ -114,7 +115,7 @@ static bool will_overshoot(Run *run) {
     g_autoptr(Run) ahead = run_twin(run);
     run_iterate(ahead, run_next_batch(ahead), 1);
     const double next = evaluate_training(run->evaluator, run_theta(ahead), NULL);
-    return excess_at(run, next) > ending_target(run);
+    return run_excess_at(run, next) > ending_target(run);
 }
 
 static bool is_within_tolerance(const Run *run, double loss, double lowest) {

@@ -70,6 +70,8 @@ typedef struct {
 
 #define RUN_TARGET 1e-3
 
+// NaN while it has no best to measure by.
+double run_excess_at(const Run *run, double loss);
 double run_loss_at_excess(const Run *run, double excess);
 // Gives a run at step 0 a loss as its target, and has it take the loss every `steps` steps.
 void run_aim(Run *run, double loss, uint64_t steps);

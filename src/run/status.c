@@ -35,17 +35,14 @@ static RunState state_at(Run *run, double loss) {
 
 static RunStatus status_at(Run *run, RunState state, double loss, double holdout_loss) {
     const Progress *progress = &run->progress;
-    const double best = progress->best;
-    const double excess = excess_of(loss, best, progress->scale);
+    const double excess = run_excess_at(run, loss);
     return (RunStatus){.state = state,
                        .step = run->counters.step,
                        .epoch = run->online ? 1 : run_epoch(run),
                        .rate = run_rate(run),
                        .loss = loss,
-                       .best = best,
-                       .excess = progress->is_degenerate               ? NAN
-                                 : excess < 0 && state != RUN_DIVERGED ? 0
-                                                                       : excess,
+                       .best = progress->best,
+                       .excess = excess < 0 && state != RUN_DIVERGED ? 0 : excess,
                        .holdout_loss = holdout_loss,
                        .tolerance = run->plan.tolerance,
                        .target = ending_target(run),

@@ -54,7 +54,8 @@ static void surface_hessian(ModelPass *pass, const double *point, double *triang
     double entries[3][MOST_LANES];
     machine_run(((Machines *)pass->own)->hessian, (const double *[]){point, point + 1},
                 (double *[]){entries[0], entries[1], entries[2]}, 1);
-    for (size_t i = 0; i < 3; i++) {
+    const size_t count = pass->hypothesis->coefficient_count;
+    for (size_t i = 0; i < count * (count + 1) / 2; i++) {
         triangle[i] = entries[i][0];
     }
 }
@@ -109,14 +110,18 @@ Hypothesis hypothesis_of_formula(ExprPool *pool, const Expr *formula, const Symb
     return hypothesis;
 }
 
-Hypothesis hypothesis_of_surface(ExprPool *pool, const Expr *height, const Symbol axes[2]) {
-    Hypothesis hypothesis = {&surface_kind, .coefficient_count = 2, .output_count = 1};
+Hypothesis hypothesis_of_surface(ExprPool *pool, const Expr *height, const Symbol *axes,
+                                 size_t count) {
+    Hypothesis hypothesis = {&surface_kind, count, .output_count = 1};
     compile(&hypothesis, pool, height, axes, 0);
-    const Expr *by_x = expr_derivative(pool, height, axes[0]);
-    const Expr *by_y = expr_derivative(pool, height, axes[1]);
-    const Expr *second[] = {expr_derivative(pool, by_x, axes[0]),
-                            expr_derivative(pool, by_x, axes[1]),
-                            expr_derivative(pool, by_y, axes[1])};
-    hypothesis.hessian = program_compile(second, 3, axes, 2, 0);
+    const Expr *second[3];
+    size_t entries = 0;
+    for (size_t i = 0; i < count; i++) {
+        for (size_t j = i; j < count; j++) {
+            second[entries++] =
+                expr_derivative(pool, expr_derivative(pool, height, axes[i]), axes[j]);
+        }
+    }
+    hypothesis.hessian = program_compile(second, entries, axes, count, 0);
     return hypothesis;
 }

@@ -10,8 +10,9 @@ Hypothesis hypothesis_of_terms(size_t count);
 Hypothesis hypothesis_of_formula(ExprPool *pool, const Expr *formula, const Symbol *symbols,
                                  size_t coefficient_count, size_t input_count);
 
-// A function of its two coefficients alone.
-Hypothesis hypothesis_of_surface(ExprPool *pool, const Expr *height, const Symbol axes[2]);
+// A function of its one or two coefficients alone.
+Hypothesis hypothesis_of_surface(ExprPool *pool, const Expr *height, const Symbol *axes,
+                                 size_t count);
 
 // Goes backward through a model of one output, by its derivatives.
 void backward_by_derivatives(const ModelPass *pass, const double *slopes, double *gradient);

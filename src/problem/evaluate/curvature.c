@@ -77,11 +77,14 @@ static void complete(const Problem *problem, Matrix *factor) {
     matrix_scale(factor, 1 / sqrt(problem->coordinates.loss_unit));
 }
 
-// Of a model with two coefficients that knows its Hessian.
+// Of a model with one or two coefficients that knows its Hessian.
 static Curvature exact_curvature(const Problem *problem, const double *theta) {
     g_auto(ModelPass) pass = model_pass_new(problem->hypothesis);
     double point[2 + MOST_LANES] = {theta[0], theta[1]}, hessian[3];
     problem->hypothesis->kind->hessian(&pass, point, hessian);
+    if (problem->dimension == 1) {
+        return (Curvature){hessian[0], hessian[0]};
+    }
     const double mean = (hessian[0] + hessian[2]) / 2;
     const double gap = hypot((hessian[0] - hessian[2]) / 2, hessian[1]);
     return (Curvature){mean + gap, mean - gap};

@@ -10,19 +10,21 @@ static const double ESCAPED = 1e9;
 
 static double height_at(const gsl_vector *point, void *data) {
     Evaluator *evaluator = data;
-    evaluator->point[0] = gsl_vector_get(point, 0);
-    evaluator->point[1] = gsl_vector_get(point, 1);
+    for (size_t k = 0; k < point->size; k++) {
+        evaluator->point[k] = gsl_vector_get(point, k);
+    }
     const double height = evaluate_training(evaluator, evaluator->point, NULL);
     return isnan(height) ? DBL_MAX : CLAMP(height, -DBL_MAX, DBL_MAX);
 }
 
 // Nelder and Mead's simplex, which minds neither kinks nor saddles.
 static double descend_from(Evaluator *evaluator, double point[2]) {
-    gsl_multimin_function function = {height_at, 2, evaluator};
-    gsl_vector_view position = gsl_vector_view_array(point, 2);
-    gsl_vector_view steps = gsl_vector_view_array((double[]){0.3, 0.3}, 2);
+    const size_t size = evaluator->problem->dimension;
+    gsl_multimin_function function = {height_at, size, evaluator};
+    gsl_vector_view position = gsl_vector_view_array(point, size);
+    gsl_vector_view steps = gsl_vector_view_array((double[]){0.3, 0.3}, size);
     gsl_multimin_fminimizer *simplex =
-        gsl_multimin_fminimizer_alloc(gsl_multimin_fminimizer_nmsimplex, 2);
+        gsl_multimin_fminimizer_alloc(gsl_multimin_fminimizer_nmsimplex, size);
     gsl_multimin_fminimizer_set(simplex, &function, &position.vector, &steps.vector);
     for (int i = 0; i < MOST_ITERATIONS && gsl_multimin_fminimizer_iterate(simplex) == 0; i++) {
         gsl_vector_memcpy(&position.vector, simplex->x);
@@ -46,24 +48,27 @@ static Minimum find_below(const Problem *problem, double *theta, G_GNUC_UNUSED c
     const double height = descend_from(evaluator, point);
     vector_copy(theta, point, problem->dimension);
     if (has_escaped(point, height)) {
-        return (Minimum){.loss = NAN, .fault = g_strdup("this surface has no lowest point that could be found")};
+        return (Minimum){.loss = NAN,
+                         .fault = g_strdup("this surface has no lowest point that could be found")};
     }
     return (Minimum){.loss = height};
 }
 
 static Minimum find_lowest(const Problem *problem, double *theta, const Job *job) {
     const SurfaceKind *kind = problem->task.surface->kind;
-    vector_copy(theta, kind->minimum_count > 0 ? kind->minima[0] : kind->start, problem->dimension);
+    vector_copy(theta, kind->minimum_count > 0 ? kind->minima[0] : problem->start,
+                problem->dimension);
     if (kind->minimum_count > 0) {
         g_autoptr(Evaluator) evaluator = evaluator_new(problem);
         return (Minimum){.loss = evaluate_training(evaluator, theta, NULL)};
     }
     Minimum lowest = find_below(problem, theta, job);
+    const int across = problem->dimension == 1 ? STARTS_ACROSS * STARTS_ACROSS : STARTS_ACROSS;
     for (int i = 0; i < STARTS_ACROSS * STARTS_ACROSS && !lowest.fault; i++) {
-        const int place[] = {i % STARTS_ACROSS, i / STARTS_ACROSS};
+        const int place[] = {i % across, i / across};
         double point[2];
         for (int k = 0; k < 2; k++) {
-            point[k] = kind->low[k] + (kind->high[k] - kind->low[k]) * (place[k] + 0.4) / STARTS_ACROSS;
+            point[k] = kind->low[k] + (kind->high[k] - kind->low[k]) * (place[k] + 0.4) / across;
         }
         const Minimum other = find_below(problem, point, job);
         if (!(other.loss >= lowest.loss - 1e-12 * fabs(lowest.loss) - 1e-24)) {

@@ -21,7 +21,9 @@ static bool assign(const Problem *problem, const char *word, double *start, GErr
                         equals + 1);
         }
     }
-    return fail_unknown(error, "coefficient", name, names);
+    // A curve is the same at any value of the axis that it lacks.
+    const bool is_axis = g_str_equal(name, "x") || g_str_equal(name, "y");
+    return (problem->task.surface && is_axis) || fail_unknown(error, "coefficient", name, names);
 }
 
 static bool assign_best(const Session *session, const Run *run, double *start, GError **error) {
