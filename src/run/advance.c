@@ -57,8 +57,7 @@ static uint64_t next_stop(const Run *run) {
 static void descend(Run *run, uint64_t stop, RunUntil until) {
     if (run->plan.optimizer->rule) {
         const LossBand band = ending_quiet_band(run, until);
-        ISA_PICK(step_kernels)
-            ->descend(run, stop, band.low, fmin(band.high, run->progress.watch.alarm));
+        ISA_PICK(step_kernels)->descend(run, stop, band.low, band.high);
     } else {
         run_iterate(run, run_next_batch(run), 1);
         run_take_loss(run);
@@ -79,8 +78,7 @@ RunState run_after_step(Run *run, RunUntil until) {
     if (step == progress->next_plateau_look) {
         look_for_plateau(run);
     }
-    if (step == progress->watch.next_look ||
-        (has_fresh_loss(run) && progress->loss >= progress->watch.alarm)) {
+    if (step == progress->watch.next_look) {
         auto_rate_look(run);
     }
     if (step == progress->next_sample || step == progress->next_stall_check) {

@@ -32,17 +32,6 @@ static bool curvature_may_grow(const Problem *problem) {
     return !problem->convex || (problem->task.loss && !problem->task.loss->kind);
 }
 
-// Whether the loss has a value as far beyond the optimum as theta is short of it.
-static bool has_room_to_overshoot(const Problem *problem, const double *theta) {
-    if (!problem_optimum(problem)) {
-        return true;
-    }
-    g_autoptr(Evaluator) evaluator = evaluator_new(problem);
-    vector_add(evaluator->point, 2, problem_optimum(problem), problem->dimension);
-    vector_add(evaluator->point, -1, theta, problem->dimension);
-    return isfinite(evaluate_training(evaluator, evaluator->point, NULL));
-}
-
 // One over the steepest curvature, which a small batch can make steeper. Momentum adds up many
 // steps, so noise and kinks count for that much more.
 static double gradient_rate(const Problem *problem, const Settings *settings, const Plan *plan,
@@ -61,7 +50,7 @@ static double gradient_rate(const Problem *problem, const Settings *settings, co
     if (!problem->loss_shape.smooth) {
         curvature *= sqrt(gain);
     } else if (curvature_may_grow(problem) && gain > 1) {
-        curvature *= has_room_to_overshoot(problem, theta) ? 1.5 : gain * gain;
+        curvature *= 1.5;
     }
     return 1 / curvature;
 }
@@ -153,8 +142,7 @@ void auto_rate_watch(Run *run, double derived) {
     *watch = (RateWatch){.next_look = UINT64_MAX,
                          .spacing = first_spacing(run),
                          .last_mean = INFINITY,
-                         .derived = isnan(derived) ? watch->derived : derived,
-                         .alarm = INFINITY};
+                         .derived = isnan(derived) ? watch->derived : derived};
     if (!needs_watching(run)) {
         return;
     }
@@ -164,9 +152,6 @@ void auto_rate_watch(Run *run, double derived) {
     }
     begin_window(run, 1);
     watch->next_look = MAX(watch->next_look, schedule_warm_step(&run->counters.schedule));
-    if (follows_curvature(run) && run->plan.full && run->counters.schedule.warmup == 0) {
-        watch->alarm = progress->first_loss + fabs(progress->first_loss) + progress->scale.baseline;
-    }
 }
 
 void auto_rate_rehearse(Run *run) {
@@ -222,12 +207,6 @@ void auto_rate_look(Run *run) {
     }
     RateWatch *watch = &run->progress.watch;
     const double loss = run_take_loss(run);
-    if (loss >= watch->alarm) {
-        run_adjust_rate(run, rounded(run->counters.schedule.base / 4, 3));
-        watch->alarm = loss + fabs(loss);
-        begin_window(run, 1);
-        return;
-    }
     watch->loss_sum += loss;
     watch->lowest = fmin(watch->lowest, loss);
     vector_add(run_vector(run, VECTOR_THETA_SUM), 1, run_theta(run), run->problem->dimension);

@@ -14,7 +14,7 @@ double auto_rate_limit(const Settings *settings, double steepest);
 
 // Begins or ends the watching, as the run's settings ask. `derived` is NaN to keep the last one.
 void auto_rate_watch(Run *run, double derived);
-// Call it when the watch's next look is due, or the loss has passed its alarm.
+// Call it when the watch's next look is due.
 void auto_rate_look(Run *run);
 
 // Lowers the rate of a run that has just begun, if a rehearsal goes astray at it.

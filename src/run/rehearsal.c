@@ -4,14 +4,14 @@
 
 #include <math.h>
 
-enum { STEPS = 300, TRIES = 5 };
-static const double AFFORDABLE_WORK = 5e8, CUT = 0.25;
+enum { FEWEST_STEPS = 8, MOST_STEPS = 300, TRIES = 5 };
+static const double USUAL_WORK = 5e8, MOST_WORK = 2e10, CUT = 0.25;
 
 // Where it stands after the rehearsal. One that has lost ground counts as infinitely far off.
-static RunStatus rehearse(const Run *run, double share) {
+static RunStatus rehearse(const Run *run, double share, uint64_t steps) {
     g_autoptr(Run) twin = run_twin(run);
     twin->counters.schedule.base *= share;
-    run_advance(twin, STEPS, UNTIL_ENDED, NULL);
+    run_advance(twin, steps, UNTIL_ENDED, NULL);
     RunStatus status = run_status(twin);
     if (status.state == RUN_DIVERGED || !(status.loss <= run->progress.first_loss)) {
         status.excess = INFINITY;
@@ -22,14 +22,15 @@ static RunStatus rehearse(const Run *run, double share) {
 double rehearsal_safe_share(const Run *run) {
     const Problem *problem = run->problem;
     const double step = plan_step_work(&run->plan, problem);
-    if (TRIES * (STEPS * step + evaluate_work(problem, 0)) > AFFORDABLE_WORK) {
+    const uint64_t steps = (uint64_t)CLAMP(USUAL_WORK / TRIES / step, FEWEST_STEPS, MOST_STEPS);
+    if (TRIES * ((double)steps * step + evaluate_work(problem, 0)) > MOST_WORK) {
         return 1;
     }
     // Only among several minima can a run that gains ground still have gone astray.
     const bool may_stray = !problem->convex && run->plan.full;
     double chosen = 1, lowest = INFINITY;
     for (int i = 0; i < TRIES; i++) {
-        const RunStatus status = rehearse(run, pow(CUT, i));
+        const RunStatus status = rehearse(run, pow(CUT, i), steps);
         if (status.excess < 0.5 * lowest) {
             chosen = pow(CUT, i);
             lowest = status.excess;

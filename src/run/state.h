@@ -10,7 +10,6 @@ typedef struct {
     unsigned looks;
     double loss_sum, lowest, last_mean;
     double derived; // the rate that the problem suggested when last asked
-    double alarm;   // a loss that says that the rate is too large now
 } RateWatch;
 
 // Every number that changes as the run moves, but for the counters and the vectors.
