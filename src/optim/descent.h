@@ -30,6 +30,7 @@ typedef struct {
     bool shuffle;
     uint64_t seed;
     double clip, tolerance;
+    double damping;             // NaN where it adapts
     const Precision *precision; // NULL for doubles
     uint64_t check_every;       // steps between evaluations of the loss over all rows
 } Plan;
@@ -85,6 +86,9 @@ typedef struct Method {
     // gradient that it set out with. Returns the rows' loss where that gradient was taken.
     // A method that steps in proportion to the gradient first multiplies it by `share`.
     double (*iterate)(const Descent *descent, Batch batch, double share);
+    // The value in the last step of a symbol in its equations; NaN if it is none of its own.
+    // It may be NULL.
+    double (*value_of)(const Descent *descent, const char *symbol, size_t coordinate);
 } Method;
 
 #define METHOD_DECLARATION(name, ...) extern const Method name##_method;

@@ -2,6 +2,10 @@ libravine_a_SOURCES += \
 	src/optim/descent.h \
 	src/optim/methods/auto.c \
 	src/optim/methods/lbfgs.c src/optim/methods/lbfgs.h \
+	src/optim/methods/newton.c src/optim/methods/newton.h \
+	src/optim/methods/newton_step.h \
+	src/optim/methods/newton_sums.c src/optim/methods/newton_sums.h \
+	src/optim/methods/reweight.h \
 	src/optim/optimizer.c src/optim/optimizer.h \
 	src/optim/optimizer_list.h \
 	src/optim/rule_lanes.h \

@@ -47,8 +47,9 @@ size_t optimizer_memory_count(const Optimizer *optimizer) {
     return count;
 }
 
-size_t optimizer_numbers_kept(const Optimizer *optimizer) {
-    return optimizer->numbers_kept + optimizer_memory_count(optimizer);
+size_t optimizer_numbers_kept(const Optimizer *optimizer, size_t dimension) {
+    return optimizer->numbers_kept + optimizer_memory_count(optimizer) +
+           optimizer->keeps_matrix * dimension;
 }
 
 bool optimizer_reads(const Optimizer *optimizer, const char *setting) {

@@ -28,6 +28,7 @@ typedef struct {
     // optim/rules/RULE.h has RULE_step, and PROBE.h has PROBE_probe ("theta" is in factors.h).
     const char *rule, *probe;
     const char *equations;           // see optimizer_list.h
+    const char *symbols;             // what they stand for, where θ, g and a are not all; or NULL
     const char *published;           // its authors' defaults
     const char *settings;            // the keys that it reads besides the rate, space-separated
     const char *memory[MOST_MEMORY]; // the names of the numbers it keeps for each parameter
@@ -37,6 +38,7 @@ typedef struct {
     UsualBatch usual_batch;
     bool doubles_batch;    // at each step, until it has all the rows
     unsigned numbers_kept; // for each parameter, where `memory` does not name them
+    bool keeps_matrix;     // of curvatures, with a row and a column for each parameter
     double usual_rate;     // `lr auto` is this share of the rate that the problem suggests
     StepCost cost;
     bool corrects_bias; // the argument of factors_advance
@@ -47,7 +49,8 @@ typedef struct {
 extern const Optimizer optimizers[];
 
 size_t optimizer_memory_count(const Optimizer *optimizer);
-size_t optimizer_numbers_kept(const Optimizer *optimizer);
+// For each of so many parameters.
+size_t optimizer_numbers_kept(const Optimizer *optimizer, size_t dimension);
 bool optimizer_reads(const Optimizer *optimizer, const char *setting);
 
 // The update rule in symbols, one equation a line.

@@ -102,7 +102,13 @@
     ROW(auto, .summary = "needs no rate: L-BFGS in whitened coordinates, with a line search", \
         .equations = "θ −= t·H·g, with H learnt from past gradients and t found by search", \
         .published = "none", .settings = "", .step_kind = STEP_SEARCHED, .doubles_batch = true, \
-        .numbers_kept = 44, .cost = {80, 1, 0})
+        .numbers_kept = 44, .cost = {80, 1, 0}) \
+    ROW(newton, .summary = "needs no rate: damped Newton steps, with a matrix of curvatures besides", \
+        .equations = "θ −= {t}·({g} − {c}) / ({H} + {λ}·{D})", \
+        .symbols = "g gradient, c what the other steps remove of it\n" \
+            "H curvature, λ·D damping, t share of the step taken", \
+        .published = "none", .settings = "damping", .step_kind = STEP_SEARCHED, \
+        .doubles_batch = true, .numbers_kept = 6, .keeps_matrix = true, .cost = {8, 2, 0})
 // clang-format on
 
 #define OPTIMIZER_CODE(name, ...) OPTIMIZER_##name,

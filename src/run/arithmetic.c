@@ -23,20 +23,32 @@ static Arithmetic of_row(const Problem *problem) {
     return sum;
 }
 
+// A row's share of a matrix of curvatures, if the optimizer keeps one.
+static Arithmetic of_curvature(const Problem *problem, const Settings *settings) {
+    const double size = settings_optimizer(settings)->keeps_matrix ? (double)problem->dimension : 0;
+    return (Arithmetic){.adds = size * (size + 1) / 2, .multiplies = size * (size + 1) / 2};
+}
+
 static bool whitens(const Problem *problem, const Settings *settings) {
-    return problem->task.design && (problem->options.scale == SCALE_WHITEN ||
-                                    settings_optimizer(settings)->step_kind == STEP_SEARCHED);
+    const Optimizer *optimizer = settings_optimizer(settings);
+    return problem->task.design && !optimizer->keeps_matrix &&
+           (problem->options.scale == SCALE_WHITEN || optimizer->step_kind == STEP_SEARCHED);
 }
 
 // All of a step that does not grow with the batch.
 static Arithmetic of_update(const Problem *problem, const Settings *settings) {
     const Optimizer *optimizer = settings_optimizer(settings);
     const double dimension = (double)problem->dimension;
-    Arithmetic each = {.adds = 1 + (double)optimizer_numbers_kept(optimizer),
+    Arithmetic each = {.adds = 1 + (double)optimizer_numbers_kept(optimizer, 0),
                        .multiplies = optimizer->cost.multiplies,
                        .divides = optimizer->cost.divides,
                        .roots = optimizer->cost.roots};
     each.divides += problem->task.design ? 2 : 0; // by the rows and by the loss's unit
+    if (optimizer->keeps_matrix) {
+        // Its factors, two triangular solves, and the gain that the step promises.
+        const double products = dimension * dimension / 6 + 2 * dimension;
+        arithmetic_add(&each, 1, (Arithmetic){products, products, .divides = dimension / 2});
+    }
     if (whitens(problem, settings)) {
         // Two triangular solves: out of the optimizer's coordinates, and back.
         arithmetic_add(&each, 1, (Arithmetic){dimension - 1, dimension - 1, .divides = 2});
@@ -79,7 +91,9 @@ Arithmetic arithmetic_of_setup(const Problem *problem, const Settings *settings)
 Arithmetic arithmetic_of_step(const Problem *problem, const Settings *settings) {
     const Plan plan = plan_of(problem, settings);
     Arithmetic sum = of_update(problem, settings);
-    arithmetic_add(&sum, (double)(plan.batch_low + plan.batch_high) / 2, of_row(problem));
+    const double rows = (double)(plan.batch_low + plan.batch_high) / 2;
+    arithmetic_add(&sum, rows, of_row(problem));
+    arithmetic_add(&sum, rows, of_curvature(problem, settings));
     return sum;
 }
 
@@ -88,5 +102,8 @@ Arithmetic arithmetic_of_run(const Problem *problem, const Settings *settings, d
     Arithmetic sum = arithmetic_of_setup(problem, settings);
     arithmetic_add(&sum, steps, of_update(problem, settings));
     arithmetic_add(&sum, epochs * (double)problem->rows, of_row(problem));
+    // A curvature that never changes is summed once.
+    const double sums = problem->quadratic && epochs > 1 ? 1 : epochs;
+    arithmetic_add(&sum, sums * (double)problem->rows, of_curvature(problem, settings));
     return sum;
 }

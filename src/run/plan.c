@@ -39,6 +39,7 @@ Plan plan_of(const Problem *problem, const Settings *settings) {
                  .shuffle = settings->values[SETTING_SHUFFLE].word == SHUFFLE_ON,
                  .seed = (uint64_t)settings_number(settings, SETTING_SEED),
                  .clip = settings_number(settings, SETTING_CLIP),
+                 .damping = settings_number(settings, SETTING_DAMPING),
                  .tolerance = settings_number(settings, SETTING_TOL),
                  .precision = precision == &precisions[0] ? NULL : precision,
                  .check_every = 1};

@@ -8,7 +8,8 @@
 
 // One coordinate of a run before and after a step.
 typedef struct {
-    const Run *before, *after;
+    const Run *before;
+    Run *after;
     const double *gradient;
     size_t coordinate;
 } Moment;
@@ -21,6 +22,13 @@ static double memory_of(const Run *run, size_t coordinate, size_t slot) {
 
 static double value_of(const char *symbol, void *data) {
     const Moment *moment = data;
+    const Method *method = moment->after->plan.optimizer->method;
+    const Descent descent = run_descent(moment->after);
+    const double own =
+        method->value_of ? method->value_of(&descent, symbol, moment->coordinate) : NAN;
+    if (!isnan(own)) {
+        return own;
+    }
     const Settings *settings = &moment->before->settings;
     const Counters *after = &moment->after->counters;
     const double averaged = (double)after->step - settings_number(settings, SETTING_AVERAGE_FROM);

@@ -52,6 +52,9 @@ const Setting setting_table[SETTING_COUNT] = {
     [SETTING_EPS] = {"eps", "1e-8", "ε, which keeps a division finite", NULL, ABOVE_ZERO},
     [SETTING_WEIGHT_DECAY] = {"weight_decay", "0.01", "λ, by which adamw shrinks θ", NULL,
                               ZERO_OR_MORE},
+    [SETTING_DAMPING] = {"damping", "auto",
+                         "λ, by which newton holds back its steps; auto adapts it, and 0 is the "
+                         "textbook's method", "auto", ZERO_OR_MORE},
     [SETTING_AVERAGE_FROM] = {"average_from", "0", "the step after which asgd averages", NULL,
                               WHOLE_FROM(0)},
     [SETTING_BATCH] = {"batch", "auto",

@@ -73,4 +73,4 @@ static double iterate(const Descent *descent, Batch batch, G_GNUC_UNUSED double 
     return loss;
 }
 
-const Method auto_method = {state_rows, whitening_new, whitening_free, iterate};
+const Method auto_method = {state_rows, whitening_new, whitening_free, iterate, NULL};

@@ -40,8 +40,9 @@ static NumberText arithmetic_of(G_GNUC_UNUSED const Scene *scene, const Track *t
 }
 
 static NumberText bytes_of(G_GNUC_UNUSED const Scene *scene, const Track *track) {
-    return number_count(optimizer_numbers_kept(settings_optimizer(&track->settings)) *
-                        track->problem->dimension * settings_precision(&track->settings)->bytes);
+    return number_count(
+        optimizer_numbers_kept(settings_optimizer(&track->settings), track->problem->dimension) *
+        track->problem->dimension * settings_precision(&track->settings)->bytes);
 }
 
 // A narrow panel drops them from the end.

@@ -50,7 +50,9 @@ static void draw(Panel *panel) {
     g_autofree char *rule = optimizer_equations(settings_optimizer(&track->settings));
     int row = write_lines(panel, inside, 0, track_ink(track), rule);
     if (inside.height >= LOWEST_WITH_KEY) {
-        row = write_lines(panel, inside, row, INK_FAINT, "θ parameter, g gradient, a rate");
+        const char *own = settings_optimizer(&track->settings)->symbols;
+        row = write_lines(panel, inside, row, INK_FAINT,
+                          own ? own : "θ parameter, g gradient, a rate");
     }
 
     // The parameters that are on the surface's axes come first.

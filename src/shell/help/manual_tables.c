@@ -76,7 +76,7 @@ static void write_optimizer(GString *text, size_t index) {
     g_autofree char *cost =
         g_strdup_printf("a parameter: multiplies %u, divides %u, roots %u, numbers kept %zu",
                         optimizer->cost.multiplies, optimizer->cost.divides, optimizer->cost.roots,
-                        optimizer_numbers_kept(optimizer));
+                        optimizer_numbers_kept(optimizer, 0));
     const char *const pairs[][2] = {{"rule", rule},
                                     {"settings", optimizer->settings},
                                     {"published", optimizer->published},
@@ -92,7 +92,7 @@ static void write_optimizers(GString *text, bool markdown) {
         g_autofree char *operations = standing_cost_text(optimizer->cost);
         grid_add_code(grid, optimizer->name, markdown);
         grid_add(grid, operations);
-        grid_add_count(grid, (double)(optimizer_numbers_kept(optimizer) * sizeof(float)));
+        grid_add_count(grid, (double)(optimizer_numbers_kept(optimizer, 0) * sizeof(float)));
         grid_add(grid, optimizer->summary);
         if (markdown) {
             g_autofree char *equations = g_strchomp(optimizer_equations(optimizer));

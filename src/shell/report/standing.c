@@ -13,8 +13,8 @@
 
 static json_t *cost_of(const Run *run) {
     const Optimizer *optimizer = settings_optimizer(run_settings(run));
-    const size_t bytes = optimizer_numbers_kept(optimizer) * run_problem(run)->dimension *
-                         settings_precision(run_settings(run))->bytes;
+    const size_t bytes = optimizer_numbers_kept(optimizer, run_problem(run)->dimension) *
+                         run_problem(run)->dimension * settings_precision(run_settings(run))->bytes;
     return json_pack("{sisisisI}", "multiplies", optimizer->cost.multiplies, "divides",
                      optimizer->cost.divides, "roots", optimizer->cost.roots, "state_bytes",
                      (json_int_t)bytes);

@@ -4,6 +4,8 @@
 // fade as newton_iterate narrows the width.
 #pragma once
 
+#include "optim/methods/newton_step.h"
+
 // A row's cost, and its first two derivatives by the prediction.
 typedef struct {
     real cost, slope, curvature;

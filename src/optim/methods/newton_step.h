@@ -3,6 +3,8 @@
 // bounds, and with a verdict of its own. It sees the cost only through `expand`.
 #pragma once
 
+#include "linalg/ldl.h"
+
 typedef enum {
     NEWTON_CONVERGED,
     NEWTON_STUCK, // short of a minimum, with no lower point to be found
@@ -30,6 +32,7 @@ typedef struct {
     int quadratic; // the curvature is the same everywhere
     int linear;    // the model is, so parameters that depend on each other always will
     int reweights;
+    int isotropic;    // the coordinates have one unit, so they are damped alike
     real damping;     // fixed, and every step is taken; or negative, to keep to a trust region
     real tolerance;   // it has converged when a step would gain less than this share of the cost
     real least_share; // of a parameter's curvature, that the others must leave to it alone
@@ -86,6 +89,11 @@ static inline int newton_expand(const NewtonProblem *p, void *data, const real *
     return finite;
 }
 
+// The most curvature that a coordinate has had, which damping multiplies.
+static inline real newton_scale(int size, const real *numbers, int j) {
+    return NEWTON_SCALE(numbers, size)[j] > 0 ? NEWTON_SCALE(numbers, size)[j] : 1;
+}
+
 // The slope of the quadratic model along coordinate j, at the end of the step.
 static inline real newton_slope_after(int size, const real *numbers, int j) {
     const real *curvature = NEWTON_CURVATURE(numbers, size), *step = NEWTON_STEP(numbers, size);
@@ -106,8 +114,7 @@ static inline real newton_factor(const NewtonProblem *p, real *numbers, real dam
         for (int k = 0; k <= j; k++, i++) {
             factor[i] = curvature[i];
         }
-        const real scale = NEWTON_SCALE(numbers, p->size)[j];
-        const real whole = factor[i - 1] += damping * (scale > 0 ? scale : 1);
+        const real whole = factor[i - 1] += damping * newton_scale(p->size, numbers, j);
         const real pivot = ldl_factor_row(factor, j);
         // With no damping at all, the step goes to a saddle as gladly as to a minimum.
         const real firm = p->damping == 0 ? real_abs(pivot) : pivot;
@@ -167,18 +174,17 @@ static inline real newton_solve(const NewtonProblem *p, void *data, const real *
         held[stopped] = 1;
         for (int j = 0; j < size; j++) {
             move[j] = -newton_slope_after(size, numbers, j) -
-                      damping * NEWTON_SCALE(numbers, size)[j] * step[j];
+                      damping * newton_scale(size, numbers, j) * step[j];
         }
     }
 }
 
 // Finds the step with the least damping, from that given, that keeps it within the radius.
-// Returns its length, measured by the most curvature that each coordinate has had.
+// Returns its length, measured by newton_scale.
 static inline real newton_find_step(const NewtonProblem *p, void *data, Newton *newton,
                                     const real *theta, real *numbers, real radius) {
     const int size = p->size;
-    const real *scale = NEWTON_SCALE(numbers, size), *step = NEWTON_STEP(numbers, size);
-    const real *factor = NEWTON_FACTOR(numbers, size);
+    const real *step = NEWTON_STEP(numbers, size), *factor = NEWTON_FACTOR(numbers, size);
     real *pull = NEWTON_TRIAL_GRADIENT(numbers, size), length = 0;
     for (int tries = 0; tries < NEWTON_MOST_TRIES; tries++) {
         newton->share = newton_solve(p, data, theta, numbers, newton->damping);
@@ -188,7 +194,7 @@ static inline real newton_find_step(const NewtonProblem *p, void *data, Newton *
         }
         real squares = 0, shrinking = 0;
         for (int j = 0; j < size; j++) {
-            pull[j] = scale[j] * step[j];
+            pull[j] = newton_scale(size, numbers, j) * step[j];
             squares += pull[j] * step[j];
         }
         length = real_sqrt(squares);
@@ -244,7 +250,8 @@ static inline int newton_descend(const NewtonProblem *p, void *data, Newton *new
                 step[j] *= newton->radius / length;
             }
             length = newton->radius;
-        } else if (too_long) {
+        } else if (too_long || p->damping > 0) {
+            newton->damping = real_max(newton->damping, p->damping);
             length = newton_find_step(p, data, newton, theta, numbers, newton->radius);
         }
         const real gain = newton_gain(size, numbers);
@@ -284,12 +291,17 @@ static inline int newton_descend(const NewtonProblem *p, void *data, Newton *new
 }
 
 // Brings the scale up to date, and returns the squared length of theta by the present curvature.
-static inline real newton_rescale(int size, const real *theta, real *numbers) {
-    real *scale = NEWTON_SCALE(numbers, size), squares = 0;
+static inline real newton_rescale(const NewtonProblem *p, const real *theta, real *numbers) {
+    const int size = p->size;
+    real *scale = NEWTON_SCALE(numbers, size), squares = 0, most = 0;
     for (int j = 0; j < size; j++) {
         const real own = real_abs(NEWTON_CURVATURE(numbers, size)[DIAGONAL(j)]);
         scale[j] = real_max(scale[j], own);
         squares += own * theta[j] * theta[j];
+        most = real_max(most, scale[j]);
+    }
+    for (int j = 0; p->isotropic && j < size; j++) {
+        scale[j] = most;
     }
     return squares;
 }
@@ -300,7 +312,7 @@ static inline int newton_melts(int size, Newton *newton, const real *numbers) {
     const real before = newton->firmness;
     newton->firmness = 1;
     for (int j = 0; j < size; j++) {
-        const real own = NEWTON_FACTOR(numbers, size)[DIAGONAL(j)] / NEWTON_SCALE(numbers, size)[j];
+        const real own = NEWTON_FACTOR(numbers, size)[DIAGONAL(j)] / newton_scale(size, numbers, j);
         newton->firmness = real_min(newton->firmness, own);
     }
     return 2 * newton->firmness < before;
@@ -316,18 +328,17 @@ static inline NewtonOutcome newton_iterate(const NewtonProblem *p, void *data, N
             return NEWTON_NOT_FINITE;
         }
         newton->expanded = 1;
-        const real squares = newton_rescale(size, theta, numbers);
-        if (first && !p->linear && p->damping < 0 && squares > 0) {
+        const real squares = newton_rescale(p, theta, numbers);
+        if (first && !p->linear && !p->isotropic && p->damping < 0 && squares > 0) {
             newton->radius = real_sqrt(squares);
         }
-        newton->damping = real_max(real_of(0), p->damping);
+        newton->damping = 0;
         const real length = newton_find_step(p, data, newton, theta, numbers, (real)INFINITY);
         const int melts = !p->reweights && !p->quadratic && newton_melts(size, newton, numbers);
         // Reweighting makes some rows count for far more than others, which says nothing of a
         // linear model's terms.
-        const int loose =
-            p->least_share > 0 && (first || !p->linear || !p->reweights) &&
-            (newton->damping > real_max(real_of(0), p->damping) || newton->share < p->least_share);
+        const int loose = p->least_share > 0 && (first || !p->linear || !p->reweights) &&
+                          (newton->damping > 0 || newton->share < p->least_share);
         if (p->linear && (first ? loose : melts && newton->firmness < REAL_EPSILON)) {
             return NEWTON_DEGENERATE;
         }
