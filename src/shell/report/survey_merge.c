@@ -1,3 +1,4 @@
+#include "shell/report/shards.h"
 #include "shell/report/survey_lines.h"
 
 #include <math.h>
@@ -9,7 +10,6 @@ typedef struct {
     json_t *terms;         // of the last line, which agreed with all before it
     GHashTable *by_name;   // SurveyFile
     GPtrArray *unfinished; // names, which another shard may have
-    bool is_closed;        // by a summary, which a survey writes last
 } Merge;
 
 static bool read_value(Settings *settings, const char *name, const json_t *text, SettingKey *key,
@@ -238,18 +238,10 @@ static bool read_file(Merge *merge, const json_t *line, GError **error) {
            read_results(merge->survey, line, file, error);
 }
 
-static bool read_line(Merge *merge, const char *text, GError **error) {
-    g_autoptr(json_t) line = json_loads(text, 0, NULL);
-    if (!json_is_object(line)) {
-        return fail(error, "this is not a whole line of JSON; a shard is the output of "
-                           "`ravine --json -e 'survey ...'`");
-    }
+static bool read_line(json_t *line, void *data, GError **error) {
+    Merge *merge = data;
     const char *path = result_text(line, "file");
-    if (g_strcmp0(result_text(line, "command"), "survey") != 0) {
-        return true;
-    }
     const json_t *summary = json_object_get(line, "summary");
-    merge->is_closed = summary != NULL;
     if (summary) {
         read_texts(json_object_get(summary, "unfinished"), merge->unfinished);
         return true;
@@ -264,33 +256,6 @@ static bool read_line(Merge *merge, const char *text, GError **error) {
         return fail(error, DAMAGED);
     }
     return share_terms(merge, terms, path, error) && read_file(merge, line, error);
-}
-
-static bool read_shard(Merge *merge, const char *path, const Job *job, GError **error) {
-    g_autoptr(GIOChannel) channel =
-        g_io_channel_new_file(g_str_equal(path, "-") ? "/dev/stdin" : path, "r", error);
-    if (!channel) {
-        g_prefix_error(error, "%s: ", path);
-        return false;
-    }
-    g_autoptr(GString) text = g_string_new(NULL);
-    merge->is_closed = false;
-    for (size_t number = 1; job_continues(job, error); number++) {
-        const GIOStatus status = g_io_channel_read_line_string(channel, text, NULL, error);
-        if (status == G_IO_STATUS_EOF) {
-            return merge->is_closed ||
-                   fail(
-                       error,
-                       "%s does not end in a survey's summary, so it is empty or cut short; survey that shard again",
-                       path);
-        }
-        if (status != G_IO_STATUS_NORMAL ||
-            (*g_strstrip(text->str) && !read_line(merge, text->str, error))) {
-            g_prefix_error(error, "%s:%zu: ", path, number);
-            break;
-        }
-    }
-    return false;
 }
 
 // By path, so that the order in which shards finished does not show. A file's groups keep theirs.
@@ -316,10 +281,7 @@ Survey *survey_merge(const GPtrArray *paths, const Job *job, GError **error) {
     g_autoptr(GHashTable) by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) unfinished = g_ptr_array_new_with_free_func(g_free);
     Merge merge = {.by_name = by_name, .unfinished = unfinished};
-    bool whole = true;
-    for (guint i = 0; whole && i < paths->len; i++) {
-        whole = read_shard(&merge, paths->pdata[i], job, error);
-    }
+    const bool whole = shards_read(paths, "survey", read_line, &merge, job, error);
     json_decref(merge.terms);
     g_autoptr(Survey) survey = merge.survey;
     if (!whole || !(survey || fail(error, "these files hold no survey results"))) {
