@@ -108,7 +108,9 @@ static Replicate fresh_replicate(const Doubtful *doubtful, size_t number, TrialE
 // Without batches, one replicate is enough for a trial that forgets rounding, or that it repeats.
 static void settle_steady(Doubtful *doubtful, const Stability *stability) {
     const bool forgets_rounding = stability->forgets_rounding;
-    const double negligible = NEGLIGIBLE * doubtful->sweep->search->target;
+    const double target = doubtful->sweep->search->target;
+    const double negligible =
+        fmin(NEGLIGIBLE * target + stability->float_excess, HARMLESS_PEAK * target);
     const Replicate replicate =
         fresh_replicate(doubtful, 0, forgets_rounding ? PEAK_ALONE : WITH_PEAK);
     g_autofree Score *scores = score_round(doubtful, &replicate, 1, pack_size());

@@ -35,6 +35,10 @@ Stability stability_of(const TrialGroup *group, size_t trial, bool in_float) {
     stability.forgets_rounding = group->problem->convex && group->problem->smooth &&
                                  settings_optimizer(&settings)->step_kind == STEP_GRADIENT &&
                                  plan.clip == 0 && !plan.precision;
+    if (in_float && plan.full) {
+        const double drift = (double)trial_steps(group, &plan) * FLT_EPSILON / 4;
+        stability.float_excess = excess_of_rounding(group, fmax(drift, 8 * FLT_EPSILON));
+    }
     stability.is_exact = stability.forgets_rounding && plan.full;
     if (!stability.is_exact) {
         return stability;
@@ -42,10 +46,6 @@ Stability stability_of(const TrialGroup *group, size_t trial, bool in_float) {
     settings_set_number(&settings, SETTING_LR, 1);
     g_autoptr(Run) run = run_new_unrecorded(group->problem, &settings, group->start);
     stability.steepest = auto_rate_limit(&settings, 1) / run_glance(run).stable_rate;
-    if (in_float) {
-        const double drift = (double)trial_steps(group, &plan) * FLT_EPSILON / 4;
-        stability.float_excess = excess_of_rounding(group, fmax(drift, 8 * FLT_EPSILON));
-    }
     return stability;
 }
 
