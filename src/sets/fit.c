@@ -4,7 +4,10 @@
 
 #include <math.h>
 
-const char *const fit_state_names[] = {"converged", "degenerate", "error"};
+const char *const fit_state_names[] = {"converged", "doubtful", "degenerate", "error"};
+
+static const char DOUBT[] = "the lowest minimum found leaves a plain pattern in the residuals; "
+                            "check the model, or give starts nearer the truth";
 
 Fit fit_new(FitState state, const char *reason) {
     return (Fit){.state = state,
@@ -56,10 +59,13 @@ bool fit_solve(const Problem *problem, const double *reached, const FitExtras *e
     g_auto(Solution) solution = {0};
     g_autoptr(GError) failure = NULL;
     const bool solved = quality_solve(problem, reached, job, &solution, &failure);
-    if (!job_continues(job, error)) {
+    if (!solved && !g_error_matches(failure, RAVINE_ERROR, ERROR_DEGENERATE)) {
+        g_propagate_error(error, g_steal_pointer(&failure));
         return false;
     }
-    *fit = solved ? fit_new(FIT_CONVERGED, NULL) : fit_new(FIT_DEGENERATE, failure->message);
+    *fit = !solved                ? fit_new(FIT_DEGENERATE, failure->message)
+           : solution.is_doubtful ? fit_new(FIT_DOUBTFUL, DOUBT)
+                                  : fit_new(FIT_CONVERGED, NULL);
     fit->rows = (double)problem->rows;
     fit->convex = problem->convex;
     fit->loss_option = problem->loss_option;

@@ -4,7 +4,7 @@
 #include "model/derived.h"
 #include "problem/optimum/quality.h"
 
-typedef enum { FIT_CONVERGED, FIT_DEGENERATE, FIT_ERROR, FIT_STATE_COUNT } FitState;
+typedef enum { FIT_CONVERGED, FIT_DOUBTFUL, FIT_DEGENERATE, FIT_ERROR, FIT_STATE_COUNT } FitState;
 
 extern const char *const fit_state_names[FIT_STATE_COUNT];
 
@@ -38,14 +38,18 @@ Fit fit_new(FitState state, const char *reason);
 void fit_clear(Fit *fit);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Fit, fit_clear)
 
+static inline bool fit_has_values(const Fit *fit) {
+    return fit->state <= FIT_DOUBTFUL;
+}
+
 void fit_add_notes(Fit *fit, const GPtrArray *notes);
 
 // The last stage of every solve: adds all that follows from the coefficients and the root of their
 // covariance. That may be NULL, and so is the design of a surface.
 void fit_complete(Fit *fit, const FitExtras *extras, const Design *design, const double *root);
 
-// `reached` is as for quality_solve, or NULL. A problem with no optimum gives a degenerate fit.
-// It fails only if it is cancelled.
+// `reached` is as for quality_solve, or NULL. A problem with no optimum gives a degenerate fit,
+// and is no failure.
 bool fit_solve(const Problem *problem, const double *reached, const FitExtras *extras,
                const Job *job, Fit *fit, GError **error);
 

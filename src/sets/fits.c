@@ -1,5 +1,7 @@
 #include "sets/fits.h"
 
+#include "model/shapes/shape.h"
+
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <string.h>
@@ -58,7 +60,7 @@ SetFit *fits_add(Fits *fits, const char *file, const char *group) {
 
 double fit_value(const Fit *fit, const FitColumn *column) {
     if (column->kind == FIGURE_COLUMN) {
-        const bool shown = fit->state == FIT_CONVERGED || column->place == offsetof(Fit, rows);
+        const bool shown = fit_has_values(fit) || column->place == offsetof(Fit, rows);
         return shown ? G_STRUCT_MEMBER(double, fit, column->place) : NAN;
     }
     const double *const arrays[] = {[COEFFICIENT_COLUMN] = fit->coefficients,
@@ -66,7 +68,7 @@ double fit_value(const Fit *fit, const FitColumn *column) {
                                     [DERIVED_COLUMN] = fit->derived,
                                     [DERIVED_ERROR_COLUMN] = fit->derived_errors};
     const double *values = arrays[column->kind];
-    return values && fit->state == FIT_CONVERGED ? values[column->place] : NAN;
+    return values && fit_has_values(fit) ? values[column->place] : NAN;
 }
 
 double fit_error(const Fit *fit, const FitColumn *column) {
@@ -140,10 +142,17 @@ char *fits_set_name(const Fits *fits, size_t index) {
 const FitColumn *fits_headline(const Fits *fits) {
     static const char *const names[] = {"spread", "rmse", "loss"};
     const FitColumn *column = NULL;
-    for (size_t i = 0; !column && fits->counts[FIT_CONVERGED] > 0 && i < G_N_ELEMENTS(names); i++) {
+    for (size_t i = 0;
+         !column && fits_count_failed(fits) < fits->sets->len && i < G_N_ELEMENTS(names); i++) {
         column = fits_find_column(fits, names[i]);
     }
     return column;
+}
+
+// A shape's coefficients are only the way to its derived values.
+static bool is_shape(const char *model) {
+    g_autofree char *name = g_strndup(model, model ? strcspn(model, " (") : 0);
+    return name && g_strv_contains(shape_names, name) && !strpbrk(model, "~=");
 }
 
 GPtrArray *fits_shown_columns(const Fits *fits) {
@@ -152,7 +161,8 @@ GPtrArray *fits_shown_columns(const Fits *fits) {
     if (headline) {
         g_ptr_array_add(shown, (gpointer)headline);
     }
-    for (FitColumnKind kind = DERIVED_COLUMN; kind <= COEFFICIENT_COLUMN; kind++) {
+    const FitColumnKind last = is_shape(fits->model) ? DERIVED_COLUMN : COEFFICIENT_COLUMN;
+    for (FitColumnKind kind = DERIVED_COLUMN; kind <= last; kind++) {
         for (size_t j = 0; j < fits->columns->len; j++) {
             const FitColumn *column = fits_column(fits, j);
             if (column != headline && column->kind == kind) {
@@ -170,7 +180,7 @@ ColumnSpread fits_spread(const Fits *fits, const FitColumn *column) {
         values[count] = fit_value(&fits_set(fits, i)->fit, column);
         count += isfinite(values[count]) ? 1 : 0;
     }
-    ColumnSpread spread = {NAN, NAN, NAN, NAN, NAN};
+    ColumnSpread spread = {NAN, NAN, NAN, NAN, NAN, NAN};
     if (count == 0) {
         return spread;
     }
@@ -179,7 +189,8 @@ ColumnSpread fits_spread(const Fits *fits, const FitColumn *column) {
     for (size_t i = 0; i < count; i++) {
         values[i] = fabs(values[i] - spread.median);
     }
-    const double deviation = DEVIATION_PER_MAD * gsl_stats_median(values, 1, count);
+    const double deviation = spread.deviation =
+        DEVIATION_PER_MAD * gsl_stats_median(values, 1, count);
     if (count >= FEWEST_TO_COMPARE && deviation > 0) {
         spread.usual_low = spread.median - ODD_DEVIATIONS * deviation;
         spread.usual_high = spread.median + ODD_DEVIATIONS * deviation;

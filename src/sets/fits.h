@@ -56,10 +56,14 @@ static inline const FitColumn *fits_column(const Fits *fits, size_t index) {
 // The first of that name, or NULL. The figures come first, so a coefficient never hides one.
 const FitColumn *fits_find_column(const Fits *fits, const char *name);
 
-// NaN where there is none. A fit that is not converged has only its count of rows.
+// NaN where there is none. A fit that has failed has only its count of rows.
 double fit_value(const Fit *fit, const FitColumn *column);
 // The standard error of that value, or NaN.
 double fit_error(const Fit *fit, const FitColumn *column);
+
+static inline size_t fits_count_failed(const Fits *fits) {
+    return fits->counts[FIT_DEGENERATE] + fits->counts[FIT_ERROR];
+}
 
 static inline bool fits_are_of_one_file(const Fits *fits) {
     return fits_set(fits, 0)->file == fits_set(fits, fits->sets->len - 1)->file;
@@ -68,7 +72,7 @@ static inline bool fits_are_of_one_file(const Fits *fits) {
 // What tells a set from the others: its group, its file, or both.
 char *fits_set_name(const Fits *fits, size_t index);
 
-// The column that best says how good a fit is; NULL if no set has converged.
+// The column that best says how good a fit is; NULL if all have failed.
 const FitColumn *fits_headline(const Fits *fits);
 
 // Those that a person looks at, as FitColumn: the values, and how good the fit is.
@@ -77,6 +81,7 @@ GPtrArray *fits_shown_columns(const Fits *fits);
 // How a column's values lie over the sets. All are NaN if it has none.
 typedef struct {
     double lowest, median, highest;
+    double deviation;             // robust
     double usual_low, usual_high; // a value outside these stands out
 } ColumnSpread;
 

@@ -51,7 +51,13 @@ def test_each_group_gets_its_own_least_squares(ravine, shuffled, rows):
         random.Random(2).shuffle(table)
     *sets, last = ravine.json(f"solve {write(ravine, table)} by=unit")
     assert [one["group"] for one in sets] == list(dict.fromkeys(row[0] for row in table))
-    assert last["summary"] == {"sets": 3, "converged": 3, "degenerate": 0, "error": 0}
+    assert last["summary"] == {
+        "sets": 3,
+        "converged": 3,
+        "doubtful": 0,
+        "degenerate": 0,
+        "error": 0,
+    }
     for one in sets:
         x, y = zip(*[row[1:] for row in table if row[0] == one["group"]])
         slope, intercept = statistics.linear_regression(x, y)

@@ -4,7 +4,15 @@
 
 #include <string.h>
 
-enum { GAP = 2, MARK_WIDTH = 2, NUMBER_WIDTH = 8, DIGITS = 4, DETAIL_ROWS = 2, ROOMY_HEIGHT = 9 };
+enum {
+    GAP = 2,
+    MARK_WIDTH = 2,
+    NUMBER_WIDTH = 6,
+    WIDEST_NUMBER = 16,
+    MOST_DECIMALS = 6,
+    DETAIL_ROWS = 2,
+    ROOMY_HEIGHT = 9
+};
 
 static const FitTable *table_of(const Panel *panel) {
     if (!panel->scene->fits) {
@@ -20,15 +28,32 @@ typedef struct {
     size_t first, end; // the columns of numbers in view
 } Columns;
 
+// A column's numbers have their points in line: four digits of the usual size, and more where the
+// sets differ only in later ones.
+static NumberText cell_text(const ColumnSpread *spread, double value) {
+    const double size = fmax(fabs(spread->median), spread->deviation);
+    const double finest = fmin(size / 1000, spread->deviation > 0 ? spread->deviation / 10 : size);
+    const double decimals = fmax(ceil(-log10(finest)), 0);
+    NumberText number = {"-"};
+    if (decimals <= MOST_DECIMALS && fabs(value) < 1e7) {
+        g_snprintf(number.text, sizeof number.text, "%%.%df", (int)decimals);
+        const NumberText format = number;
+        g_ascii_formatd(number.text, sizeof number.text, format.text, value);
+    } else if (!isnan(value)) {
+        number = number_brief(value, 4);
+    }
+    return number;
+}
+
 static int width_of(const FitTable *table, size_t column) {
     const ColumnSpread *spread = &table->spreads[column];
     const double extremes[] = {spread->lowest, spread->median, spread->highest};
     int width = MAX((int)g_utf8_strlen(fit_table_heading(table->columns->pdata[column]), -1) + 1,
                     NUMBER_WIDTH);
     for (size_t i = 0; i < G_N_ELEMENTS(extremes); i++) {
-        width = MAX(width, (int)strlen(number_brief(extremes[i], DIGITS).text));
+        width = MAX(width, (int)strlen(cell_text(spread, extremes[i]).text));
     }
-    return GAP + MIN(width, 2 * NUMBER_WIDTH);
+    return GAP + MIN(width, WIDEST_NUMBER);
 }
 
 static Columns columns_of(const Panel *panel, const FitTable *table) {
@@ -83,8 +108,9 @@ static void write_set(const Panel *panel, const FitTable *table, Columns columns
                       size_t set) {
     const Fit *fit = &fits_set(table->fits, set)->fit;
     const size_t chosen = fit_table_chosen(table);
-    const bool failed = fit->state != FIT_CONVERGED;
-    const bool odd = stands_out(&table->spreads[chosen], fit_table_value(table, set, chosen));
+    const bool failed = !fit_has_values(fit);
+    const bool odd = fit->state == FIT_DOUBTFUL ||
+                     stands_out(&table->spreads[chosen], fit_table_value(table, set, chosen));
     const Ink ink = failed ? INK_BAD : odd ? INK_WARNING : INK_TEXT;
     Writer writer = writer_in(panel->canvas, panel_inside(panel), row);
     const double left = writer.at.x;
@@ -105,9 +131,9 @@ static void write_set(const Panel *panel, const FitTable *table, Columns columns
         const double value = fit_table_value(table, set, column);
         write_cell(&writer, width_of(table, column),
                    stands_out(&table->spreads[column], value) ? INK_WARNING
-                   : column == chosen                         ? INK_TEXT
-                                                              : INK_DATA,
-                   isnan(value) ? "-" : number_brief(value, DIGITS).text);
+                   : column == chosen                         ? INK_DATA
+                                                              : INK_TEXT,
+                   cell_text(&table->spreads[column], value).text);
     }
 }
 
@@ -156,10 +182,10 @@ static void draw(Panel *panel) {
                   fit_table_set_at(table, (size_t)*first + (size_t)i));
     }
     g_autofree char *detail = detail_of(table, fit_table_set_at(table, (size_t)cursor));
-    const bool is_short = canvas_text_width(panel->canvas, detail, INK_ACCENT) <= inside.width;
+    const bool is_short = canvas_text_width(panel->canvas, detail, INK_STRONG) <= inside.width;
     canvas_paragraph(panel->canvas, inside,
                      inside.height - (is_short ? MIN(detail_rows, 1) : detail_rows), ALIGN_LEFT,
-                     INK_ACCENT, detail);
+                     INK_STRONG, detail);
     panel_note(panel, INK_FAINT, "%s of %s", number_count((uint64_t)cursor + 1).text,
                number_count((uint64_t)all).text);
     if (!canvas_is_picture(panel->canvas)) {

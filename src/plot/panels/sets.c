@@ -60,7 +60,7 @@ static GArray *draw_sets(const Chart *chart, const FitTable *table) {
         }
     }
     for (size_t set = 0; set < count; set++) {
-        if (fits_set(table->fits, set)->fit.state != FIT_CONVERGED) {
+        if (!fit_has_values(&fits_set(table->fits, set)->fit)) {
             canvas_marker(chart->canvas, place_of(chart, table, set), MARKER_CROSS, INK_BAD);
         }
     }
@@ -70,7 +70,7 @@ static GArray *draw_sets(const Chart *chart, const FitTable *table) {
 static void mark_odd_sets(const Chart *chart, const FitTable *table, const GArray *odd,
                           size_t selected) {
     Labels labels = {0};
-    write_name(chart, table, &labels, selected, INK_ACCENT);
+    write_name(chart, table, &labels, selected, INK_STRONG);
     for (guint i = 0; odd->len < MOST_LABELS && i < odd->len; i++) {
         write_name(chart, table, &labels, g_array_index(odd, size_t, i), INK_WARNING);
     }
@@ -82,7 +82,7 @@ static void mark_odd_sets(const Chart *chart, const FitTable *table, const GArra
                                                            : MARKER_DIAMOND;
         canvas_marker(chart->canvas, place_of(chart, table, set), marker, INK_WARNING);
     }
-    canvas_marker(chart->canvas, place_of(chart, table, selected), MARKER_DISC, INK_ACCENT);
+    canvas_marker(chart->canvas, place_of(chart, table, selected), MARKER_DISC, INK_STRONG);
 }
 
 static void draw(Panel *panel) {
@@ -105,7 +105,7 @@ static void draw(Panel *panel) {
     mark_odd_sets(chart, table, odd,
                   fit_table_set_at(table, fit_table_cursor(table, &panel->scene->view)));
     panel->canvas->clip = panel->canvas->whole;
-    panel_note(panel, INK_STRONG, "%s", fit_table_heading(table->columns->pdata[column]));
+    panel_note(panel, INK_DATA, "%s", fit_table_heading(table->columns->pdata[column]));
     Writer footer = panel_footer(panel);
     writer_put(&footer, INK_FAINT, " median %s ", number_brief(spread->median, 4).text);
     if (odd->len > 0) {

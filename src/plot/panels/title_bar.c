@@ -51,7 +51,10 @@ static double write_counts(Canvas *canvas, Rect area, const Fits *fits) {
         if (fits->counts[state] > 0) {
             at.x -= 2;
             at.x -= canvas_text(canvas, at, ALIGN_RIGHT, area.width,
-                                state == FIT_CONVERGED ? INK_GOOD : INK_BAD, text);
+                                state == FIT_CONVERGED  ? INK_GOOD
+                                : state == FIT_DOUBTFUL ? INK_WARNING
+                                                        : INK_BAD,
+                                text);
         }
     }
     return at.x;

@@ -1,3 +1,4 @@
+#include "linalg/matrix.h"
 #include "sets/solve_each.h"
 #include "shell/report/fit_result.h"
 #include "shell/report/standing.h"
@@ -6,6 +7,12 @@
 #include "shell/session/task.h"
 #include "shell/syntax/command.h"
 #include "shell/syntax/words.h"
+
+#include <math.h>
+
+static bool lacks_a_start(const Design *design) {
+    return design->start && isnan(vector_norm(design->start, design->coefficient_count));
+}
 
 static bool solve_one(Session *session, GError **error) {
     const Run *run = racers_can_repeat(session, error) ? session_run(session, error) : NULL;
@@ -23,10 +30,15 @@ static bool solve_one(Session *session, GError **error) {
     json_t *result = result_new("solve");
     fit_to_json(result, &fit, &names);
     session_report(session, result, fit_describe);
-    if (fit.state != FIT_CONVERGED) {
-        return fail(error, "%s", fit.reason);
+    if (!fit_has_values(&fit)) {
+        const bool was_noted = g_hash_table_contains(session->noted, fit.reason);
+        return fail(error, "the fit is degenerate%s%s", was_noted ? "" : ": ",
+                    was_noted ? "" : fit.reason);
     }
-    if (!problem->convex) {
+    if (fit.state == FIT_DOUBTFUL && lacks_a_start(problem->task.design)) {
+        return fail(error, "the fit is doubtful; give a start for each parameter to accept it");
+    }
+    if (!problem->convex && fit.state == FIT_CONVERGED) {
         session_note(session, "this cost may have several minima; this is only the lowest found");
     }
     Racer *racer = racers_leader(racers_addressed(session));
@@ -142,7 +154,7 @@ static bool handle(Session *session, const Call *call, GError **error) {
     fits_unref(session->fits);
     session->fits = fits;
     session_keep_summary(session, fits_summary_to_json(fits));
-    session->failed |= fits->counts[FIT_CONVERGED] < fits->sets->len;
+    session->failed |= fits_count_failed(fits) > 0;
     session_drop_waiting(session);
     view_feature(&session->view, PANEL_FITS);
     report(session, fits);
@@ -171,10 +183,10 @@ const Command command_solve = {
     .summary = "The optimum, directly",
     .help =
         "Finds the optimum by a direct method, with standard errors where they apply. The run "
-        "is not moved; `start best` moves it there.\n"
+        "is not moved; `start best` moves it there. It fails as `degenerate` if the data does not fix the fit. A formula is `doubtful` if it has several minima and the lowest found leaves a plain pattern; that fails only if a start was left out.\n"
         "With files, it fits the present model to each. With `by`, it fits each group of rows "
         "that share a label in that column, up to 1,000,000 in a file; `by` alone takes the "
-        "loaded table. A set is `converged`, `degenerate` or an `error`. A bad one never stops "
+        "loaded table. A set that is `degenerate` or an `error` never stops "
         "the rest or the script, but makes the exit status 1. `export fits` writes the "
         "results, and `expect each` checks them.\n"
         "`solve open A17` loads that set and runs on it. `solve merge` joins the `--json` output of such commands on different files.",

@@ -16,7 +16,7 @@ void fits_name_some(GString *text, const Fits *fits, const GArray *indices,
         g_string_append_printf(text, "%s%s", i ? ", " : "", name);
         if (column) {
             g_string_append_printf(text, " (%s)",
-                                   fit->state == FIT_CONVERGED
+                                   fit_has_values(fit)
                                        ? number_brief(fit_value(fit, column), 4).text
                                        : fit_state_names[fit->state]);
         }
@@ -30,8 +30,10 @@ static void describe_counts(GString *text, const Fits *fits) {
     g_string_append_printf(text, "%s set%s:", number_count(fits->sets->len).text,
                            fits->sets->len == 1 ? "" : "s");
     for (int state = 0; state < FIT_STATE_COUNT; state++) {
-        g_string_append_printf(text, "%s %s %s", state ? "," : "",
-                               number_count(fits->counts[state]).text, fit_state_names[state]);
+        if (state == FIT_CONVERGED || fits->counts[state] > 0) {
+            g_string_append_printf(text, "%s %s %s", state ? "," : "",
+                                   number_count(fits->counts[state]).text, fit_state_names[state]);
+        }
     }
     g_string_append_c(text, '\n');
 }
@@ -43,7 +45,7 @@ typedef struct {
 } Remarks;
 
 static void remark(Remarks *remarks, const char *kind, const char *words, size_t set) {
-    g_autofree char *sentence = g_strconcat(kind, words, NULL);
+    g_autofree char *sentence = g_strconcat(kind, ": ", words, NULL);
     GArray *sets = g_hash_table_lookup(remarks->sets_of, sentence);
     if (!sets) {
         sets = g_array_new(FALSE, FALSE, sizeof(size_t));
@@ -61,13 +63,13 @@ static void describe_remarks(GString *text, const Fits *fits) {
     for (size_t i = 0; i < fits->sets->len; i++) {
         const Fit *fit = &fits_set(fits, i)->fit;
         if (fit->state != FIT_CONVERGED) {
-            remark(&remarks, fit->state == FIT_ERROR ? "error: " : "degenerate: ", fit->reason, i);
+            remark(&remarks, fit_state_names[fit->state], fit->reason, i);
         }
     }
     for (size_t i = 0; i < fits->sets->len; i++) {
         const Fit *fit = &fits_set(fits, i)->fit;
         for (guint k = 0; fit->state == FIT_CONVERGED && fit->notes && k < fit->notes->len; k++) {
-            remark(&remarks, "", fit->notes->pdata[k], i);
+            remark(&remarks, "note", fit->notes->pdata[k], i);
         }
     }
     for (guint i = 0; i < MIN(sentences->len, MOST_REASONS); i++) {
