@@ -1,5 +1,6 @@
 # By name: as a folder, `bench` would be the target below, and `make dist` would run it.
 EXTRA_DIST += \
+	bench/bench_fits.py \
 	bench/bench_load.py \
 	bench/bench_run.py \
 	bench/bench_screen.py \

@@ -100,6 +100,16 @@ def compass(dice):
         yield round(east + dice.noise(5)), round(north + dice.noise(5))
 
 
+def bench(dice):
+    """40 sensors on a test bench. U13 is noisy, U29 has a dead axis, U34 was hardly turned."""
+    yield "unit", "x", "y", "z"
+    for unit in range(1, 41):
+        noise, cover = 140 if unit == 13 else 25, 0.04 if unit == 34 else 1
+        _, *rows = ellipsoid(50, 2800, 300, noise, cover)(dice)
+        for x, y, z in rows:
+            yield f"U{unit:02}", x, y, 0 if unit == 29 else z
+
+
 SETS = {
     "dose": dose,
     "spring": spring,
@@ -108,6 +118,7 @@ SETS = {
     "classes": classes,
     "charge": charge,
     "compass": compass,
+    "bench": bench,
     "sensor": ellipsoid(80, 2800, 300, 25),
     "sensors/unit01": ellipsoid(80, 2800, 300, 25),
     "sensors/unit02": ellipsoid(60, 3000, 150, 10),

@@ -1,8 +1,8 @@
 EXTRA_DIST += data/generate.py
 
 dist_pkgdata_DATA = \
-	data/charge.csv data/classes.csv data/compass.csv data/dose.csv data/houses.csv \
-	data/outliers.csv data/sensor.csv data/spring.csv
+	data/bench.csv data/charge.csv data/classes.csv data/compass.csv data/dose.csv \
+	data/houses.csv data/outliers.csv data/sensor.csv data/spring.csv
 
 lessonsdir = $(pkgdatadir)/lessons
 dist_lessons_DATA = \

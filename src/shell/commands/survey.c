@@ -89,6 +89,7 @@ static void conclude(Session *session, Survey *survey) {
                     "the arrows and Enter open a file; `view survey` returns to the table");
     g_clear_pointer(&session->survey, survey_free);
     session->survey = survey;
+    session_keep_summary(session, survey_summary_to_json(survey));
 }
 
 static bool names_optimizers(const char *word) {
