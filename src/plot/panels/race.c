@@ -1,6 +1,7 @@
 // The standings of a race, which are its legend too.
 #include "base/number.h"
 #include "plot/panels/timeline.h"
+#include "run/arithmetic.h"
 
 typedef NumberText Figure(const Scene *scene, const Track *track);
 
@@ -32,11 +33,10 @@ static NumberText rate_of(const Scene *scene, const Track *track) {
         isnan(scene->view.cursor) ? track->status.rate : sample_shown(scene, track)->rate, 3);
 }
 
-static NumberText arithmetic_of(G_GNUC_UNUSED const Scene *scene, const Track *track) {
-    const StepCost cost = settings_optimizer(&track->settings)->cost;
-    NumberText text;
-    g_snprintf(text.text, sizeof text.text, "%u/%u/%u", cost.multiplies, cost.divides, cost.roots);
-    return text;
+static NumberText operations_of(G_GNUC_UNUSED const Scene *scene, const Track *track) {
+    const Arithmetic arithmetic = arithmetic_of_run(
+        track->problem, &track->settings, track->status.target_step, track->status.target_epoch);
+    return or_dash(arithmetic_operations(arithmetic), 3);
 }
 
 static NumberText bytes_of(G_GNUC_UNUSED const Scene *scene, const Track *track) {
@@ -51,12 +51,8 @@ static const struct {
     int width;
     Figure *figure;
 } columns[] = {
-    {"loss", 10, loss_of},
-    {"steps", 7, steps_of},
-    {"passes", 7, passes_of},
-    {"lr", 8, rate_of},
-    {"mul/div/root", 14, arithmetic_of},
-    {"bytes", 7, bytes_of},
+    {"loss", 10, loss_of}, {"steps", 7, steps_of},    {"passes", 7, passes_of},
+    {"lr", 8, rate_of},    {"ops", 8, operations_of}, {"bytes", 7, bytes_of},
 };
 
 static double time_to_target(const Scene *scene, const Track *track) {
@@ -138,7 +134,7 @@ static void draw(Panel *panel) {
 const PanelType race_panel = {
     .name = "race",
     .title = "standings",
-    .help = "each racer's loss, its steps and passes to the target, and what a step costs it",
+    .help = "each racer's loss, and its steps, passes and arithmetic to the target",
     .needs_run = true,
     .draw = draw,
 };

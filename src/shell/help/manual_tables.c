@@ -1,7 +1,7 @@
 #include "shell/help/manual_tables.h"
 
+#include "run/settings.h"
 #include "shell/report/layout.h"
-#include "shell/report/standing.h"
 #include "shell/syntax/keys.h"
 
 // Only Markdown needs a row of headings.
@@ -89,7 +89,8 @@ static void write_optimizers(GString *text, bool markdown) {
     grid_add_all(grid, (const char *[]){"Name", "Ops", "Bytes", "Summary", markdown ? "Rule" : NULL,
                                         "Published defaults", NULL});
     for (const Optimizer *optimizer = optimizers; optimizer->name; optimizer++) {
-        g_autofree char *operations = standing_cost_text(optimizer->cost);
+        g_autofree char *operations = g_strdup_printf(
+            "%u/%u/%u", optimizer->cost.multiplies, optimizer->cost.divides, optimizer->cost.roots);
         grid_add_code(grid, optimizer->name, markdown);
         grid_add(grid, operations);
         grid_add_count(grid, (double)(optimizer_numbers_kept(optimizer, 0) * sizeof(float)));

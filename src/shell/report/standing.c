@@ -3,6 +3,7 @@
 #include "advice/advice.h"
 #include "base/number.h"
 #include "problem/optimum/quality.h"
+#include "run/arithmetic.h"
 #include "run/online.h"
 #include "shell/report/layout.h"
 #include "shell/session/racers.h"
@@ -11,13 +12,24 @@
 #include <math.h>
 #include <string.h>
 
-static json_t *cost_of(const Run *run) {
+static void set_operations(json_t *object, const char *key, Arithmetic arithmetic) {
+    result_set_count(object, key, round(arithmetic_operations(arithmetic)));
+}
+
+static json_t *cost_of(const Run *run, RunStatus status) {
     const Optimizer *optimizer = settings_optimizer(run_settings(run));
     const size_t bytes = optimizer_numbers_kept(optimizer, run_problem(run)->dimension) *
                          run_problem(run)->dimension * settings_precision(run_settings(run))->bytes;
-    return json_pack("{sisisisI}", "multiplies", optimizer->cost.multiplies, "divides",
-                     optimizer->cost.divides, "roots", optimizer->cost.roots, "state_bytes",
-                     (json_int_t)bytes);
+    json_t *cost = json_pack("{sisisisI}", "multiplies", optimizer->cost.multiplies, "divides",
+                             optimizer->cost.divides, "roots", optimizer->cost.roots, "state_bytes",
+                             (json_int_t)bytes);
+    const Problem *problem = run_problem(run);
+    const Settings *settings = run_settings(run);
+    set_operations(cost, "setup", arithmetic_of_setup(problem, settings));
+    set_operations(cost, "step", arithmetic_of_step(problem, settings));
+    set_operations(cost, "to_target",
+                   arithmetic_of_run(problem, settings, status.target_step, status.target_epoch));
+    return cost;
 }
 
 static json_t *advice_on(const Session *session, Run *run) {
@@ -74,7 +86,7 @@ static json_t *standing_of(Run *run, bool running) {
     result_set_number(object, "target_epoch", status.target_epoch);
     result_set_count(object, "overflows", (double)status.overflows);
     result_set_count(object, "vanished_updates", (double)status.vanished_updates);
-    json_object_set_new(object, "cost", cost_of(run));
+    json_object_set_new(object, "cost", cost_of(run, status));
     standing_add_loss_option(object, problem);
     return object;
 }
@@ -96,10 +108,6 @@ json_t *standing_new(Session *session, const char *command, bool running) {
     return result;
 }
 
-char *standing_cost_text(StepCost cost) {
-    return g_strdup_printf("%u/%u/%u", cost.multiplies, cost.divides, cost.roots);
-}
-
 // With `brief`, a racer is named by its optimizer alone.
 static Grid *race_grid(json_t *runs, bool brief) {
     Grid *grid = grid_new("rllrrrrrr");
@@ -109,11 +117,6 @@ static Grid *race_grid(json_t *runs, bool brief) {
     json_t *run = NULL;
     json_array_foreach(runs, index, run) {
         const json_t *cost = json_object_get(run, "cost");
-        g_autofree char *operations = standing_cost_text((StepCost){
-            (unsigned)result_number(cost, "multiplies"),
-            (unsigned)result_number(cost, "divides"),
-            (unsigned)result_number(cost, "roots"),
-        });
         grid_add_count(grid, (double)index + 1);
         grid_add(grid, result_text(run, brief ? "optimizer" : "name"));
         grid_add(grid, result_text(run, "state"));
@@ -121,7 +124,7 @@ static Grid *race_grid(json_t *runs, bool brief) {
         grid_add_number(grid, result_number(run, "loss"), 5);
         grid_add_count(grid, result_number(run, "target_step"));
         grid_add_number(grid, result_number(run, "target_epoch"), 3);
-        grid_add(grid, operations);
+        grid_add_count(grid, result_number(cost, "to_target"));
         grid_add_count(grid, result_number(cost, "state_bytes"));
     }
     return grid;
@@ -142,8 +145,7 @@ static void describe_race(GString *text, json_t *runs) {
         layout_wrap(text, legend->str, 0);
     }
     const bool is_usual = result_number(json_array_get(runs, 0), "target") == RUN_TARGET;
-    g_string_append_printf(text,
-                           "target, passes: to %s; ops: multiplies/divides/roots a parameter\n",
+    g_string_append_printf(text, "target, passes, ops: steps, passes and all arithmetic to %s\n",
                            is_usual ? "an excess of 0.001" : "a millionfold fall");
 }
 

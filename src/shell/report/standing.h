@@ -17,6 +17,3 @@ void standing_add_quality(json_t *result, const Problem *problem, const double *
 
 // The coefficients of a result, with their standard errors if it has any.
 void standing_describe_params(GString *text, json_t *result);
-
-// "3/1/1": the multiplies, divides and roots for each parameter in one step.
-char *standing_cost_text(StepCost cost);
