@@ -38,7 +38,7 @@ def test_a_function_in_the_loss_or_the_model_is_paid_for_on_every_row(ravine, pl
     assert in_model - plain == 24 * 25 <= in_loss - plain
 
 
-@pytest.mark.parametrize("optimizer", ["gd lr=0.47", "adam lr=0.1", "newton", "auto"])
+@pytest.mark.parametrize("optimizer", ["gd lr=0.47", "adam lr=0.1 decay=0.01", "newton", "auto"])
 def test_a_survey_counts_as_a_run_does(ravine, plane, optimizer):
     setup = f"loss huber; optimizer {optimizer}"
     line = ravine.json(f"{setup}; survey {plane}")[0]
