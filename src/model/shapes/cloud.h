@@ -12,6 +12,8 @@
                     : (terms) == 6 ? CALL(3, 6)                                                    \
                                    : CALL(3, 9)))
 
+#define FLATTENED __attribute__((flatten))
+
 // Each array is padded to whole vectors, with anything.
 typedef struct Cloud {
     int axes;

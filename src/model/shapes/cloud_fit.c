@@ -8,8 +8,6 @@
 
 #include <string.h>
 
-#define FLATTENED __attribute__((flatten))
-
 static inline bool solve(int axes, int terms, CloudFit *fit) {
     memcpy(fit->factor, fit->sums, sizeof fit->factor);
     bool is_firm = true;

@@ -14,6 +14,18 @@ static const double WILDLY_FAR = 3;
 // The normal equations lose as many digits as a pivot falls short of its sum.
 static const double LEAST_PIVOT_SHARE = 1e-5;
 
+// For a small set, making a reader would take longer than the fit.
+static bool copy_columns(const Design *design, const Cloud *cloud) {
+    for (int i = 0; i < cloud->axes; i++) {
+        const PlanValue *axis = plan_value(design->plan, (size_t)i + 1);
+        if (axis->from != FROM_SOURCE || design->kept) {
+            return false;
+        }
+        vector_copy(cloud->at[i], design->bindings[axis->index].column->values, design->rows);
+    }
+    return true;
+}
+
 // Before it has a shape, a design reads its points as they are.
 static void read_cloud(const Design *design, Cloud *cloud) {
     const size_t stride = round_up(design->rows, MOST_LANES);
@@ -24,6 +36,9 @@ static void read_cloud(const Design *design, Cloud *cloud) {
     }
     for (int i = 0; i < cloud->axes; i++) {
         cloud->at[i] = cloud->weights + stride * ((size_t)i + 1);
+    }
+    if (copy_columns(design, cloud)) {
+        return;
     }
     g_autoptr(DesignReader) reader = design_reader_new(design);
     for (size_t first = 0; first < design->rows; first += PROGRAM_BLOCK) {

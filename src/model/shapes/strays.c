@@ -34,7 +34,7 @@ bool strays_are_possible(const CloudFit *fit) {
     return fit->extent.most_ties >= LEAST_TIES || errors->farthest > 4 * mean_square ||
            errors->rms > LEAST_ERROR / 2 ||
            (errors->largest > LEAST_ERROR / 4 &&
-            (is_few || errors->largest > 5 * errors->mean_size));
+            (is_few || errors->largest > 5.5 * errors->mean_size));
 }
 
 static bool refit(Search *search) {

@@ -1,46 +1,14 @@
 // A shape's calibration as derived values, with their slopes by the coefficients.
+#ifndef __clang__
+#pragma GCC optimize("peel-loops") // as in cloud_fit.c
+#endif
+
 #include "model/shapes/shape_parts.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 // The values after the offsets and the matrix.
 enum { RADIUS, SPREAD, COVERAGE, STRAYS, LAST_VALUES };
-
-static Correction correction_of(const Shape *shape, const Calibration *found) {
-    Correction correction = {.axes = shape->axes, .radius = found->radius};
-    for (int i = 0; i < shape->axes; i++) {
-        correction.offset[i] = shape->origin[i] + found->offset[i];
-    }
-    memcpy(correction.matrix, found->matrix, (size_t)(shape->axes * shape->axes) * sizeof(double));
-    return correction;
-}
-
-bool shape_correction(const Shape *shape, const double *coefficients, Correction *correction) {
-    Calibration found;
-    const bool is_closed = shape_calibrate(shape->axes, shape->terms, coefficients, &found);
-    *correction = correction_of(shape, &found);
-    for (int k = 0; k < shape->axes; k++) {
-        const double *direction = &found.directions[k * shape->axes];
-        const double length = sqrt(found.level / found.steepness[k]);
-        for (int n = 0; n < shape->axes * shape->axes; n++) {
-            const div_t place = div(n, shape->axes);
-            correction->semiaxes[place.quot][place.rem] +=
-                length * direction[place.quot] * direction[place.rem];
-        }
-    }
-    return is_closed;
-}
-
-bool shape_least_squares(const Shape *shape, Correction *correction) {
-    return !shape->flaw &&
-           shape_correction(shape, shape_parts(shape)->fit.coefficients, correction);
-}
-
-double correction_apply(const Correction *correction, const double *point, double *corrected) {
-    return shape_correct(correction->axes, correction->offset, correction->matrix, point,
-                         corrected);
-}
 
 // left * middle * left', or with `is_back` left' * middle * left.
 static inline void sandwich(int axes, const double *left, const double *middle, bool is_back,
@@ -107,33 +75,45 @@ static inline void find_slopes(int axes, int terms, const Calibration *c, double
     }
 }
 
-static void compute(const Design *design, const double *coefficients, double *values,
-                    double *slopes) {
-    const Shape *shape = design->shape;
-    const ShapeParts *parts = shape_parts(shape);
-    const int axes = shape->axes;
-    double *last = values + axes + axes * axes;
-    for (double *value = values; value < last + STRAYS; value++) {
-        *value = NAN;
-    }
-    last[STRAYS] = (double)shape->stray_count;
-    Calibration found;
-    if (shape->flaw || !shape_calibrate(axes, shape->terms, coefficients, &found)) {
+static inline void compute_for(int axes, int terms, const ShapeParts *parts,
+                               const double *coefficients, double *values, double *slopes) {
+    const CloudFit *fit = &parts->fit;
+    const bool is_known =
+        memcmp(coefficients, fit->coefficients, (size_t)terms * sizeof(double)) == 0;
+    Calibration found = fit->calibration;
+    if (!is_known && !shape_calibrate(axes, terms, coefficients, &found)) {
         return;
     }
-    const Correction correction = correction_of(shape, &found);
-    memcpy(values, correction.offset, (size_t)axes * sizeof *values);
-    memcpy(values + axes, correction.matrix, (size_t)(axes * axes) * sizeof *values);
-    last[RADIUS] = found.radius;
-    last[SPREAD] =
-        ISA_PICK(cloud_kernels)
-            ->errors(&parts->cloud, shape->origin, found.offset, found.matrix, found.radius, NULL)
-            .rms;
-    last[COVERAGE] = shape_coverage(axes, &found, parts->fit.sums);
-    if (slopes && axes == 2) {
-        find_slopes(2, shape->terms, &found, slopes);
-    } else if (slopes) {
-        find_slopes(3, shape->terms, &found, slopes);
+    for (int i = 0; i < axes; i++) {
+        *values++ = parts->shape.origin[i] + found.offset[i];
+    }
+    for (int n = 0; n < axes * axes; n++) {
+        *values++ = found.matrix[n];
+    }
+    values[RADIUS] = found.radius;
+    values[SPREAD] = is_known ? fit->errors.rms
+                              : ISA_PICK(cloud_kernels)
+                                    ->errors(&parts->cloud, parts->shape.origin, found.offset,
+                                             found.matrix, found.radius, NULL)
+                                    .rms;
+    values[COVERAGE] = shape_coverage(axes, &found, fit->sums);
+    if (slopes) {
+        find_slopes(axes, terms, &found, slopes);
+    }
+}
+
+FLATTENED static void compute(const Design *design, const double *coefficients, double *values,
+                              double *slopes) {
+    const Shape *shape = design->shape;
+    const size_t strays = design->computed->count - LAST_VALUES + STRAYS;
+    for (size_t k = 0; k < strays; k++) {
+        values[k] = NAN;
+    }
+    values[strays] = (double)shape->stray_count;
+    if (!shape->flaw) {
+#define COMPUTE(axes, terms)                                                                       \
+    compute_for(axes, terms, shape_parts(shape), coefficients, values, slopes)
+        FOR_SHAPE(shape->axes, shape->terms, COMPUTE);
     }
 }
 
