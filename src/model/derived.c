@@ -171,11 +171,19 @@ static void evaluate_lets(const Derived *derived, size_t count, const double *co
 static double error_of(const double *slopes, const double *root, size_t count, double *sum) {
     vector_zero(sum, count);
     for (size_t j = 0; j < count; j++) {
-        if (slopes[j] != 0) {
-            vector_add(sum, slopes[j], root + j * count, count);
+        if (isnan(slopes[j])) {
+            return NAN;
+        }
+        for (size_t k = 0; slopes[j] != 0 && k < count; k++) {
+            sum[k] += slopes[j] * root[j * count + k];
         }
     }
-    return isnan(sum[0]) ? NAN : vector_norm(sum, count);
+    double squares = 0;
+    for (size_t k = 0; k < count; k++) {
+        squares += sum[k] * sum[k];
+    }
+    // The library's norm is safe at any size, but it would take most of a small set's time.
+    return isnormal(squares) || isnan(squares) ? sqrt(squares) : vector_norm(sum, count);
 }
 
 void derived_evaluate(const Derived *derived, const Design *design, const double *coefficients,
