@@ -108,6 +108,7 @@ const Command command_predict = {
     .help = "Predicts each row of a file from the run's present coefficients. The file needs no "
             "target, and a row with a missing input gets no prediction. Under `loss logistic` the "
             "prediction is the log of the odds, and the probability and the class stand beside it. "
+            "A shape gives each point corrected, and its length. "
             "`export predictions` then writes these rows.",
     .least = 1,
     .most = ANY_NUMBER,
