@@ -20,7 +20,6 @@ libravine_a_SOURCES += \
 	src/model/shapes/calibration.h \
 	src/model/shapes/cloud.h \
 	src/model/shapes/cloud_fit.c src/model/shapes/cloud_fit.h \
-	src/model/shapes/correction.c \
 	src/model/shapes/flaw.c \
 	src/model/shapes/quadric.h \
 	src/model/shapes/shape.c src/model/shapes/shape.h \

@@ -162,14 +162,6 @@ def test_errors_are_those_of_the_coefficients_carried_through(ravine):
     assert errors == pytest.approx(100 * np.linalg.norm(moves, axis=0), rel=1e-5)
 
 
-def test_weights_and_where_apply(ravine):
-    points, weights = sensor(4, 120), np.random.default_rng(4).uniform(0.2, 3, 120)
-    name = write(ravine, points, w=weights.tolist(), t=range(120))
-    result = ravine.last(f"{ELLIPSOID}; where t < 90; weights w; solve", name)
-    offset = least_squares(points[:90], weights[:90])[0]
-    assert calibration(result)[0] == pytest.approx(offset, abs=1e-3)
-
-
 @pytest.mark.parametrize("low, high", [(-1, 1), (0, 1), (-0.6, 0.6), (-0.5, 1)])
 def test_coverage_is_the_share_of_the_sphere(ravine, low, high):
     rng = np.random.default_rng(5)

@@ -82,8 +82,8 @@ static inline int shape_calibrate(int axes, int count, const real *coefficients,
         product *= c->steepness[k] > 0 ? c->steepness[k] : 0;
     }
     const real middle = real_pow(product, 1 / real_of(axes));
-    for (int k = 0; k < axes; k++) {
-        const real *direction = &c->directions[k * axes];
+    const real *direction = c->directions;
+    for (int k = 0; k < axes; k++, direction += axes) {
         const real gain = real_sqrt(c->steepness[k] / middle);
         real pull = 0;
         for (int i = 0; i < axes; i++) {
@@ -112,12 +112,13 @@ static inline real shape_moment(const real *sums, int a, int b) {
 static inline real shape_coverage(int axes, const Calibration *c, const real *sums) {
     real covariance[SHAPE_MATRIX], vectors[SHAPE_MATRIX], least = 1;
     for (int n = 0; n < axes * axes; n++) {
-        const real *left = &c->matrix[n / axes * axes], *right = &c->matrix[n % axes * axes];
+        const int left = n / axes * axes - 1, right = n % axes * axes - 1;
         real sum = 0;
         for (int a = 1; a <= axes; a++) {
             for (int b = 1; b <= axes; b++) {
                 const real means = sums[TRIANGLE(a)] / sums[0] * sums[TRIANGLE(b)];
-                sum += left[a - 1] * right[b - 1] * (shape_moment(sums, a, b) - means);
+                sum +=
+                    c->matrix[left + a] * c->matrix[right + b] * (shape_moment(sums, a, b) - means);
             }
         }
         covariance[n] = real_of(axes) * sum / (sums[0] * c->radius * c->radius);

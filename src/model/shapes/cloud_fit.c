@@ -37,7 +37,7 @@ FLATTENED void cloud_fit(const Cloud *cloud, int terms, CloudFit *fit, double *e
 }
 
 FLATTENED double cloud_fit_doubt(const CloudFit *fit) {
-    double factor[SHAPE_SUMS];
+    double factor[SHAPE_SUMS] = {0};
 #define DOUBT(axes, count)                                                                         \
     shape_doubt(axes, count, fit->coefficients, &fit->calibration, fit->sums,                      \
                 (double)fit->extent.rows, fit->errors.rms, factor)

@@ -126,7 +126,7 @@ static double residual_variance(const CloudFit *fit) {
 static char *open_shape(const Case *c) {
     const CloudFit *fit = c->fit;
     const double noise = OPEN_MARGIN * residual_variance(fit);
-    double factor[SHAPE_SUMS];
+    double factor[SHAPE_SUMS] = {0};
     if (fit->is_closed || !(residual_variance(&c->round) > noise) ||
         !shape_factor_less_noise(c->axes, fit->terms, fit->coefficients, fit->sums, noise,
                                  factor)) {

@@ -14,9 +14,10 @@ enum { SHAPE_MOST_AXES = 3, SHAPE_MOST_TERMS = 9 };
 
 // Term j is a product of two of (1, x, y, z). This is the place of its first or second factor.
 static inline int shape_factor(int axes, int j, int second) {
-    static const unsigned char places[2][SHAPE_MOST_TERMS] = {
-        {0x00, 0x01, 0x02, 0x11, 0x12}, {0x00, 0x01, 0x02, 0x03, 0x11, 0x22, 0x12, 0x13, 0x23}};
-    return second ? places[axes - 2][j] & 15 : places[axes - 2][j] >> 4;
+    if (j <= axes) {
+        return second ? j : 0;
+    }
+    return j < 2 * axes ? j - axes : 1 + second + (j - 2 * axes + second) / 2;
 }
 
 // Fills in the terms, and after them the target.

@@ -96,7 +96,7 @@ static void note_strays(Design *design, const Shape *shape) {
 static bool drop_strays(Design *design, ShapeParts *parts) {
     Shape *shape = &parts->shape;
     Cloud *cloud = &parts->cloud;
-    g_autofree bool *is_stray = g_new(bool, cloud->count);
+    g_autofree bool *is_stray = g_new0(bool, cloud->count);
     for (size_t row = 0; row < cloud->count; row++) {
         is_stray[row] = cloud->weights[row] == 0;
         shape->stray_count += is_stray[row];
@@ -171,8 +171,8 @@ const char *shape_flaw(const Design *design, const double *coefficients) {
     if (!shape || shape->flaw || !coefficients) {
         return shape ? shape->flaw : NULL;
     }
-    Calibration found;
-    return shape_calibrate(shape->axes, shape->terms, coefficients, &found)
+    Correction correction;
+    return shape_correction(shape, coefficients, &correction)
                ? NULL
                : "the points fix a shape, but under this loss, penalty or bound the best fit is "
                  "not a closed one; fit it without them";

@@ -86,7 +86,7 @@ static double noise_of(const CloudFit *fit) {
 static double inflation(const Search *search, size_t row) {
     const CloudFit *fit = &search->fit;
     const double *offset = fit->calibration.offset, length = 1 + search->errors[row];
-    double point[SHAPE_MOST_AXES] = {0}, terms[SHAPE_MOST_TERMS + 1], leverage = 0;
+    double point[SHAPE_MOST_AXES] = {0}, terms[SHAPE_MOST_TERMS + 1] = {0}, leverage = 0;
     for (int i = 0; i < fit->axes; i++) {
         point[i] =
             offset[i] + (search->cloud.at[i][row] - fit->extent.mean[i] - offset[i]) / length;

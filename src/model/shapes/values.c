@@ -1,14 +1,45 @@
-// A shape's calibration as derived values, with their slopes by the coefficients.
+// A shape's calibration: as a correction, and as derived values with their slopes by the
+// coefficients.
 #ifndef __clang__
 #pragma GCC optimize("peel-loops") // as in cloud_fit.c
 #endif
 
 #include "model/shapes/shape_parts.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 // The values after the offsets and the matrix.
 enum { RADIUS, SPREAD, COVERAGE, STRAYS, LAST_VALUES };
+
+bool shape_correction(const Shape *shape, const double *coefficients, Correction *correction) {
+    Calibration found = {0};
+#define CALIBRATE(axes, terms) shape_calibrate(axes, terms, coefficients, &found)
+    const bool is_closed = FOR_SHAPE(shape->axes, shape->terms, CALIBRATE);
+    *correction = (Correction){.axes = shape->axes, .radius = found.radius};
+    memcpy(correction->matrix, found.matrix, (size_t)(shape->axes * shape->axes) * sizeof(double));
+    const double *direction = found.directions;
+    for (int k = 0; k < shape->axes; k++, direction += shape->axes) {
+        correction->offset[k] = shape->origin[k] + found.offset[k];
+        const double length = sqrt(found.level / found.steepness[k]);
+        for (int n = 0; n < shape->axes * shape->axes; n++) {
+            const div_t place = div(n, shape->axes);
+            correction->semiaxes[place.quot][place.rem] +=
+                length * direction[place.quot] * direction[place.rem];
+        }
+    }
+    return is_closed;
+}
+
+bool shape_least_squares(const Shape *shape, Correction *correction) {
+    return !shape->flaw &&
+           shape_correction(shape, shape_parts(shape)->fit.coefficients, correction);
+}
+
+double correction_apply(const Correction *correction, const double *point, double *corrected) {
+    return shape_correct(correction->axes, correction->offset, correction->matrix, point,
+                         corrected);
+}
 
 // left * middle * left', or with `is_back` left' * middle * left.
 static inline void sandwich(int axes, const double *left, const double *middle, bool is_back,
@@ -32,7 +63,8 @@ static inline void sandwich(int axes, const double *left, const double *middle, 
 // root of a matrix moves by the matrix's change over the sum of the two roots concerned.
 static inline void find_slopes(int axes, int terms, const Calibration *c, double *slopes) {
     const int squares = axes * axes;
-    double at_offset[SHAPE_MOST_TERMS + 1], gains[SHAPE_MOST_AXES], over_roots[SHAPE_MATRIX];
+    double at_offset[SHAPE_MOST_TERMS + 1] = {0}, gains[SHAPE_MOST_AXES] = {0},
+                                        over_roots[SHAPE_MATRIX];
     double inverse[SHAPE_MATRIX], flatness[SHAPE_MATRIX] = {0};
     shape_terms(axes, terms, c->offset, at_offset);
     const double middle = c->level / (c->radius * c->radius);
