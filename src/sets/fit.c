@@ -3,6 +3,7 @@
 #include "problem/covariance.h"
 
 #include <math.h>
+#include <string.h>
 
 const char *const fit_state_names[] = {"converged", "doubtful", "degenerate", "error"};
 
@@ -21,12 +22,36 @@ Fit fit_new(FitState state, const char *reason) {
 void fit_clear(Fit *fit) {
     g_free(fit->reason);
     g_clear_pointer(&fit->notes, g_ptr_array_unref);
-    g_free(fit->coefficients);
-    g_free(fit->errors);
-    g_free(fit->derived);
-    g_free(fit->derived_errors);
-    g_free(fit->covariance);
+    if (!fit->is_packed) {
+        g_free(fit->coefficients);
+        g_free(fit->errors);
+        g_free(fit->derived);
+        g_free(fit->derived_errors);
+        g_free(fit->covariance);
+    }
     *fit = (Fit){0};
+}
+
+size_t fit_room(size_t coefficient_count, const FitExtras *extras) {
+    return 2 * (coefficient_count + extras->derived->count) +
+           (extras->covariance ? coefficient_count * coefficient_count : 0);
+}
+
+static void move_values(double **values, size_t count, double **room) {
+    g_autofree double *old = *values;
+    if (old) {
+        *values = memcpy(*room, old, count * sizeof *old);
+        *room += count;
+    }
+}
+
+void fit_pack(Fit *fit, size_t coefficient_count, const FitExtras *extras, double *room) {
+    move_values(&fit->coefficients, coefficient_count, &room);
+    move_values(&fit->errors, coefficient_count, &room);
+    move_values(&fit->derived, extras->derived->count, &room);
+    move_values(&fit->derived_errors, extras->derived->count, &room);
+    move_values(&fit->covariance, coefficient_count * coefficient_count, &room);
+    fit->is_packed = true;
 }
 
 void fit_add_notes(Fit *fit, const GPtrArray *notes) {

@@ -14,6 +14,7 @@ typedef struct {
     char *reason; // why it is not converged
     GPtrArray *notes;
     bool convex;
+    bool is_packed; // its arrays belong to someone else
     double rows, loss, loss_option;
     FitQuality quality;
     double *coefficients, *errors;
@@ -41,6 +42,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Fit, fit_clear)
 static inline bool fit_has_values(const Fit *fit) {
     return fit->state <= FIT_DOUBTFUL;
 }
+
+// The most doubles in the arrays of one fit, and a move of them into such room.
+size_t fit_room(size_t coefficient_count, const FitExtras *extras);
+void fit_pack(Fit *fit, size_t coefficient_count, const FitExtras *extras, double *room);
 
 void fit_add_notes(Fit *fit, const GPtrArray *notes);
 

@@ -1,5 +1,6 @@
 #include "sets/fits.h"
 
+#include "base/parallel.h"
 #include "model/shapes/shape.h"
 
 #include <gsl/gsl_statistics_double.h>
@@ -41,6 +42,7 @@ static void fits_clear(void *data) {
     g_strfreev(fits->load_options);
     g_free(fits->model);
     g_free(fits->setup);
+    g_free(fits->values);
     g_string_chunk_free(fits->text);
 }
 
@@ -176,7 +178,7 @@ GPtrArray *fits_shown_columns(const Fits *fits) {
 ColumnSpread fits_spread(const Fits *fits, const FitColumn *column) {
     g_autofree double *values = g_new(double, fits->sets->len);
     size_t count = 0;
-    for (size_t i = 0; i < fits->sets->len; i++) {
+    for (size_t i = 0; column && i < fits->sets->len; i++) {
         values[count] = fit_value(&fits_set(fits, i)->fit, column);
         count += isfinite(values[count]) ? 1 : 0;
     }
@@ -196,4 +198,21 @@ ColumnSpread fits_spread(const Fits *fits, const FitColumn *column) {
         spread.usual_high = spread.median + ODD_DEVIATIONS * deviation;
     }
     return spread;
+}
+
+typedef struct {
+    const Fits *fits;
+    const GPtrArray *columns;
+    ColumnSpread *spreads;
+} Spreading;
+
+static void find_spread(size_t index, void *data) {
+    const Spreading *work = data;
+    work->spreads[index] = fits_spread(work->fits, work->columns->pdata[index]);
+}
+
+ColumnSpread *fits_spreads(const Fits *fits, const GPtrArray *columns) {
+    Spreading work = {fits, columns, g_new(ColumnSpread, columns->len)};
+    parallel_for(columns->len, find_spread, &work);
+    return work.spreads;
 }

@@ -30,6 +30,7 @@ typedef struct {
     char *model; // NULL if it fitted no set
     char *setup; // the commands that give a loaded set the same task; NULL likewise
     GStringChunk *text;
+    double *values; // the room of the fits that are packed
 
     // From fits_finish.
     size_t counts[FIT_STATE_COUNT];
@@ -86,6 +87,8 @@ typedef struct {
 } ColumnSpread;
 
 ColumnSpread fits_spread(const Fits *fits, const FitColumn *column);
+// One for each of the columns, which may be NULL. Free them with g_free.
+ColumnSpread *fits_spreads(const Fits *fits, const GPtrArray *columns);
 
 static inline bool stands_out(const ColumnSpread *spread, double value) {
     return value < spread->usual_low || value > spread->usual_high;

@@ -80,6 +80,12 @@ static void solve_set(const Solving *solving, QuickFitter *fitter, size_t index)
                      solve_in_full(solving, design, fit, &error))) {
         *fit = fit_new(FIT_ERROR, error->message);
     }
+    // Left among the working memory of later sets, small arrays would fragment the heap.
+    if (solving->design) {
+        const size_t count = solving->design->coefficient_count;
+        fit_pack(fit, count, &solving->extras,
+                 solving->fits->values + index * fit_room(count, &solving->extras));
+    }
     fit_add_notes(fit, rows ? rows->warnings : NULL);
     fit_add_notes(fit, design ? design->notes : NULL);
 }
@@ -167,6 +173,12 @@ Fits *solve_each(const DataSets *sets, const SolveRequest *request, const Job *j
         const Task task = {.design = design, .loss = request->loss};
         fits->model = g_strdup(design->text);
         fits->names = fit_names_new((const char *const *)design->names, derived, &task);
+        fits->values =
+            g_try_new(double, count *fit_room(design->coefficient_count, &solving.extras));
+        if (!fits->values) {
+            (void)fail(error, "there is not enough memory for so many fits; solve them in shards");
+            return NULL;
+        }
     }
     if (design && !design->hypothesis.kind->linear) {
         send_scouts(&solving);

@@ -12,6 +12,7 @@ typedef struct {
     bool keeps_covariance;
 } SolveRequest;
 
-// A set that cannot be fitted has its state and its reason. This fails only if it is cancelled.
+// A set that cannot be fitted has its state and its reason. This fails only if it is cancelled
+// or memory is short.
 // The caller gives the fits their `load_options` and `setup`.
 Fits *solve_each(const DataSets *sets, const SolveRequest *request, const Job *job, GError **error);

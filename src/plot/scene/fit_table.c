@@ -82,10 +82,7 @@ static void take_fits(FitTable *table, Fits *fits) {
     fit_table_clear(table);
     table->fits = fits_ref(fits);
     table->columns = fit_table_columns(fits);
-    table->spreads = g_new0(ColumnSpread, table->columns->len);
-    for (size_t column = 1; column < table->columns->len; column++) {
-        table->spreads[column] = fits_spread(fits, table->columns->pdata[column]);
-    }
+    table->spreads = fits_spreads(fits, table->columns);
     for (size_t set = 0; set < fits->sets->len; set++) {
         g_autofree char *name = fits_set_name(fits, set);
         table->name_width = MAX(table->name_width, text_columns(name));

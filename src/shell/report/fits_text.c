@@ -118,11 +118,12 @@ static Grid *grid_of_sets(const Fits *fits, const GPtrArray *columns, const char
 }
 
 static Grid *grid_of_spreads(const Fits *fits, const GPtrArray *columns) {
+    g_autofree ColumnSpread *spreads = fits_spreads(fits, columns);
     Grid *grid = grid_new("lrrr");
     grid_add_all(grid, (const char *[]){"", "lowest", "median", "highest", NULL});
     for (guint j = 0; j < columns->len; j++) {
         const FitColumn *column = columns->pdata[j];
-        const ColumnSpread spread = fits_spread(fits, column);
+        const ColumnSpread spread = spreads[j];
         grid_add(grid, column->name);
         grid_add_number(grid, spread.lowest, DIGITS);
         grid_add_number(grid, spread.median, DIGITS);
