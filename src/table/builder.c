@@ -17,7 +17,7 @@ void builder_init(Builder *builder, const Dialect *dialect, const char *path) {
     *builder = (Builder){.dialect = dialect,
                          .stored = stored_table_new(path, dialect->width),
                          .levels = g_new0(Levels, dialect->width)};
-    builder->stored->guessed_names = dialect->guessed_names;
+    builder->stored->first_numbered = dialect->first_numbered;
     for (size_t j = 0; j < dialect->width; j++) {
         builder->stored->table.columns[j].name = g_strdup(dialect->names[j]);
     }
@@ -187,47 +187,98 @@ bool builder_append(Builder *builder, const Rows *parts, size_t count, size_t fi
     return appended;
 }
 
-size_t builder_drop_totals(Builder *builder) {
-    static const char *const labels[] = {"total",   "totals", "total:", "grand total",
-                                         "average", "sum",    "mean",   NULL};
-    Table *table = &builder->stored->table;
-    const double *first = table->columns[0].values;
-    uint64_t level, other;
-    if (table->rows < 3 || !cell_holds_word(first[table->rows - 1], &level) ||
-        !span_is_among(levels_word(&builder->levels[0], level), labels)) {
-        return 0;
-    }
-    for (size_t i = 0; i + 1 < table->rows; i++) {
-        if (cell_holds_word(first[i], &other) && other == level) {
-            return 0;
-        }
-    }
-    table->rows--;
-    builder->levels[0].count--;
-    for (Column *column = table->columns; column < table->columns + table->column_count; column++) {
-        const double cell = column->values[table->rows];
-        column->missing -= isnan(cell) && !cell_holds_word(cell, &other);
-    }
-    return table_line(table, table->rows);
+static bool is_missing(double cell) {
+    uint64_t level;
+    return isnan(cell) && !cell_holds_word(cell, &level);
 }
 
-// Drops the columns that have neither a name nor a value, and marks an index.
+// Words are numbered in order of appearance, so they are numbered again when rows have gone.
+static bool copy_cell(Builder *builder, const Levels *words, size_t column, double cell,
+                      size_t row) {
+    Column *to = &builder->stored->table.columns[column];
+    uint64_t word;
+    size_t level = 0;
+    const bool is_word = cell_holds_word(cell, &word);
+    const bool copied =
+        !is_word || levels_add(&builder->levels[column], levels_word(words, word), &level);
+    to->values[row] = is_word ? word_cell(level) : cell;
+    to->missing += is_missing(cell);
+    return copied;
+}
+
+bool builder_drop_rows(Builder *builder, const size_t *rows, size_t count) {
+    if (count == 0) {
+        return true;
+    }
+    StoredTable *stored = builder->stored;
+    const StoredTable before = *stored;
+    g_autofree LineMark *marks = g_steal_pointer(&stored->marks);
+    stored->mark_count = builder->mark_capacity = 0;
+    bool sound = true;
+    for (size_t j = 0; j < before.table.column_count; j++) {
+        Levels words = builder->levels[j];
+        builder->levels[j] = (Levels){0};
+        Column *column = &stored->table.columns[j];
+        column->missing = 0;
+        for (size_t row = 0, gone = 0; row < before.table.rows && sound; row++) {
+            if (gone < count && rows[gone] == row) {
+                gone++;
+                continue;
+            }
+            sound = copy_cell(builder, &words, j, column->values[row], row - gone) &&
+                    (j > 0 || mark_line(builder, row - gone, table_line(&before.table, row)));
+        }
+        levels_clear(&words);
+    }
+    stored->table.rows -= count;
+    return sound;
+}
+
+bool builder_take_rows(Builder *builder, Builder *from, size_t count) {
+    Table *table = &builder->stored->table;
+    const Table *source = &from->stored->table;
+    g_autofree size_t *taken = g_new(size_t, count);
+    bool sound = builder_reserve(builder, table->rows + count);
+    for (size_t i = 0; i < count && sound; i++, table->rows++) {
+        const size_t row = taken[i] = source->rows - count + i;
+        sound = mark_line(builder, table->rows, table_line(source, row));
+        for (size_t j = 0; j < table->column_count && sound; j++) {
+            sound = copy_cell(builder, &from->levels[j], j, source->columns[j].values[row],
+                              table->rows);
+        }
+    }
+    return sound && builder_drop_rows(from, taken, count);
+}
+
+static char *unit_of(const Dialect *dialect, size_t column) {
+    const CellStyle *style = &dialect->styles[column];
+    const char *unit =
+        style->kind != CELL_TIME
+            ? style->unit[0] && style->unit[0] != ';' ? style->unit : dialect->units[column]
+        : !style->has_date ? "seconds since 0:00"
+        : style->has_clock ? "seconds since 1970"
+                           : "days since 1970";
+    return *unit ? g_strdup(unit) : NULL;
+}
+
+// Names the columns, drops the spare ones that are empty, and marks an index.
 static void tidy_columns(Table *table, const Dialect *dialect) {
     static const char *const index_names[] = {"rownames", "id", "index", "Unnamed: 0", NULL};
     size_t kept = 0;
     for (size_t j = 0; j < dialect->width; j++) {
         Column *column = &table->columns[j];
         const bool is_only_one = kept == 0 && j + 1 == dialect->width;
-        if (dialect->unnamed[j] && column->missing == table->rows && !dialect->streams &&
+        if (dialect->is_spare[j] && column->missing == table->rows && !dialect->streams &&
             !is_only_one) {
             column_clear(column);
             continue;
         }
-        const char *name = column->name;
-        column->unit = dialect->styles[j].unit[0] ? g_strdup(dialect->styles[j].unit) : NULL;
-        column->is_index =
-            kept == 0 &&
-            (dialect->unnamed[j] || span_is_among((Span){name, name + strlen(name)}, index_names));
+
+        column->unit = column->levels ? NULL : unit_of(dialect, j);
+        column->is_time = !column->levels && dialect->styles[j].kind == CELL_TIME;
+        column->is_index = kept == 0 && !column->is_time &&
+                           ((dialect->has_index && dialect->is_spare[j]) ||
+                            span_is_among(span_of(column->name), index_names));
         table->columns[kept++] = *column;
     }
     table->column_count = kept;
@@ -241,4 +292,15 @@ Table *builder_finish(Builder *builder) {
     }
     tidy_columns(table, builder->dialect);
     return &((StoredTable *)g_steal_pointer(&builder->stored))->table;
+}
+
+void builder_add_notes(Table *table, Dialect *dialect) {
+    for (size_t j = 0; j < table->column_count; j++) {
+        const Column *column = &table->columns[j];
+        if (column->levels && !column->is_index) {
+            column_warn_of_text(table, column, dialect);
+        }
+    }
+    g_ptr_array_extend(table->warnings, dialect->warnings, NULL, NULL);
+    g_ptr_array_extend_and_steal(table->notes, g_steal_pointer(&dialect->notes));
 }

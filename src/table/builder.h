@@ -21,8 +21,14 @@ bool builder_reserve(Builder *builder, size_t rows);
 // `parts` follow one another in the file, from `first_line` on.
 bool builder_append(Builder *builder, const Rows *parts, size_t count, size_t first_line);
 
-// Drops a last row such as `Total,12,30`, and returns its line; or 0 if there is none.
-size_t builder_drop_totals(Builder *builder);
+// Appends the last rows of another builder, and takes them from it.
+bool builder_take_rows(Builder *builder, Builder *from, size_t count);
+
+// `rows` are in rising order.
+bool builder_drop_rows(Builder *builder, const size_t *rows, size_t count);
+
+// Gives the table the dialect's notes, and those on its columns.
+void builder_add_notes(Table *table, Dialect *dialect);
 
 // Settles the type of each column. NULL if memory is short.
 Table *builder_finish(Builder *builder);

@@ -69,13 +69,39 @@ static bool read_styled(Span text, const CellStyle *style, double *value) {
     return reading.valid && (style->grouped || !reading.ambiguous || !reading.group_mark);
 }
 
+static bool read_truth(Span text, double *value) {
+    static const char *const truths[] = {"true", "wahr", "vrai", "verdadero", NULL};
+    static const char *const falsehoods[] = {"false", "falsch", "faux", "falso", NULL};
+    const char first = (char)(*text.begin | 0x20);
+    if (first != 't' && first != 'w' && first != 'v' && first != 'f') {
+        return false;
+    }
+    *value = span_is_among(text, truths);
+    return *value > 0 || span_is_among(text, falsehoods);
+}
+
+static bool read_time(Span text, const CellStyle *style, double *value) {
+    Moment moment;
+    if (moment_scan(text, style->date_orders, &moment) != text.end ||
+        moment.has_date != style->has_date) {
+        return false;
+    }
+    *value = style->has_clock ? moment.seconds : moment.seconds / SECONDS_A_DAY;
+    return !moment.needs_order || !has_open_dates(style);
+}
+
 CellKind cell_read(Span text, const CellStyle *style, double *value) {
-    const bool is_number = !style->is_text && read_styled(text, style, value);
+    const bool is_text = style->kind == CELL_WORD;
+    const bool is_number =
+        style->kind == CELL_TIME
+            ? read_time(text, style, value)
+            : !is_text && ((style->kind == CELL_TRUTH && read_truth(text, value)) ||
+                           read_styled(text, style, value));
     if (is_number && isfinite(*value)) {
         return CELL_NUMBER;
     }
     *value = NAN;
-    const bool missing = style->is_text ? cell_is_missing(text) : is_missing_number(text);
+    const bool missing = is_text ? cell_is_missing(text) : is_missing_number(text);
     return is_number || missing ? CELL_MISSING : CELL_WORD;
 }
 
@@ -87,16 +113,46 @@ CellKind cell_guess(Span text) {
     if (is_missing_number(text)) {
         return CELL_MISSING;
     }
-    Numeral numeral;
-    if (numeral_split(text, &numeral) && !numeral.may_be_label && numeral_is_readable(&numeral)) {
-        return numeral.unit[0] ? CELL_MEASURE : CELL_NUMBER;
+    const bool is_alphabetic = g_ascii_isalpha(*text.begin);
+    if (is_alphabetic && read_truth(text, &value)) {
+        return CELL_TRUTH;
     }
-    return CELL_WORD;
+    Moment moment;
+    if ((!is_alphabetic || !g_ascii_islower(text.end[-1])) &&
+        moment_scan(text, ANY_ORDER, &moment) == text.end) {
+        return CELL_TIME;
+    }
+    Numeral numeral;
+    if (!numeral_split(text, &numeral) || !numeral_is_readable(&numeral)) {
+        return CELL_WORD;
+    }
+    return numeral.may_be_label ? CELL_SUFFIXED : numeral.unit[0] ? CELL_MEASURE : CELL_NUMBER;
+}
+
+void cell_narrow_dates(Span text, CellStyle *style) {
+    Moment moment;
+    if (has_open_dates(style) && moment_scan(text, style->date_orders, &moment) == text.end) {
+        style->date_orders = moment.orders;
+    }
+}
+
+static const char *time_remedy(Span text, const CellStyle *style) {
+    Moment moment;
+    if (moment_scan(text, style->date_orders, &moment) != text.end || !moment.needs_order) {
+        return "is not a date or time like the others; correct it, or leave the column out of the model";
+    }
+    return style->date_orders & YEAR_FIRST && moment.orders & YEAR_FIRST
+               ? "could have its day, month and year either way round; say which with dates=dmy, dates=mdy or dates=ymd"
+               : "could have its day and month either way round; say which with dates=dmy or dates=mdy";
 }
 
 static const char *remedy(Span text, const CellStyle *style) {
+    if (style->kind == CELL_TIME) {
+        return time_remedy(text, style);
+    }
     Numeral numeral;
-    if (cell_guess(text) == CELL_WORD || !numeral_split(text, &numeral)) {
+    const CellKind kind = cell_guess(text);
+    if ((kind != CELL_NUMBER && kind != CELL_MEASURE) || !numeral_split(text, &numeral)) {
         return "is not a number; correct it, write NA for a missing value, or leave the column out of the model";
     }
     if (strcmp(numeral.unit, style->unit) != 0) {
@@ -112,9 +168,18 @@ static const char *remedy(Span text, const CellStyle *style) {
                                    "decimal=point";
 }
 
-char *cell_complaint(Span text, const char *column, const CellStyle *style) {
+static char *span_quote(Span text) {
     const size_t shown = MIN(span_length(text), LONGEST_QUOTED);
-    g_autofree char *quoted = g_utf8_make_valid(text.begin, (gssize)shown);
-    return g_strdup_printf("'%s%s' in column %s %s", g_strdelimit(quoted, "\r\n", ' '),
-                           shown < span_length(text) ? "..." : "", column, remedy(text, style));
+    g_autofree char *valid = g_utf8_make_valid(text.begin, (gssize)shown);
+    return g_strdup_printf("'%s%s'", g_strdelimit(valid, "\r\n\t", ' '),
+                           shown < span_length(text) ? "..." : "");
+}
+
+char *line_quote(const char *at) {
+    return span_quote(span_trim((Span){at, at + strcspn(at, "\r\n")}));
+}
+
+char *cell_complaint(Span text, const char *column, const CellStyle *style) {
+    g_autofree char *quoted = span_quote(text);
+    return g_strdup_printf("%s in column %s %s", quoted, column, remedy(text, style));
 }

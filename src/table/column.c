@@ -5,24 +5,33 @@
 
 #include <math.h>
 
+static const char DIGITS[] = "0123456789";
+
+enum { ROWS_LOOKED_AT = 100, LONGEST_SIGN = 6 };
+
 static bool is_mostly_numbers(const Column *column, size_t rows, const Levels *levels) {
-    // The kinds of the first levels are remembered, since few levels fill most text columns.
-    CellKind kinds[256];
-    for (size_t level = 0; level < MIN(levels->count, G_N_ELEMENTS(kinds)); level++) {
-        kinds[level] = cell_guess(levels_word(levels, level));
-    }
+    // A level's kind is remembered, since few levels fill most text columns, or long runs of them.
+    struct {
+        uint64_t level;
+        CellKind kind;
+    } known[256];
+    memset(known, 0xff, sizeof known);
     size_t numbers = 0, words = 0;
     const size_t present = rows - column->missing;
     for (size_t i = 0; i < rows && 2 * words <= present; i++) {
         uint64_t level;
         CellKind kind = isnan(column->values[i]) ? CELL_MISSING : CELL_NUMBER;
         if (cell_holds_word(column->values[i], &level)) {
-            kind = level < MIN(levels->count, G_N_ELEMENTS(kinds))
-                       ? kinds[level]
-                       : cell_guess(levels_word(levels, level));
+            const size_t slot = level % G_N_ELEMENTS(known);
+            if (known[slot].level != level) {
+                known[slot].level = level;
+                known[slot].kind = cell_guess(levels_word(levels, level));
+            }
+            kind = known[slot].kind;
         }
-        words += kind == CELL_WORD;
-        numbers += kind == CELL_NUMBER || kind == CELL_MEASURE;
+        const bool is_number = kind == CELL_NUMBER || kind == CELL_MEASURE;
+        words += !is_number && kind != CELL_MISSING;
+        numbers += is_number;
     }
     return numbers > 0 && numbers >= words;
 }
@@ -35,30 +44,34 @@ static char *describe_stray(const Table *table, size_t row, Span word, const cha
                            may_be_header ? "; if the line holds names, give header=yes" : "");
 }
 
-// Whether the column has only whole numbers, but for some that only a decimal comma explains.
-static bool shows_decimal_commas(const Column *column, size_t rows, const Levels *levels) {
+// If the column's numbers so far are whole, the first word that only one mark explains gives it.
+static char late_decimal_mark(const Column *column, size_t rows, const Levels *levels, char mark) {
     for (size_t i = 0; i < rows; i++) {
         if (!isnan(column->values[i]) && column->values[i] != trunc(column->values[i])) {
-            return false;
+            return mark;
         }
     }
     for (size_t i = 0; i < levels->count; i++) {
         Numeral numeral;
-        if (numeral_split(levels_word(levels, i), &numeral) && numeral_read(&numeral, ',').valid &&
-            !numeral_read(&numeral, '.').valid) {
-            return true;
+        if (numeral_split(levels_word(levels, i), &numeral) &&
+            numeral_read(&numeral, ',').valid != numeral_read(&numeral, '.').valid) {
+            return numeral_read(&numeral, ',').valid ? ',' : '.';
         }
     }
-    return false;
+    return mark;
 }
 
+// Reads the words again, now that the whole column shows how they are meant.
 static void settle_numbers(Table *table, size_t index, const Levels *levels,
                            const Dialect *dialect) {
     Column *column = &table->columns[index];
     CellStyle style = dialect->styles[index];
-    style.is_text = false;
-    if (dialect->decimal_is_open && shows_decimal_commas(column, table->rows, levels)) {
-        style.decimal = ',';
+    style.kind = style.kind == CELL_WORD ? CELL_NUMBER : style.kind;
+    for (size_t i = 0; i < levels->count && !dialect->streams; i++) {
+        cell_narrow_dates(levels_word(levels, i), &style);
+    }
+    if (dialect->decimal_is_open && style.kind == CELL_NUMBER) {
+        style.decimal = late_decimal_mark(column, table->rows, levels, style.decimal);
     }
     for (size_t i = 0; i < table->rows; i++) {
         uint64_t level;
@@ -98,15 +111,57 @@ static bool settle_text(Column *column, size_t rows, Levels *levels) {
 
 bool column_settle(Table *table, size_t index, Levels *levels, const Dialect *dialect) {
     Column *column = &table->columns[index];
-    if (dialect->streams) {
-        return !dialect->styles[index].is_text || settle_text(column, table->rows, levels);
+    const CellStyle *style = &dialect->styles[index];
+    if (dialect->streams && style->kind == CELL_WORD) {
+        return settle_text(column, table->rows, levels);
     }
     if (levels->count == 0) {
         return true;
     }
-    if (dialect->styles[index].is_label || !is_mostly_numbers(column, table->rows, levels)) {
+    if (style->is_label ||
+        (style->kind != CELL_TIME && !is_mostly_numbers(column, table->rows, levels))) {
         return settle_text(column, table->rows, levels);
     }
     settle_numbers(table, index, levels, dialect);
     return true;
+}
+
+// Such as 12.5, <0.5, 123* or 41 ± 2; but not a class such as 3A or <25, or a date.
+static bool resembles_number(Span text) {
+    const char *digit = text.begin + strcspn(text.begin, DIGITS),
+               *rest = digit + strspn(digit, DIGITS);
+    if (!*digit || digit - text.begin >= LONGEST_SIGN) {
+        return false;
+    }
+    const CellKind kind = cell_guess(text);
+    const bool has_fraction = (*rest == '.' || *rest == ',') && g_ascii_isdigit(rest[1]);
+    const char *mark = rest + (*rest == ' ');
+    const bool is_annotated =
+        digit == text.begin && *mark &&
+        (strchr("*?!(", *mark) || g_str_has_prefix(mark, "±") || g_str_has_prefix(mark, "+/-"));
+    return kind == CELL_NUMBER || kind == CELL_MEASURE || is_annotated ||
+           (has_fraction && kind != CELL_TIME);
+}
+
+void column_warn_of_text(const Table *table, const Column *column, Dialect *dialect) {
+    size_t numbers = 0, others = 0, example = SIZE_MAX;
+    for (size_t row = 0; row < table->rows; row += table->rows / ROWS_LOOKED_AT + 1) {
+        if (isnan(column->values[row])) {
+            continue;
+        }
+        const Span text = span_of(column->levels[(size_t)column->values[row]]);
+        const bool resembles = resembles_number(text);
+        numbers += resembles;
+        others += !resembles;
+        if (example == SIZE_MAX && (!resembles || cell_guess(text) != CELL_NUMBER)) {
+            example = row;
+        }
+    }
+    if (numbers > 0 && 4 * numbers >= others && example < SIZE_MAX) {
+        g_autofree char *word = line_quote(column->levels[(size_t)column->values[example]]);
+        dialect_warn(
+            dialect,
+            "column %s is read as text and stays out of the default model, since many of its cells are not numbers, such as %s on line %zu",
+            column->name, word, table_line(table, example));
+    }
 }

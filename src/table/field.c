@@ -31,6 +31,21 @@ Span span_trim(Span span) {
     return span;
 }
 
+size_t span_count(Span text, char c) {
+    size_t count = 0;
+    for (const char *at = text.begin; at < text.end; at++) {
+        count += *at == c;
+    }
+    return count;
+}
+
+bool span_has_digit(Span text) {
+    while (text.begin < text.end && (unsigned char)(*text.begin - '0') > 9) {
+        text.begin++;
+    }
+    return text.begin < text.end;
+}
+
 bool span_is_among(Span span, const char *const *words) {
     const size_t length = span_length(span);
     for (; length > 0 && *words; words++) {

@@ -4,7 +4,7 @@
 #pragma once
 
 #include <stdbool.h>
-#include <stddef.h>
+#include <string.h>
 
 typedef struct {
     const char *begin, *end;
@@ -14,6 +14,30 @@ static inline size_t span_length(Span span) {
     return (size_t)(span.end - span.begin);
 }
 
+static inline Span span_of(const char *text) {
+    return (Span){text, text + strlen(text)};
+}
+
+static inline bool span_holds_any(Span text, const char *characters) {
+    for (; *characters; characters++) {
+        if (memchr(text.begin, *characters, span_length(text))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static inline bool span_equal(Span a, Span b) {
+    return span_length(a) == span_length(b) && memcmp(a.begin, b.begin, span_length(a)) == 0;
+}
+
+static inline bool span_ends_with(Span text, char c) {
+    return text.end > text.begin && text.end[-1] == c;
+}
+
+size_t span_count(Span text, char c);
+bool span_has_digit(Span text);
+
 // Without spaces, tabs and no-break spaces at either end.
 Span span_trim(Span span);
 
@@ -22,6 +46,13 @@ bool span_is_among(Span span, const char *const *words);
 
 // Besides single characters: any run of blanks, and a tab or a run of two blanks or more.
 enum { SEPARATOR_BLANKS = ' ', SEPARATOR_GAPS = '\1' };
+
+// Any text between the values of a serial line; the second leaves a comma between digits alone.
+enum { SEPARATOR_MIXED = '\2', SEPARATOR_MIXED_BUT_COMMAS = '\3' };
+
+static inline bool separator_is_mixed(char separator) {
+    return separator == SEPARATOR_MIXED || separator == SEPARATOR_MIXED_BUT_COMMAS;
+}
 
 static inline bool separator_is_blank(char separator) {
     return separator == SEPARATOR_BLANKS || separator == SEPARATOR_GAPS;
@@ -49,6 +80,7 @@ typedef struct {
     char separator;
     bool single_line; // quotes do not reach past a line end
     bool unclosed;    // the text ended inside quotes
+    bool in_line;     // of a serial line: a value has been read
     size_t lines;     // line ends passed
 } Cursor;
 

@@ -2,7 +2,7 @@
 
 #include "table/decimal.h"
 
-bool is_known_unit(Span text) {
+static bool is_known_unit(Span text) {
     static const char *const units[] = {
         "%",   "s",    "ms",   "us",    "µs",  "ns",   "sec",   "min", "h",   "hr",   "day",
         "yr",  "m",    "km",   "cm",    "mm",  "um",   "µm",    "nm",  "in",  "ft",   "mi",
@@ -13,6 +13,21 @@ bool is_known_unit(Span text) {
         "mb",  "gb",   "usd",  "eur",   "$",   "€",    "£",     "m2",  "m²",  "m/s2", "m/s^2",
         "lsb", "sqft", "m/s²", "rad/s", "-",   "days", "years", NULL};
     return span_is_among(text, units);
+}
+
+bool looks_like_unit(Span text) {
+    // TS and RN are what Campbell's loggers call a time stamp and a record number.
+    static const char *const logged[] = {"volt",  "volts",  "amps", "ohms",    "second",  "seconds",
+                                         "deg c", "deg f",  "degf", "degrees", "celsius", "lux",
+                                         "mbar",  "mpa",    "kn",   "mw",      "wh",      "ua",
+                                         "µa",    "uv",     "µv",   "ppb",     "%rh",     "bpm",
+                                         "gauss", "counts", "ts",   "rn",      NULL};
+    if (span_length(text) < 2) {
+        return span_length(text) == 1 && span_holds_any(text, "%$-smghAVNKWJCF");
+    }
+    return *text.begin == '[' || *text.begin == '(' || is_known_unit(text) ||
+           span_is_among(text, logged) ||
+           (span_holds_any(text, "/^\xb0") && !span_holds_any(text, "([_"));
 }
 
 // The ASCII that a character of a number stands for, or 0.
@@ -49,13 +64,32 @@ static bool is_exponent(const char *at) {
     return (letter == 'e' || (letter == 'd' && has_sign)) && g_ascii_isdigit(at[1 + has_sign]);
 }
 
-// Copies the sign to `digits`, and a currency or bracket to `unit`; returns what follows them.
+// Accounts write a negative number as (12.50) or 12.50-, and nothing as $ -. Rewrites these.
+static void move_sign(char *text) {
+    char *last = text + strlen(text) - 1, *open = strchr(text, '(');
+    const size_t before_digits = strcspn(text, "0123456789");
+    if (!text[before_digits] && *last == '-' && is_currency(text)) {
+        *last = '0';
+    }
+    if (strcspn(text, "+-") < before_digits || !text[before_digits]) {
+        return;
+    }
+    if (open && open < text + before_digits && *last == ')') {
+        *open = '-';
+        *last = '\0';
+    } else if (*last == '-' && g_ascii_isdigit(last[-1])) {
+        memmove(text + 1, text, (size_t)(last - text));
+        *text = '-';
+    }
+}
+
+// Copies the sign to `digits`, and a currency to `unit`; returns what follows them.
 static const char *split_prefix(const char *at, Numeral *numeral) {
     for (; *at; at = g_utf8_next_char(at)) {
         const char plain = plain_form(g_utf8_get_char(at));
         if ((plain == '-' || plain == '+') && !numeral->digits[0]) {
             numeral->digits[0] = plain;
-        } else if ((*at == '(' || is_currency(at)) && strlen(numeral->unit) < 4) {
+        } else if (is_currency(at) && strlen(numeral->unit) < 4) {
             g_utf8_strncpy(numeral->unit + strlen(numeral->unit), at, 1);
         } else if (plain != ' ') {
             break;
@@ -86,10 +120,11 @@ static const char *split_digits(const char *at, Numeral *numeral) {
 // A word after a whole number more often makes a label (1st, 3A, 4 beds) than a measure.
 static bool may_follow_number(Span suffix, bool joined, const char *digits) {
     const size_t length = span_length(suffix);
-    if (length == 0 || is_currency(suffix.begin) || (length == 1 && *suffix.begin == ')')) {
+    if (length == 0 || is_currency(suffix.begin)) {
         return true;
     }
-    const bool is_word = g_ascii_isalpha(*suffix.begin) && !strpbrk(suffix.begin, " 0123456789");
+    const bool is_word =
+        g_ascii_isalpha(*suffix.begin) && !strpbrk(suffix.begin, " 0123456789:=,;|)]}>");
     if (is_word && strchr(digits, '.')) {
         return true;
     }
@@ -113,9 +148,12 @@ bool numeral_split(Span text, Numeral *numeral) {
     }
     char copy[LONGEST_NUMERAL] = {0};
     memcpy(copy, text.begin, length);
+    if (copy[length - 1] == ')' || copy[length - 1] == '-') {
+        move_sign(copy);
+    }
     *numeral = (Numeral){0};
     const char *rest = split_digits(split_prefix(copy, numeral), numeral);
-    const Span suffix = span_trim((Span){rest, copy + length});
+    const Span suffix = span_trim(span_of(rest));
     numeral->may_be_label = !may_follow_number(suffix, suffix.begin == rest, numeral->digits);
     return numeral->digits[0] && (!numeral->may_be_label || is_one_word(suffix.begin)) &&
            g_strlcat(numeral->unit, suffix.begin, LONGEST_UNIT) < LONGEST_UNIT;

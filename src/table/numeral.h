@@ -1,4 +1,4 @@
-// Numbers as people write them: 1.234,5 or −12 or $3.50 or 12 kg.
+// Numbers as people write them: 1.234,5 or −12 or $3.50 or (12) or 12 kg.
 #pragma once
 
 #include "table/field.h"
@@ -27,5 +27,5 @@ Reading numeral_read(const Numeral *numeral, char decimal);
 // With either decimal mark.
 bool numeral_is_readable(const Numeral *numeral);
 
-// Whether `text` is a common unit of measure.
-bool is_known_unit(Span text);
+// Whether a cell that stands alone is a unit of measure: a common one, or of a unit's form.
+bool looks_like_unit(Span text);

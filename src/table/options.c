@@ -1,3 +1,4 @@
+#include "table/moment.h"
 #include "table/table.h"
 
 #include <string.h>
@@ -18,15 +19,17 @@ static bool choose(const Choice *choices, const char *word, int *value) {
 }
 
 static bool set_separator(TableOptions *options, const char *text, GError **error) {
-    static const Choice choices[] = {{"comma", ','}, {"semicolon", ';'}, {"tab", '\t'},
-                                     {"\\t", '\t'},  {"\t", '\t'},       {"space", ' '},
-                                     {" ", ' '},     {NULL, 0}};
+    static const Choice choices[] = {
+        {"comma", ','}, {"semicolon", ';'}, {"tab", '\t'}, {"\\t", '\t'},
+        {"\t", '\t'},   {"space", ' '},     {" ", ' '},    {"mixed", SEPARATOR_MIXED},
+        {NULL, 0}};
     int separator = (unsigned char)text[0];
     const bool is_usable = strlen(text) == 1 && g_ascii_ispunct(*text) && !strchr("\"#.+-", *text);
     if (!choose(choices, text, &separator) && !is_usable) {
-        return fail(error,
-                    "sep must be comma, semicolon, tab, space or one character such as |, not '%s'",
-                    text);
+        return fail(
+            error,
+            "sep must be comma, semicolon, tab, space, mixed or one character such as |, not '%s'",
+            text);
     }
     options->separator = (char)separator;
     return true;
@@ -63,6 +66,7 @@ static bool set_skip(TableOptions *options, const char *text, GError **error) {
                     text);
     }
     options->skip = lines;
+    options->has_skip = true;
     return true;
 }
 
@@ -90,12 +94,34 @@ static bool set_encoding(TableOptions *options, const char *text, GError **error
     return true;
 }
 
-const char *const table_option_names[] = {"sep",   "decimal",  "header", "skip",
-                                          "names", "encoding", NULL};
+static bool set_dates(TableOptions *options, const char *text, GError **error) {
+    static const Choice choices[] = {
+        {"dmy", DAY_FIRST}, {"mdy", MONTH_FIRST}, {"ymd", YEAR_FIRST}, {NULL, 0}};
+    int order;
+    if (!choose(choices, text, &order)) {
+        return fail(error, "dates must be dmy, mdy or ymd, not '%s'", text);
+    }
+    options->date_order = (unsigned)order;
+    return true;
+}
+
+static bool set_summaries(TableOptions *options, const char *text, GError **error) {
+    static const Choice choices[] = {{"keep", true}, {"drop", false}, {NULL, 0}};
+    int keeps;
+    if (!choose(choices, text, &keeps)) {
+        return fail(error, "summaries must be keep or drop, not '%s'", text);
+    }
+    options->keeps_summaries = keeps;
+    return true;
+}
+
+const char *const table_option_names[] = {"sep",      "decimal", "header",    "skip", "names",
+                                          "encoding", "dates",   "summaries", NULL};
 
 bool table_options_set(TableOptions *options, const char *key, const char *value, GError **error) {
     static bool (*const setters[])(TableOptions *, const char *, GError **) = {
-        set_separator, set_decimal, set_header, set_skip, set_names, set_encoding};
+        set_separator, set_decimal,  set_header, set_skip,
+        set_names,     set_encoding, set_dates,  set_summaries};
     G_STATIC_ASSERT(G_N_ELEMENTS(setters) + 1 == G_N_ELEMENTS(table_option_names));
     for (size_t i = 0; i < G_N_ELEMENTS(setters); i++) {
         if (strcmp(key, table_option_names[i]) == 0) {

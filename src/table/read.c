@@ -2,7 +2,7 @@
 #include "base/number.h"
 #include "base/parallel.h"
 #include "table/builder.h"
-#include "table/sample.h"
+#include "table/summary.h"
 
 #include <math.h>
 
@@ -12,6 +12,8 @@ enum {
     WAIT_MILLISECONDS = 20,
     BINARY_TEST_BYTES = 512,
     LONGEST_FOOTER = 20,
+    REMARKS_ALLOWED = 3, // and one more for so many rows:
+    ROWS_A_REMARK = 10,
     FEWEST_TO_COMPARE = 10,
 };
 
@@ -21,6 +23,8 @@ typedef struct {
     Builder builder;
     Rows parts[MOST_PARTS];
     size_t comments, repeated_headers;
+    Remarks remarks;
+    char *first_remark;
     const Job *job;
 } Reader;
 
@@ -28,6 +32,7 @@ static void reader_clear(Reader *reader) {
     for (size_t i = 0; i < MOST_PARTS; i++) {
         rows_clear(&reader->parts[i]);
     }
+    g_free(reader->first_remark);
     builder_clear(&reader->builder);
     dialect_clear(&reader->dialect);
     source_close(&reader->source);
@@ -112,6 +117,18 @@ static void foresee_rows(Reader *reader, size_t count) {
     }
 }
 
+static void count_remarks(Reader *reader, const Rows *part) {
+    Remarks *remarks = &reader->remarks;
+    if (remarks->count == 0 && part->remarks.count > 0) {
+        reader->first_remark = line_quote(part->remarks.first);
+        remarks->first_line = reader->source.line + part->remarks.first_line;
+    }
+    remarks->count += part->remarks.count;
+    const bool ends_in_remarks = part->remarks.rows_above == part->count;
+    remarks->below =
+        (ends_in_remarks ? part->remarks.below : 0) + (part->count > 0 ? 0 : remarks->below);
+}
+
 static bool keep_parts(Reader *reader, size_t count, GError **error) {
     Source *source = &reader->source;
     foresee_rows(reader, count);
@@ -120,6 +137,7 @@ static bool keep_parts(Reader *reader, size_t count, GError **error) {
         return fail_for_memory(source, error);
     }
     for (const Rows *part = reader->parts; part < reader->parts + count; part++) {
+        count_remarks(reader, part);
         source_consume(source, part->stop, part->line_count);
         reader->comments += part->comments;
         reader->repeated_headers += part->repeated_headers;
@@ -132,28 +150,16 @@ static bool keep_parts(Reader *reader, size_t count, GError **error) {
                 source->name, number_count(TABLE_MOST_ROWS).text);
 }
 
-// Whether all that is left is a few lines of remarks, or one row that was cut off in writing.
-static bool skips_footer(Reader *reader) {
+// A logger that is stopped may leave its last row short.
+static bool skips_cut_row(Reader *reader, const Flaw *flaw) {
     const Source *source = &reader->source;
-    g_autoptr(Sample) rest = sample_new(source_lines(source), reader->dialect.separator);
-    const size_t count = rest->records->len;
-    if (!source->ended || count > LONGEST_FOOTER || reader->builder.stored->table.rows == 0) {
+    const Span rest = source_lines(source);
+    const char *next = line_next(rest.begin, rest.end);
+    if (flaw->kind != FLAW_TOO_FEW || !source->ended || reader->builder.stored->table.rows == 0 ||
+        next + strspn(next, " \t\r\n") < rest.end) {
         return false;
     }
-    for (size_t i = 0; i < count; i++) {
-        const Record *record = sample_record(rest, i);
-        if (count == 1 && record->numbers > 0 && record->count < reader->dialect.least_fields) {
-            dialect_warn(&reader->dialect, "left out line %zu, the last, which is cut short",
-                         source->line);
-            return true;
-        }
-        const bool is_prose = separator_is_blank(rest->separator) && record->words > 0 &&
-                              record->words > record->numbers && !reader->dialect.styles[0].is_text;
-        if (record->numbers > 0 && !is_prose) {
-            return false;
-        }
-    }
-    dialect_note(&reader->dialect, "skipped the text below the table, from line %zu", source->line);
+    dialect_warn(&reader->dialect, "left out line %zu, the last, which is cut short", source->line);
     return true;
 }
 
@@ -172,8 +178,7 @@ static bool read_rows(Reader *reader, GError **error) {
             if (flaw->kind == FLAW_NONE) {
                 return fail_for_long_line(source, source->line, error);
             }
-            if ((flaw->kind == FLAW_TOO_FEW || flaw->kind == FLAW_TOO_MANY) &&
-                skips_footer(reader)) {
+            if (skips_cut_row(reader, flaw)) {
                 return true;
             }
             g_autofree char *reason = flaw_describe(flaw, &reader->dialect, source->line);
@@ -186,11 +191,48 @@ static bool read_rows(Reader *reader, GError **error) {
     return true;
 }
 
-static void note_skipped(Reader *reader) {
-    const size_t totals = builder_drop_totals(&reader->builder);
-    if (totals > 0) {
-        dialect_warn(&reader->dialect, "left out the totals on line %zu", totals);
+// A few lines among the rows are a device's messages. Many mean that the layout is wrong.
+static bool check_remarks(Reader *reader, GError **error) {
+    const Remarks *remarks = &reader->remarks;
+    const size_t rows = reader->builder.stored->table.rows;
+    const size_t among = remarks->count - MIN(remarks->below, LONGEST_FOOTER);
+    if (among > REMARKS_ALLOWED + rows / ROWS_A_REMARK || (among > 0 && among >= rows)) {
+        return fail(
+            error,
+            "%s: %s of its lines are not like its %s rows, which is too many to leave out; the first is line %zu, %s. Remove them, or put # before each",
+            reader->source.name, number_count(remarks->count).text, number_count(rows).text,
+            remarks->first_line, reader->first_remark);
     }
+    if (among > 0) {
+        dialect_warn(&reader->dialect, "left out %s line%s unlike the rows, %s line %zu: %s",
+                     number_count(remarks->count).text, remarks->count == 1 ? "" : "s",
+                     remarks->count == 1 ? "on" : "the first on", remarks->first_line,
+                     reader->first_remark);
+    } else if (remarks->count > 0) {
+        dialect_note(&reader->dialect, "skipped %zu line%s below the table, from line %zu, %s",
+                     remarks->count, remarks->count == 1 ? "" : "s", remarks->first_line,
+                     reader->first_remark);
+    }
+    return rows > 0 || fail(error, "%s has a header but no rows", reader->source.name);
+}
+
+static bool drop_summaries(Reader *reader) {
+    Summaries *summaries = summaries_new(&reader->dialect);
+    size_t undecided = 0, line = 0;
+    const bool sound = summaries_drop(summaries, &reader->builder, true, &undecided);
+    const size_t count = summaries_count(summaries, &line);
+    if (count > 0) {
+        dialect_warn(
+            &reader->dialect,
+            "left out %s row%s the rows above, %s line %zu; summaries=keep keeps such rows",
+            number_count(count).text, count == 1 ? " that summarises" : "s that summarise",
+            count == 1 ? "on" : "the first on", line);
+    }
+    summaries_free(summaries);
+    return sound;
+}
+
+static void note_skipped(Reader *reader) {
     if (reader->comments > 0) {
         dialect_note(&reader->dialect, "skipped %s # comment%s among the rows",
                      number_count(reader->comments).text, reader->comments == 1 ? "" : "s");
@@ -225,7 +267,8 @@ static bool keep_labels(Reader *reader, const char *name, GError **error) {
     const Column *column = table_require(table, name, error);
     if (column) {
         CellStyle *style = &reader->dialect.styles[column - table->columns];
-        style->is_text = style->is_label = true;
+        style->kind = CELL_WORD;
+        style->is_label = true;
     }
     return column != NULL;
 }
@@ -242,22 +285,17 @@ Table *table_read(const char *path, const TableOptions *options, const Job *job,
     }
     builder_init(&reader.builder, &reader.dialect, path);
     if ((options->labels && !keep_labels(&reader, options->labels, error)) ||
-        !read_rows(&reader, error)) {
-        return NULL;
-    }
-    if (reader.builder.stored->table.rows == 0) {
-        fail(error, "%s has a header but no rows", source->name);
+        !read_rows(&reader, error) || !check_remarks(&reader, error)) {
         return NULL;
     }
     note_skipped(&reader);
-    Table *table = builder_finish(&reader.builder);
+    Table *table = drop_summaries(&reader) ? builder_finish(&reader.builder) : NULL;
     if (!table) {
         builder_clear(&reader.builder);
         fail_for_memory(source, error);
         return NULL;
     }
     doubt_last_number(&reader, table);
-    g_ptr_array_extend(table->warnings, reader.dialect.warnings, NULL, NULL);
-    g_ptr_array_extend_and_steal(table->notes, g_steal_pointer(&reader.dialect.notes));
+    builder_add_notes(table, &reader.dialect);
     return table;
 }

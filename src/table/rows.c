@@ -1,6 +1,7 @@
 #include "table/rows.h"
 
 #include "table/decimal.h"
+#include "table/serial.h"
 
 #include <math.h>
 
@@ -34,6 +35,13 @@ Field rows_word(const Rows *rows, uint64_t payload) {
     return (Field){.text = {begin, begin + length}, .quoted = payload & 1};
 }
 
+static bool is_ascii(Span text) {
+    while (text.begin < text.end && (signed char)*text.begin > 0) {
+        text.begin++;
+    }
+    return text.begin == text.end;
+}
+
 static FlawKind store_field(Rows *rows, const Dialect *dialect, size_t column, Field field) {
     if (column >= dialect->width) {
         return span_length(field.text) > 0 ? FLAW_TOO_MANY : FLAW_NONE;
@@ -44,11 +52,12 @@ static FlawKind store_field(Rows *rows, const Dialect *dialect, size_t column, F
         return FLAW_NONE;
     }
     const char *invalid = NULL;
-    if (!g_utf8_validate_len(field.text.begin, span_length(field.text), &invalid)) {
+    if (!is_ascii(field.text) &&
+        !g_utf8_validate_len(field.text.begin, span_length(field.text), &invalid)) {
         return *invalid ? FLAW_ENCODING : FLAW_NUL;
     }
     *cell = word_for(rows, field);
-    return dialect->streams && !style->is_text ? FLAW_STRAY : FLAW_NONE;
+    return style->kind == CELL_WORD || has_open_dates(style) ? FLAW_NONE : FLAW_STRAY;
 }
 
 // The fast path: stores the plain numbers that stand next, and returns the column after them.
@@ -60,7 +69,7 @@ static size_t store_numbers(Rows *rows, const Dialect *dialect, Cursor *cursor, 
     double *cell = &rows->cells[rows->count];
     for (; column < dialect->width; column++) {
         const CellStyle *style = &dialect->styles[column];
-        if (style->is_text || style->unit[0] || style->decimal == separator) {
+        if (style->kind >= CELL_TIME || style->unit[0] || style->decimal == separator) {
             break;
         }
         while (*at == ' ') {
@@ -95,6 +104,14 @@ static size_t store_numbers(Rows *rows, const Dialect *dialect, Cursor *cursor, 
     return column;
 }
 
+static void keep_worst(Flaw *flaw, FlawKind kind, size_t column, Field field) {
+    const bool is_worse = flaw->kind == FLAW_NONE || kind == FLAW_TOO_MANY ||
+                          (flaw->kind == FLAW_STRAY && kind != FLAW_STRAY);
+    if (kind != FLAW_NONE && is_worse) {
+        *flaw = (Flaw){.kind = kind, .column = column, .cell = field.text};
+    }
+}
+
 // Fills the next row without counting it. False if every field is empty.
 static bool parse_record(Rows *rows, const Dialect *dialect, Cursor *cursor, Flaw *flaw) {
     size_t column = 0, empty = 0;
@@ -105,9 +122,7 @@ static bool parse_record(Rows *rows, const Dialect *dialect, Cursor *cursor, Fla
         }
         const Field field = field_next(cursor);
         const FlawKind kind = store_field(rows, dialect, column, field);
-        if (kind != FLAW_NONE && (flaw->kind == FLAW_NONE || kind == FLAW_TOO_MANY)) {
-            *flaw = (Flaw){.kind = kind, .column = column, .cell = field.text};
-        }
+        keep_worst(flaw, kind, column, field);
         column++;
         empty += span_length(field.text) == 0;
         last = field.last;
@@ -123,6 +138,81 @@ static bool parse_record(Rows *rows, const Dialect *dialect, Cursor *cursor, Fla
     for (; column < dialect->width; column++) {
         rows->cells[column * rows->capacity + rows->count] = NAN;
     }
+    return true;
+}
+
+G_GNUC_NO_INLINE static bool parse_serial_line(Rows *rows, const Dialect *dialect, Cursor *cursor,
+                                               Flaw *flaw) {
+    const char *line = cursor->at;
+    guint32 format = 0;
+    size_t column = 0;
+    for (Field field = {0}; !field.last; column += !field.last) {
+        Span gap;
+        field = serial_next(cursor, &gap);
+        format = serial_hash(format, gap);
+        if (!field.last) {
+            keep_worst(flaw, store_field(rows, dialect, column, field), column, field);
+        }
+    }
+    if (format != dialect->format || column < dialect->least_fields) {
+        *flaw = (Flaw){.kind = FLAW_UNLIKE, .cell = {line, cursor->at}};
+    }
+    for (; column < dialect->width; column++) {
+        rows->cells[column * rows->capacity + rows->count] = NAN;
+    }
+    return true;
+}
+
+// Whether a flawed line is a message rather than a row with a slip in it. A cell that begins like
+// a number counts as one, so that a row is never lost to a typing error.
+static bool is_remark(const Dialect *dialect, Span line, const Flaw *flaw) {
+    if (separator_is_mixed(dialect->separator)) {
+        return flaw->kind != FLAW_STRAY || dialect->styles[flaw->column].kind == CELL_TIME ||
+               !span_has_digit(flaw->cell);
+    }
+    Cursor cursor = {.at = line.begin, .end = line.end, .separator = dialect->separator};
+    size_t numbers = 0, words = 0, column = 0;
+    bool leads_with_word = false;
+    for (Field field = {0}; !field.last; column++) {
+        field = field_next(&cursor);
+        const CellKind kind = cell_guess(field.text);
+        const bool is_text = column < dialect->width && dialect->styles[column].kind == CELL_WORD;
+        const bool is_word =
+            kind == CELL_WORD && !decimal_is_digit(field.text.begin[*field.text.begin == '-']);
+        numbers += !is_word && kind != CELL_MISSING && kind != CELL_TIME;
+        // A phrase is no slip of the finger.
+        words += is_word && !is_text ? 1U + (column == 0 && span_holds_any(field.text, " :") &&
+                                             !span_has_digit(field.text))
+                                     : 0;
+        leads_with_word |= column == 0 && words > 0;
+    }
+    if (flaw->kind == FLAW_TOO_FEW || flaw->kind == FLAW_TOO_MANY) {
+        return words > numbers || leads_with_word || (numbers == 0 && dialect->has_values);
+    }
+    return words > numbers && (words > 1 || dialect->width == 1);
+}
+
+// False if the record that ends at the cursor has a flaw that must stop the reading.
+G_GNUC_NO_INLINE static bool pass_flaw(Rows *rows, const Dialect *dialect, const Cursor *cursor,
+                                       bool *is_row) {
+    Flaw *flaw = &rows->flaw;
+    if (dialect->streams || flaw->kind == FLAW_UNCLOSED || flaw->kind == FLAW_TOO_LONG) {
+        return false;
+    }
+    if (cursor->lines == rows->line_count + 1 &&
+        is_remark(dialect, (Span){rows->stop, cursor->at}, flaw)) {
+        Remarks *remarks = &rows->remarks;
+        if (remarks->count++ == 0) {
+            remarks->first = rows->stop;
+            remarks->first_line = rows->line_count;
+        }
+        remarks->below = (remarks->rows_above == rows->count ? remarks->below : 0) + 1;
+        remarks->rows_above = rows->count;
+        *is_row = false;
+    } else if (flaw->kind != FLAW_STRAY) {
+        return false;
+    }
+    flaw->kind = FLAW_NONE;
     return true;
 }
 
@@ -143,10 +233,10 @@ static bool skips_line(Rows *rows, const Dialect *dialect, const char *line) {
         rows->repeated_headers++;
         return true;
     }
-    if (decimal_is_digit(line[*line == '-'])) {
+    if (g_ascii_isalnum(line[*line == '-'])) {
         return false;
     }
-    const LineKind kind = line_kind(line, dialect->separator, dialect->styles[0].is_text);
+    const LineKind kind = line_kind(line, dialect->separator, dialect->styles[0].kind == CELL_WORD);
     rows->comments += kind == LINE_COMMENT;
     return kind != LINE_FIELDS;
 }
@@ -156,23 +246,29 @@ void rows_parse(Rows *rows, const Dialect *dialect, size_t most) {
                      .end = rows->text.end,
                      .separator = dialect->separator,
                      .single_line = dialect->single_line};
+    const bool is_serial = separator_is_mixed(dialect->separator);
+    most = MIN(most, rows->capacity);
     rows->count = rows->line_count = rows->comments = rows->repeated_headers = 0;
+    rows->remarks = (Remarks){0};
     rows->stop = cursor.at;
     rows->flaw.kind = FLAW_NONE;
-    while (cursor.at < cursor.end && rows->count < MIN(most, rows->capacity)) {
+    while (cursor.at < cursor.end && rows->count < most) {
         bool is_row = false;
         if (skips_line(rows, dialect, cursor.at)) {
             cursor.at = line_next(cursor.at, cursor.end);
             cursor.lines++;
+        } else if (is_serial) {
+            is_row = parse_serial_line(rows, dialect, &cursor, &rows->flaw);
         } else {
             is_row = parse_record(rows, dialect, &cursor, &rows->flaw);
         }
         if (cursor.at - rows->stop > TABLE_LONGEST_LINE) {
             rows->flaw.kind = FLAW_TOO_LONG;
         }
-        if (rows->flaw.kind != FLAW_NONE) {
+        if (rows->flaw.kind != FLAW_NONE && !pass_flaw(rows, dialect, &cursor, &is_row)) {
             return;
         }
+
         rows->lines[rows->count] = (uint32_t)rows->line_count;
         rows->count += is_row;
         rows->stop = cursor.at;
@@ -191,6 +287,10 @@ static char *flaw_reason(const Flaw *flaw, const Dialect *dialect) {
             flaw->fields == 1 ? "" : "s", dialect->width, dialect->width == 1 ? "" : "s",
             flaw->kind == FLAW_TOO_FEW ? "write NA for a missing value, or # before a comment"
                                        : "put quotes around a value that holds the separator");
+    case FLAW_UNLIKE: {
+        g_autofree char *line = line_quote(flaw->cell.begin);
+        return g_strdup_printf("is not like the rows: %s", line);
+    }
     case FLAW_TOO_LONG:
         return g_strdup_printf("is longer than the limit of %d MB", TABLE_LONGEST_LINE >> 20);
     case FLAW_NUL:

@@ -1,7 +1,7 @@
 // One stretch of text parsed into cells. Stretches are independent, so threads can share a file.
 #pragma once
 
-#include "table/dialect.h"
+#include "table/layout/dialect.h"
 
 #include <stdint.h>
 #include <string.h>
@@ -14,15 +14,24 @@ typedef enum {
     FLAW_TOO_LONG,
     FLAW_ENCODING,
     FLAW_NUL,
-    FLAW_STRAY, // only in a stream
+    FLAW_STRAY,  // a word among numbers, which a file keeps as a fault of its column
+    FLAW_UNLIKE, // a serial line of another format
 } FlawKind;
 
 typedef struct {
     FlawKind kind;
     size_t fields; // that the record has
     size_t column;
-    Span cell;
+    Span cell; // or the line
 } Flaw;
+
+// Lines of text that are no rows, such as a device's status. To a stream they are flaws.
+typedef struct {
+    size_t count;
+    size_t below, rows_above; // the last run of them, and the rows above it
+    const char *first;
+    size_t first_line;
+} Remarks;
 
 typedef struct {
     Span text;
@@ -30,6 +39,7 @@ typedef struct {
     double *cells;   // [column][capacity]
     uint32_t *lines; // of each row, counted from the start of the text
     size_t line_count, comments, repeated_headers;
+    Remarks remarks;
     const char *stop; // the end of the text, a flawed record, or the first with no room
     Flaw flaw;
 } Rows;

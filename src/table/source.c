@@ -1,26 +1,22 @@
 #include "table/source.h"
 
 #include "table/decimal.h"
+#include "table/recoder.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/stat.h>
+#include <termios.h>
 #include <unistd.h>
 
 enum {
     FULL_CAPACITY = 2 * TABLE_LONGEST_LINE,
     SLACK = 2 + DECIMAL_OVERREAD, // for a last line end, and a NUL to stop at
-    LONGEST_CHARACTER = 16,       // that one character of another encoding becomes
+    RECODED_BYTES = 1 << 14,
     LEAST_GROWTH = 4096,
     SIGNATURE_LENGTH = 8,
 };
-
-typedef struct Recoder {
-    GIConv converter;
-    size_t length;
-    char bytes[1 << 16];
-} Recoder;
 
 #define SAVE_AS_CSV ", not a text table; save it as CSV"
 
@@ -34,8 +30,11 @@ static const struct {
     {"PAR1\x15", "is a Parquet file" SAVE_AS_CSV},
     {"SQLite f", "is an SQLite database" SAVE_AS_CSV},
     {"\x93NUMPY", "is a NumPy array" SAVE_AS_CSV},
-    {"{\"", "is JSON" SAVE_AS_CSV},
+    {"{\n", "is JSON" SAVE_AS_CSV},
+    {"{\r", "is JSON" SAVE_AS_CSV},
     {"[{", "is JSON" SAVE_AS_CSV},
+    {"[\n", "is JSON" SAVE_AS_CSV},
+    {"[\r", "is JSON" SAVE_AS_CSV},
     {"<?xml", "is XML" SAVE_AS_CSV},
     {"<!DOCTYP", "is a web page" SAVE_AS_CSV},
     {"<!doctyp", "is a web page" SAVE_AS_CSV},
@@ -68,6 +67,24 @@ static bool reserve(Source *source, size_t capacity, GError **error) {
     return true;
 }
 
+// A terminal's usual settings would echo each row back to the device, and take some bytes of noise
+// for commands. Its speed and framing stay as they are.
+static bool make_raw(Source *source, GError **error) {
+    struct termios settings;
+    if (tcgetpgrp(source->descriptor) >= 0) {
+        return fail(error, "%s is this terminal; name a serial port, or pipe the rows in",
+                    source->name);
+    }
+    if (tcgetattr(source->descriptor, &settings) != 0) {
+        return fail_to_read(source, error);
+    }
+    source->terminal = g_memdup2(&settings, sizeof settings);
+    const tcflag_t framing = settings.c_cflag;
+    cfmakeraw(&settings);
+    settings.c_cflag = framing | CREAD;
+    return tcsetattr(source->descriptor, TCSANOW, &settings) == 0 || fail_to_read(source, error);
+}
+
 bool source_open(Source *source, const char *path, const TableOptions *options, GError **error) {
     const bool is_stdin = strcmp(path, "-") == 0;
     source->name = g_strdup(is_stdin ? "standard input" : path);
@@ -85,22 +102,25 @@ bool source_open(Source *source, const char *path, const TableOptions *options, 
     if (is_stdin && isatty(source->descriptor)) {
         return fail(error, "standard input is the terminal; pipe the rows in, or name a file");
     }
+    if (isatty(source->descriptor) && !make_raw(source, error)) {
+        return false;
+    }
     if (options->encoding) {
-        source->recoder = g_new0(Recoder, 1);
-        source->recoder->converter = g_iconv_open("UTF-8", options->encoding);
+        source->recoder = recoder_new(options->encoding);
     }
     source->size = S_ISREG(status.st_mode) ? (size_t)status.st_size : 0;
-    return reserve(source, MIN(source->size + 2 * (size_t)LONGEST_CHARACTER, FULL_CAPACITY), error);
+    return reserve(source, MIN(source->size + 1, FULL_CAPACITY), error);
 }
 
 void source_close(Source *source) {
+    if (source->terminal) {
+        tcsetattr(source->descriptor, TCSANOW, source->terminal);
+        g_free(source->terminal);
+    }
     if (source->name && source->descriptor >= 0) {
         close(source->descriptor);
     }
-    if (source->recoder) {
-        g_iconv_close(source->recoder->converter);
-    }
-    g_free(source->recoder);
+    g_clear_pointer(&source->recoder, recoder_free);
     g_free(source->buffer);
     g_free(source->name);
     *source = (Source){0};
@@ -116,41 +136,33 @@ void source_wait(const Source *source, int milliseconds) {
     has_arrived(source, milliseconds);
 }
 
-// What is no character becomes a byte that is no UTF-8, and so is reported with its line.
-// False if nothing could be converted.
-static bool recode(Source *source, bool at_end) {
-    Recoder *recoder = source->recoder;
-    char *in = recoder->bytes, *out = source->buffer + source->end;
-    size_t room = source->capacity - source->end - 1;
-    if (g_iconv(recoder->converter, &in, &recoder->length, &out, &room) == (size_t)-1 &&
-        (errno == EILSEQ || (errno == EINVAL && at_end)) && recoder->length > 0) {
-        *out++ = '\xff';
-        in++;
-        recoder->length--;
-    }
-    memmove(recoder->bytes, in, recoder->length);
-    source->end = (size_t)(out - source->buffer);
-    return in > recoder->bytes;
-}
-
-// As read(2), of at most `room` bytes into the buffer.
-static ssize_t take_in(Source *source, size_t room) {
-    Recoder *recoder = source->recoder;
-    if (recoder && recode(source, false)) {
-        return 1;
-    }
+static ssize_t read_arrived(Source *source, char *out, size_t room) {
     if (!has_arrived(source, 0)) {
         errno = EAGAIN;
         return -1;
     }
-    const ssize_t count = recoder ? read(source->descriptor, recoder->bytes + recoder->length,
-                                         sizeof recoder->bytes - recoder->length)
-                                  : read(source->descriptor, source->buffer + source->end, room);
-    if (count > 0) {
-        source->bytes_read += (size_t)count;
-        *(recoder ? &recoder->length : &source->end) += (size_t)count;
+    const ssize_t count = read(source->descriptor, out, room);
+    source->bytes_read += (size_t)MAX(count, 0);
+    // A serial port that is unplugged has ended, like a pipe that is closed.
+    return count < 0 && errno == EIO && source->terminal ? 0 : count;
+}
+
+// As read(2), but of UTF-8.
+static ssize_t read_text(Source *source, char *out, size_t room) {
+    if (!source->recoder) {
+        return read_arrived(source, out, room);
     }
-    return count == 0 && recoder ? recode(source, true) : count;
+    size_t taken = recoder_take(source->recoder, out, room);
+    for (ssize_t count = 1; taken == 0 && count > 0;) {
+        char bytes[RECODED_BYTES];
+        count = read_arrived(source, bytes, sizeof bytes);
+        if (count < 0) {
+            return count;
+        }
+        recoder_add(source->recoder, bytes, (size_t)count);
+        taken = recoder_take(source->recoder, out, room);
+    }
+    return (ssize_t)taken;
 }
 
 static bool recognise(Source *source, GError **error) {
@@ -180,8 +192,16 @@ static bool skip_lines(Source *source, GError **error) {
     return true;
 }
 
+// The files of /sys claim a size that they do not have, but always the same.
+static bool has_shrunk(const Source *source) {
+    struct stat status;
+    return fstat(source->descriptor, &status) == 0 &&
+           ((size_t)status.st_size != source->size || status.st_blocks > 0) &&
+           (size_t)lseek(source->descriptor, 0, SEEK_CUR) < source->size;
+}
+
 bool source_is_full(const Source *source) {
-    return source->end - source->begin + LONGEST_CHARACTER > FULL_CAPACITY;
+    return source->end - source->begin >= FULL_CAPACITY;
 }
 
 bool source_fill(Source *source, size_t wanted, GError **error) {
@@ -189,17 +209,25 @@ bool source_fill(Source *source, size_t wanted, GError **error) {
     memmove(source->buffer, source->buffer + source->begin, source->end);
     source->begin = 0;
     while (!source->ended && source->end < wanted && !source_is_full(source)) {
-        if (source->end + LONGEST_CHARACTER > source->capacity &&
+        if (source->end == source->capacity &&
             !reserve(source, MIN(2 * source->capacity + LEAST_GROWTH, FULL_CAPACITY), error)) {
             return false;
         }
-        const ssize_t count = take_in(source, MIN(wanted, source->capacity) - source->end);
+        const ssize_t count = read_text(source, source->buffer + source->end,
+                                        MIN(wanted, source->capacity) - source->end);
+        if (count == 0 && source->bytes_read < source->size && has_shrunk(source)) {
+            return fail(
+                error,
+                "%s became shorter while it was being read; read it again once it is written",
+                source->name);
+        }
         if (count < 0 && errno != EAGAIN && errno != EINTR) {
             return fail_to_read(source, error);
         }
         if (count < 0) {
             break;
         }
+        source->end += (size_t)count;
         source->ended = count == 0;
     }
     if (source->ended && source->end > 0 && !is_line_end(source->buffer[source->end - 1])) {

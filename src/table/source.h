@@ -17,6 +17,7 @@ typedef struct {
     char *buffer;
     size_t begin, end, capacity;
     struct Recoder *recoder;
+    struct termios *terminal; // a serial port's settings, to put back
 } Source;
 
 // `source` begins zeroed, and needs source_close even if this fails.

@@ -12,11 +12,11 @@ typedef struct {
     Table table;
     LineMark *marks;
     size_t mark_count;
-    bool guessed_names; // so c1, c2, ... stay valid beside them
-    Table *whole;       // what a slice is cut from, and borrows its columns from; else NULL
-    size_t first_row;   // of a slice, in the whole
-    double *numbers;    // a slice's own values for a column of labels; or NULL
-    size_t *gathered;   // for each row, that of the whole which it is a copy of; NULL in a slice
+    size_t first_numbered; // the column that c1 stands for beside a guessed name, from 1; or 0
+    Table *whole;          // what a slice is cut from, and borrows its columns from; else NULL
+    size_t first_row;      // of a slice, in the whole
+    double *numbers;       // a slice's own values for a column of labels; or NULL
+    size_t *gathered;      // for each row, that of the whole which it is a copy of; NULL in a slice
 } StoredTable;
 
 // With one reference and zeroed columns.

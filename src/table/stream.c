@@ -1,6 +1,6 @@
 #include "table/stream.h"
 
-#include "table/builder.h"
+#include "table/summary.h"
 
 enum {
     SAMPLE_LINES = 100,
@@ -20,6 +20,10 @@ struct TableStream {
     Dialect dialect;
     Builder builder;
     Rows rows;
+    Summaries *summaries;
+    size_t undecided;  // rows in the builder that wait for the next to show what they are
+    size_t lines_come; // before the dialect is decided
+    char *latest;      // of those
     bool decided, begun;
     bool starved;      // what is held cannot be parsed until more arrives
     bool in_long_line; // which is being dropped as it comes
@@ -39,6 +43,8 @@ TableStream *table_stream_open(const char *path, const TableOptions *options, GE
 
 void table_stream_free(TableStream *stream) {
     rows_clear(&stream->rows);
+    g_clear_pointer(&stream->summaries, summaries_free);
+    g_free(stream->latest);
     builder_clear(&stream->builder);
     dialect_clear(&stream->dialect);
     source_close(&stream->source);
@@ -59,7 +65,11 @@ static bool decide(TableStream *stream, GError **error) {
         if (next - sample.begin > SAMPLE_BYTES) {
             break;
         }
-        count += line_kind(sample.end, ',', false) == LINE_FIELDS;
+        if (line_kind(sample.end, ',', false) == LINE_FIELDS && ++count > stream->lines_come) {
+            stream->lines_come = count;
+            g_free(stream->latest);
+            stream->latest = line_quote(sample.end);
+        }
         sample.end = next;
     }
     if (count < SAMPLE_LINES && !source->ended && !source_is_full(source)) {
@@ -73,6 +83,7 @@ static bool decide(TableStream *stream, GError **error) {
         return fail(error, "%s: %s", source->name, stream->dialect.doubt);
     }
     stream->decided = true;
+    stream->summaries = summaries_new(&stream->dialect);
     builder_init(&stream->builder, &stream->dialect, stream->path);
     return true;
 }
@@ -143,15 +154,26 @@ static bool gather(TableStream *stream, size_t most, GError **error) {
     return true;
 }
 
-static bool hand_over(TableStream *stream, Table **rows, GError **error) {
-    *rows = builder_finish(&stream->builder);
-    builder_clear(&stream->builder);
+static size_t first_rows(const TableStream *stream) {
+    return CLAMP(FIRST_ROWS_A_COLUMN * stream->dialect.width, LEAST_FIRST_ROWS, MOST_FIRST_ROWS);
+}
+
+static bool hand_over(TableStream *stream, bool is_last, Table **rows, GError **error) {
+    g_auto(Builder) full = stream->builder;
     builder_init(&stream->builder, &stream->dialect, stream->path);
+    if (!summaries_drop(stream->summaries, &full, is_last, &stream->undecided) ||
+        !builder_take_rows(&stream->builder, &full, stream->undecided)) {
+        return fail_for_memory(&stream->source, error);
+    }
+    if (full.stored->table.rows == 0) {
+        return true;
+    }
+    *rows = builder_finish(&full);
     if (!*rows) {
         return fail_for_memory(&stream->source, error);
     }
     if (!stream->begun) {
-        g_ptr_array_extend_and_steal((*rows)->notes, g_steal_pointer(&stream->dialect.notes));
+        builder_add_notes(*rows, &stream->dialect);
     }
     stream->begun = true;
     return true;
@@ -170,9 +192,9 @@ bool table_stream_read(TableStream *stream, Table **rows, GError **error) {
     if (!stream->decided) {
         return true;
     }
-    const size_t first_rows =
-        CLAMP(FIRST_ROWS_A_COLUMN * stream->dialect.width, LEAST_FIRST_ROWS, MOST_FIRST_ROWS);
-    if (!gather(stream, stream->begun ? MOST_CELLS / stream->dialect.width : first_rows, error)) {
+    const size_t most =
+        stream->begun ? stream->undecided + MOST_CELLS / stream->dialect.width : first_rows(stream);
+    if (!gather(stream, most, error)) {
         return false;
     }
     const size_t count = stream->builder.stored->table.rows;
@@ -182,8 +204,10 @@ bool table_stream_read(TableStream *stream, Table **rows, GError **error) {
                                           source->name, stream->first_skipped)
                                    : fail(error, "%s has a header but no rows", source->name);
     }
-    const bool is_ready = count > 0 && (stream->begun || is_spent || count == first_rows);
-    return !is_ready || hand_over(stream, rows, error);
+    const bool is_ready = is_spent        ? count > 0
+                          : stream->begun ? count > stream->undecided
+                                          : count == most;
+    return !is_ready || hand_over(stream, is_spent, rows, error);
 }
 
 void table_stream_wait(const TableStream *stream, int milliseconds) {
@@ -194,7 +218,15 @@ void table_stream_wait(const TableStream *stream, int milliseconds) {
 
 StreamProgress table_stream_progress(const TableStream *stream) {
     const Source *source = &stream->source;
+    size_t line = 0;
+    const size_t summaries = stream->decided ? summaries_count(stream->summaries, &line) : 0;
     return (StreamProgress){
+        .come = stream->decided ? stream->builder.stored->table.rows : stream->lines_come,
+        .awaited = stream->begun     ? 0
+                   : stream->decided ? first_rows(stream)
+                                     : SAMPLE_LINES,
+        .latest = stream->decided ? NULL : stream->latest,
+        .summaries = summaries,
         .ended = source->ended && stream->starved,
         .skipped = stream->skipped,
         .first_skipped = stream->first_skipped,

@@ -23,6 +23,9 @@ typedef struct {
     bool ended;                // every row has been handed over
     size_t skipped;            // garbled lines
     const char *first_skipped; // "line 7 has ...", or NULL
+    size_t summaries;          // rows that were left out as such
+    size_t come, awaited;      // rows for the first table; `awaited` is 0 once it is handed over
+    const char *latest;        // the last line that has come, in quotes; NULL once they are parsed
     double share;              // of a file that has been read; 0 if its size is not known
 } StreamProgress;
 

@@ -56,7 +56,7 @@ void table_unref(Table *table) {
 static StoredTable *part_new(Table *whole, size_t rows) {
     StoredTable *part = stored_table_new(whole->path, whole->column_count);
     part->whole = table_ref(whole);
-    part->guessed_names = ((const StoredTable *)whole)->guessed_names;
+    part->first_numbered = ((const StoredTable *)whole)->first_numbered;
     part->table.rows = rows;
     memcpy(part->table.columns, whole->columns, whole->column_count * sizeof(Column));
     return part;
@@ -159,10 +159,12 @@ const Column *table_find(const Table *table, const char *name) {
             found = &table->columns[j];
         }
     }
+    const size_t first = ((const StoredTable *)table)->first_numbered;
     guint64 place = 0;
-    if (!found && ((const StoredTable *)table)->guessed_names && name[0] == 'c' &&
-        g_ascii_string_to_unsigned(name + 1, 10, 1, table->column_count, &place, NULL)) {
-        return &table->columns[place - 1];
+    if (!found && first > 0 && first <= table->column_count && name[0] == 'c' &&
+        g_ascii_string_to_unsigned(name + 1, 10, 1, table->column_count + 1 - first, &place,
+                                   NULL)) {
+        return &table->columns[first + place - 2];
     }
     return found;
 }

@@ -11,6 +11,7 @@ typedef struct {
     char *name;     // unique in its table
     char *unit;     // as the header or the cells give it; else NULL
     bool is_index;  // a first column that is unnamed or called rownames, id or index
+    bool is_time;   // its numbers are dates or times, and `unit` says how they count
     double *values; // NaN where missing; in a text column, an index into `levels`
     char **levels;  // a text column's distinct values, NULL-terminated; NULL if numeric
     size_t level_count;
@@ -31,12 +32,15 @@ typedef struct {
     char separator, decimal;
     enum { HEADER_AUTO, HEADER_YES, HEADER_NO } header;
     size_t skip;
+    bool has_skip;
+    unsigned date_order; // see moment.h
+    bool keeps_summaries;
     char **names;
     char *encoding;
     const char *labels; // a column that is text as written, so that 007 is not 7; not owned
 } TableOptions;
 
-// sep, decimal, header, skip, names and encoding; NULL-terminated.
+// sep, decimal, header, skip, names, encoding, dates and summaries; NULL-terminated.
 extern const char *const table_option_names[];
 bool table_options_set(TableOptions *options, const char *key, const char *value, GError **error);
 void table_options_clear(TableOptions *options);

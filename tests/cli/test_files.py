@@ -1,11 +1,13 @@
 """Files as people have them, read through the program."""
 
+import contextlib
 import csv
 import json
 import math
 import os
 import resource
 import subprocess
+from datetime import datetime
 
 import numpy as np
 import pytest
@@ -113,6 +115,15 @@ def number(cell):
         return None
 
 
+def moment(cell):
+    """Days since 1970, or seconds since 0:00."""
+    if ":" in cell:
+        return sum(int(part) * unit for part, unit in zip(cell.split(":"), [3600, 60, 1]))
+    for form in "%Y-%m-%d", "%m/%d/%Y", "%d-%b-%y":
+        with contextlib.suppress(ValueError):
+            return (datetime.strptime(cell, form) - datetime(1970, 1, 1)).days
+
+
 def check_columns(data, names, rows):
     """Compares what `data` reports with the cells as Python split them."""
     assert data["rows"] == len(rows)
@@ -122,7 +133,9 @@ def check_columns(data, names, rows):
         numbers = [value for value in map(number, present) if value is not None]
         where = data["file"], column["name"]
         assert column["missing"] == len(cells) - len(present), where
-        if 2 * len(numbers) < len(present):
+        if column["type"] == "time":
+            assert column["fault"] or column["min"] == min(map(moment, present)), where
+        elif 2 * len(numbers) < len(present):
             assert column["levels"] == len(set(present)), where
         elif len(numbers) < len(present):
             assert "is not a number" in column["fault"], where
@@ -202,3 +215,29 @@ def test_a_last_number_that_looks_cut_short_is_pointed_out(ravine):
     assert ravine(write(ravine, whole), "-e", "data").err == ""
     assert ravine(write(ravine, whole[:-1] + "\n"), "-e", "data").err == ""
     assert "cut short, remove line 13" in ravine(write(ravine, whole[:-1]), "-e", "data").err
+
+
+def test_predict_refuses_other_units(ravine):
+    volts = write(ravine, "x,y\n" + "".join(f"{i} V,{1 + 2 * i}\n" for i in range(9)))
+    for text in "x\n500 mV\n", "x,n\nmV,s\n500,1\n":
+        outcome = ravine(volts, "-e", f"run; predict {write(ravine, text, 'new.csv')}")
+        assert outcome.status == 1 and "x in mV" in outcome.err and "in V" in outcome.err
+    for text in "x\n0.5 V\n", "x\n0.5\n":
+        assert ravine(volts, "-e", f"run; predict {write(ravine, text, 'new.csv')}").status == 0
+
+
+def test_a_date_is_an_input_if_it_is_named_or_alone(ravine):
+    days = [f"2024-02-{day}" for day in (26, 27, 29)] + ["2024-03-02"]
+    alone = ravine.table(day=days, y=[1, 3, 7, 11])
+    assert ravine.last("solve", alone)["params"]["day"] == pytest.approx(2)
+    beside = ravine.table(day=days, x=[1, 0, 5, 2], y=[1, 3, 7, 11])
+    assert list(ravine.last("solve", beside)["params"]) == ["intercept", "x"]
+    assert ravine.last("model y ~ day; solve", beside)["params"]["day"] == pytest.approx(2)
+
+
+def test_true_and_false_fit_as_one_and_zero(ravine):
+    x, passed = [1, 2, 3, 4, 5, 6], [0, 0, 1, 0, 1, 1]
+    words = ravine.table("words.csv", x=x, ok=[["FALSE", "TRUE"][i] for i in passed])
+    digits = ravine.table("digits.csv", x=x, ok=passed)
+    fits = [ravine.last("loss logistic; solve", name)["params"] for name in (words, digits)]
+    assert fits[0] == fits[1]

@@ -2,8 +2,12 @@
 
 import json
 import os
+import select
 import signal
 import subprocess
+import termios
+import time
+import tty
 
 import numpy as np
 import pytest
@@ -121,3 +125,38 @@ def test_an_input_that_drifts_far_from_the_first_rows_is_followed(ravine, optimi
 def test_a_penalty_cannot_be_summed_over_a_stream(ravine):
     outcome = ravine("-e", f"set reduce=sum l2=100; stream {ravine.data}/houses.csv")
     assert outcome.status == 1 and "reduce mean" in outcome.err
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_a_bad_code_unit_loses_only_its_line(ravine, encoding):
+    lines = ["\ufeff", *noisy_lines(2000)]
+    lines[900] = "1,2\ud800,3\n"
+    (ravine.folder / "wide.csv").write_bytes("".join(lines).encode(encoding, "surrogatepass"))
+    result = ravine.last("stream wide.csv encoding=utf-16")
+    assert (result["rows"], result["skipped"]) == (1999, 1)
+
+
+def test_a_letter_that_waits_for_an_accent_is_kept(ravine):
+    text = "y,kind\n1,la\n2,le\n3,la\n4,le"
+    (ravine.folder / "last.csv").write_bytes(text.encode("windows-1258"))
+    result = ravine.last("model y ~ kind; stream last.csv encoding=windows-1258")
+    assert (result["rows"], len(result["params"])) == (4, 2)
+
+
+def test_a_serial_port_reads_like_a_pipe_and_shows_its_first_rows(ravine):
+    lines = [line.replace("\n", "\r\n") for line in noisy_lines(150)] + ["\x04noise\x13\r\n"]
+    device, port = os.openpty()
+    with start(ravine, f"stream {os.ttyname(port)}") as process:
+        while termios.tcgetattr(port)[tty.LFLAG] & termios.ECHO:
+            assert process.poll() is None, process.stderr.read()
+            time.sleep(0.01)
+        os.write(device, "".join(lines[:3]).encode())
+        assert any("3 of the first 100 rows have come" in line for line in process.stderr)
+        for line in lines[3:]:
+            os.write(device, line.encode())
+        assert any("garbled" in line for line in process.stderr)
+        assert not select.select([device], [], [], 0)[0], "rows were echoed to the device"
+        os.close(device)
+        result = json.loads(process.stdout.read())
+    os.close(port)
+    assert (process.returncode, result) == (0, stream(ravine, lines)[0])

@@ -7,7 +7,7 @@ import pytest
 
 TABLES = int(os.environ.get("RAVINE_VARIATIONS", 600))
 TITLES = ["Bench log of the second week, by night", "Rate: 50", "Exported 2024-03-01 12:30"]
-LABELS = ["north", "Old Bay", "b, c", "run 12", "2024-03-01", "d; e"]
+LABELS = ["north", "Old Bay", "b, c", "run 12", "2024-W09", "d; e"]
 
 
 def make_column(chance, rows, with_labels):

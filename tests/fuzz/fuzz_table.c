@@ -15,9 +15,10 @@ enum { LARGE_FILE = 300000, LONG_STREAM = 3000 };
 
 static void choose_options(TableOptions *options, uint8_t choice) {
     static const char *const settings[][2] = {
-        {"sep", "comma"},     {"sep", "space"},       {"sep", "tab"},          {"decimal", "comma"},
-        {"decimal", "point"}, {"header", "yes"},      {"header", "no"},        {"skip", "2"},
-        {"names", "a,b"},     {"encoding", "cp1252"}, {"encoding", "utf-16le"}};
+        {"sep", "comma"},        {"sep", "space"},  {"sep", "tab"},   {"decimal", "comma"},
+        {"decimal", "point"},    {"header", "yes"}, {"header", "no"}, {"skip", "2"},
+        {"names", "a,b"},        {"sep", "mixed"},  {"dates", "mdy"}, {"encoding", "cp1252"},
+        {"encoding", "utf-16le"}};
     const size_t picks[] = {choice % 16, choice / 16};
     for (size_t i = 0; i < G_N_ELEMENTS(picks); i++) {
         if (picks[i] < G_N_ELEMENTS(settings)) {

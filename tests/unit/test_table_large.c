@@ -150,6 +150,41 @@ static void reading_can_be_cancelled(void) {
     g_unlink(path);
 }
 
+static void shorten(void *path, G_GNUC_UNUSED const char *activity, G_GNUC_UNUSED double share) {
+    g_assert_cmpint(truncate(path, 0), ==, 0);
+}
+
+static void a_file_that_shrinks_is_an_error(void) {
+    g_autoptr(GString) text = repeated("x,y\n", "1.25,1000000.125\n", MANY_ROWS, "");
+    g_autofree char *path = NULL;
+    close(g_file_open_tmp(NULL, &path, NULL));
+    g_assert_true(g_file_set_contents_full(path, text->str, -1, 0, 0600, NULL));
+    g_autoptr(GError) error = NULL;
+    g_assert_null(table_read(path, NULL, &(Job){.on_progress = shorten, .listener = path}, &error));
+    expect_mention(error->message, "became shorter");
+    g_unlink(path);
+}
+
+static void late_rows_settle_what_was_open(void) {
+    g_autoptr(GString) text = repeated("a;x;y\n", "01/02/2024;1;1\n", 2000,
+                                       "13/02/2024;1.500;1.500\n14/02/2024;0.25;2\n");
+    g_autoptr(Table) table = table_of(text->str, -1, NULL, NULL);
+    g_assert_cmpfloat(table->columns[0].values[0], ==, 19754);
+    g_assert_cmpfloat(table->columns[1].values[2000], ==, 1.5);
+    expect_mention(table->columns[2].fault, "line 2002: '1.500'");
+}
+
+static void a_long_table_loses_its_total_and_messages(void) {
+    g_autoptr(GString) half = repeated("", "a,1.25\nb,2\n", MANY_ROWS / 2, "");
+    g_autoptr(GString) text = repeated("kind,x\n", half->str, 1, "restarted\n");
+    g_string_append_printf(text, "%sTotaal,%g\n", half->str, 3.25 * MANY_ROWS);
+    g_autoptr(Table) table = table_of(text->str, -1, NULL, NULL);
+    g_assert_cmpuint(table->rows, ==, 2 * (size_t)MANY_ROWS);
+    g_assert_cmpuint(table->columns[0].level_count, ==, 2);
+    g_assert_cmpuint(table_line(table, MANY_ROWS), ==, MANY_ROWS + 3);
+    expect_mention(table->warnings->pdata[0], "line 150002: 'restarted'");
+}
+
 static void names_are_found_loosely(void) {
     g_autoptr(Table) table = table_of("Top Speed,caf\u00e9,ab,AB\n1,2,3,4\n", -1, NULL, NULL);
     g_assert_true(table_find(table, "top_speed") == &table->columns[0]);
@@ -185,5 +220,9 @@ int main(int argc, char **argv) {
     g_test_add_func("/table/slices-keep-their-lines", slices_keep_their_lines);
     g_test_add_func("/table/limits-are-kept", limits_are_kept);
     g_test_add_func("/table/late-decimal-commas-are-read", late_decimal_commas_are_read);
+    g_test_add_func("/table/a-file-that-shrinks-is-an-error", a_file_that_shrinks_is_an_error);
+    g_test_add_func("/table/late-rows-settle-what-was-open", late_rows_settle_what_was_open);
+    g_test_add_func("/table/a-long-table-loses-its-total",
+                    a_long_table_loses_its_total_and_messages);
     return g_test_run();
 }

@@ -105,6 +105,38 @@ static void short_stream_ends_with_its_rows(void) {
     g_assert_cmpstr(tap.rows->str, ==, " 2:1,2 3:_,4 4:5,6");
 }
 
+static void summaries_are_left_out_however_they_arrive(void) {
+    g_autoptr(GString) text = g_string_new("batch,x\n");
+    g_autoptr(GString) expected = g_string_new(NULL);
+    for (size_t line = 2, sum = 0; line < 302; line++) {
+        const size_t value = line * line % 97;
+        if (line % 10 == 1) {
+            g_string_append_printf(text, "Summe,%zu\n", sum);
+            sum = 0;
+            continue;
+        }
+        g_string_append_printf(text, "b%zu,%zu\n", line / 10, value);
+        g_string_append_printf(expected, " %zu:'b%zu',%zu", line, line / 10, value);
+        sum += value;
+    }
+    for (size_t step = 1; step < 10000; step *= 9) {
+        g_auto(Tap) tap = tap_open();
+        send_text(&tap, text->str, step);
+        hang_up(&tap);
+        g_assert_cmpstr(tap.rows->str, ==, expected->str);
+        g_assert_cmpuint(table_stream_progress(tap.stream).summaries, ==, 30);
+    }
+}
+
+static void first_rows_are_counted_as_they_come(void) {
+    g_auto(Tap) tap = tap_open();
+    send_text(&tap, "1,2\n3,4\n5,", 100);
+    const StreamProgress progress = table_stream_progress(tap.stream);
+    g_assert_cmpuint(progress.come, ==, 2);
+    g_assert_cmpuint(progress.awaited, ==, 100);
+    g_assert_cmpstr(progress.latest, ==, "'3,4'");
+}
+
 static void endless_line_is_skipped(void) {
     g_auto(Tap) tap = tap_open();
     for (size_t i = 0; i < 100; i++) {
@@ -140,7 +172,8 @@ static void streams_with_no_sound_rows_fail(void) {
     expect_failure("", "is empty");
     expect_failure("x,y\n", "no rows");
     expect_failure("x;y\n987;1\n1,234;2\n", "decimal=comma or decimal=point");
-    expect_failure("x,y\n(1),1\n(2),2\n", "line 2: '(1)'");
+    expect_failure("x,y\n1 kg,1\n2 g,2\n", "line 2: '1 kg'");
+    expect_failure("x;y\n174.600;1\n", "decimal=comma or decimal=point");
 }
 
 int main(int argc, char **argv) {
@@ -150,5 +183,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/stream/endless-line-is-skipped", endless_line_is_skipped);
     g_test_add_func("/stream/long-line-among-the-first", long_line_among_the_first_is_skipped);
     g_test_add_func("/stream/no-sound-rows", streams_with_no_sound_rows_fail);
+    g_test_add_func("/stream/summaries", summaries_are_left_out_however_they_arrive);
+    g_test_add_func("/stream/first-rows-are-counted", first_rows_are_counted_as_they_come);
     return g_test_run();
 }

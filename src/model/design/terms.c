@@ -5,7 +5,7 @@
 // A column with a stray word counts, so that it is reported and never silently left out.
 static bool is_usual_input(const Column *column, const Table *table) {
     const bool empty = column->missing == table->rows && !column->fault;
-    return (!column->levels || column->fault) && !column->is_index && !empty;
+    return (!column->levels || column->fault) && !column->is_index && !column->is_time && !empty;
 }
 
 Model *terms_default_model(const Table *table, const Clauses *clauses, GError **error) {
@@ -25,6 +25,12 @@ Model *terms_default_model(const Table *table, const Clauses *clauses, GError **
         return NULL;
     }
     g_autofree char *target = g_ptr_array_steal_index(names, names->len - 1);
+    // Beside other inputs, a date or time is more often a row's stamp than a cause.
+    for (size_t i = 0; i < table->column_count && names->len == 0; i++) {
+        if (table->columns[i].is_time) {
+            g_ptr_array_add(names, expr_quote(table->columns[i].name));
+        }
+    }
     g_ptr_array_add(names, NULL);
     g_autofree char *terms = g_strjoinv(" + ", (char **)names->pdata);
     g_autofree char *text = g_strdup_printf("%s ~ %s", target, *terms ? terms : "1");

@@ -11,9 +11,21 @@ static bool is_needed(const Source *source, bool needs_target) {
     return source->predicts || needs_target;
 }
 
+static bool check_unit(const Design *design, size_t index, const Column *column, GError **error) {
+    const Column *fitted = design->origin ? design->origin->bindings[index].column : NULL;
+    return !column || !column->unit || !fitted || !fitted->unit ||
+           g_str_equal(column->unit, fitted->unit) ||
+           fail(error, "%s has %s in %s, but the model has it in %s, from %s; convert one of them",
+                design->table->path, column->name, column->unit, fitted->unit,
+                design->origin->table->path);
+}
+
 static bool bind_column(Design *design, size_t index, bool needs_target, GError **error) {
     const Source *source = plan_source(design->plan, index);
     const Column *column = table_find(design->table, source->name);
+    if (!check_unit(design, index, column, error)) {
+        return false;
+    }
     if (!is_needed(source, needs_target)) {
         const bool usable = column && !column->fault && (!column->levels || source->labels);
         design->bindings[index].column = usable ? column : NULL;

@@ -13,6 +13,12 @@ static const Design *design_of(const Panel *panel) {
     return panel->scene->problem->task.design;
 }
 
+// A column's name with its unit, if it has one. The target may be no column.
+static char *axis_title(const Panel *panel, const char *name) {
+    const Column *column = table_find(design_of(panel)->table, name);
+    return column && column->unit ? g_strdup_printf("%s (%s)", name, column->unit) : g_strdup(name);
+}
+
 static Ink ink_of_class(bool second) {
     return second ? INK_HELD_OUT : INK_DATA;
 }
@@ -83,8 +89,9 @@ static void show_curve(Panel *panel, const ShownRows *rows) {
     if (!canvas_is_picture(panel->canvas)) {
         uncover_points(panel, rows);
     }
-    panel_note(panel, INK_FAINT, "%s against %s", design_of(panel)->target_name,
-               design_of(panel)->predictors[0]->name);
+    g_autofree char *y = axis_title(panel, design_of(panel)->target_name);
+    g_autofree char *x = axis_title(panel, design_of(panel)->predictors[0]->name);
+    panel_note(panel, INK_FAINT, "%s against %s", y, x);
 }
 
 // Where the prediction over two predictors has one value.
@@ -123,8 +130,9 @@ static void show_level(Panel *panel, const ShownRows *rows) {
     for (size_t i = 0; i < panel->scene->track_count; i++) {
         draw_level(panel, &panel->scene->tracks[i], design->constant_target ? rows->target[0] : 0);
     }
-    panel_note(panel, INK_FAINT, "%s →  %s ↑", design->predictors[0]->name,
-               design->predictors[1]->name);
+    g_autofree char *x = axis_title(panel, design->predictors[0]->name);
+    g_autofree char *y = axis_title(panel, design->predictors[1]->name);
+    panel_note(panel, INK_FAINT, "%s →  %s ↑", x, y);
 }
 
 // With nothing to plot the predictions against, they go by row.
@@ -152,7 +160,8 @@ static void show_against_actual(Panel *panel, const ShownRows *rows, const doubl
     canvas_line(panel->canvas, chart_point(chart, range.low, range.low),
                 chart_point(chart, range.high, range.high), INK_GHOST, STROKE_THIN);
     scatter(panel, rows->target, predictions, ink);
-    panel_note(panel, INK_FAINT, "predicted against actual · %s", design_of(panel)->target_name);
+    g_autofree char *title = axis_title(panel, design_of(panel)->target_name);
+    panel_note(panel, INK_FAINT, "predicted against actual · %s", title);
 }
 
 static void write_footer(const Panel *panel, const ShownRows *rows) {

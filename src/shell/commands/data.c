@@ -16,9 +16,11 @@ static json_t *summarise(const Column *column, size_t rows) {
     json_t *object = json_object();
     result_set_text(object, "name", column->name);
     result_set_text(object, "type",
-                    column->is_index ? "index"
-                    : column->levels ? "text"
-                                     : "number");
+                    column->is_index  ? "index"
+                    : column->levels  ? "text"
+                    : column->is_time ? "time"
+                                      : "number");
+    result_set_text(object, "unit", column->unit);
     result_set_count(object, "missing", (double)column->missing);
     result_set_number(object, "min", low);
     result_set_number(object, "mean", isnan(low) ? NAN : mean);
@@ -39,6 +41,9 @@ static void describe(GString *text, json_t *result) {
     json_array_foreach(json_object_get(result, "columns"), index, column) {
         g_autoptr(GString) type = g_string_new(result_text(column, "type"));
         layout_figure(type, "levels", result_number(column, "levels"), 9);
+        if (result_text(column, "unit")) {
+            g_string_append_printf(type, ", in %s", result_text(column, "unit"));
+        }
         grid_add(grid, result_text(column, "name"));
         grid_add(grid, type->str);
         grid_add_number(grid, result_number(column, "min"), 6);

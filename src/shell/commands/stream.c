@@ -33,6 +33,7 @@ static void report(Session *session, void *data) {
     result_set_count(result, "missing", (double)feed->missing);
     standing_report_result(session, result);
     note_count(session, skipped, "line", "skipped");
+    note_count(session, table_stream_progress(feed->stream).summaries, "summary row", "left out");
     note_count(session, feed->missing, "row", "left out for a missing value");
 }
 

@@ -5,8 +5,12 @@
 #include "shell/report/result.h"
 #include "shell/session/task.h"
 
+static const double SECONDS_BEFORE_TELLING = 0.5, SECONDS_BETWEEN_TELLINGS = 2;
+
 Feed *feed_new(TableStream *stream) {
-    return g_memdup2(&(Feed){.stream = stream}, sizeof(Feed));
+    return g_memdup2(
+        &(Feed){.stream = stream, .next_telling = seconds_now() + SECONDS_BEFORE_TELLING},
+        sizeof(Feed));
 }
 
 void feed_free(Feed *feed) {
@@ -76,12 +80,27 @@ static void learn(Feed *feed, Session *session, size_t first, size_t count) {
     }
 }
 
+// A slow source would otherwise look dead until learning begins.
+static void tell_of_first_rows(Feed *feed, Session *session) {
+    const StreamProgress progress = table_stream_progress(feed->stream);
+    if (progress.awaited == 0 || progress.share > 0 || progress.come == feed->rows_told ||
+        seconds_now() < feed->next_telling) {
+        return;
+    }
+    session_note(session, "%zu of the first %zu rows %s come%s%s", progress.come, progress.awaited,
+                 progress.come == 1 ? "has" : "have", progress.latest ? "; the latest is " : "",
+                 progress.latest ? progress.latest : "");
+    feed->rows_told = progress.come;
+    feed->next_telling = seconds_now() + SECONDS_BETWEEN_TELLINGS;
+}
+
 static bool receive(Feed *feed, Session *session, GError **error) {
     feed->taken = 0;
     if (!table_stream_read(feed->stream, &feed->arrived, error) ||
         (feed->arrived && !feed->design && !begin_run(feed, session, error))) {
         return false;
     }
+    tell_of_first_rows(feed, session);
     const char *garbled = table_stream_progress(feed->stream).first_skipped;
     if (garbled && feed->design && !feed->told_of_garbled) {
         session_note(session, "skipping garbled lines; the first: %s", garbled);

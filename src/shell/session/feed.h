@@ -13,6 +13,8 @@ typedef struct {
     size_t unfit;   // rows to which the model gives no value
     size_t missing; // rows that lack a value in use
     bool told_of_garbled;
+    size_t rows_told;    // of the first rows
+    double next_telling; // of those, by seconds_now
 } Feed;
 
 // Takes over the stream.

@@ -1,4 +1,4 @@
-// All that is decided about a file from its first lines, before its rows are read.
+// All that is decided about a file from its first lines. Private to src/table.
 #pragma once
 
 #include "table/cell.h"
@@ -7,13 +7,16 @@
 typedef struct {
     bool streams; // set by the caller: column types are final, and a flawed row is skipped
     char separator;
-    bool single_line;
+    guint32 format; // of serial lines; see serial.h
+    bool single_line, keeps_summaries;
+    bool has_values; // in some column, and not only text
     size_t width;
     size_t least_fields; // a row may leave out text columns at its end
-    char **names;
-    bool *unnamed; // the header gave it no name
-    bool guessed_names;
-    char *header; // its line as written, or NULL
+    char **names, **units;
+    bool *is_spare;        // unnamed, or named beyond the rows' fields: dropped if it has no values
+    bool has_index;        // the header leaves the first column unnamed
+    size_t first_numbered; // the column that c1 may stand for beside its name, from 1; or 0
+    char *header;          // its line as written, or NULL
     CellStyle *styles;
     bool decimal_is_open; // neither an option nor the first lines gave the mark
     char *doubt;          // about the first ambiguous number, or NULL
@@ -27,7 +30,7 @@ bool dialect_decide(Dialect *dialect, Source *source, Span text, const TableOpti
 void dialect_clear(Dialect *dialect);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Dialect, dialect_clear)
 
-G_GNUC_PRINTF(2, 3) void dialect_note(Dialect *dialect, const char *format, ...);
+#define dialect_note(dialect, ...) g_ptr_array_add((dialect)->notes, g_strdup_printf(__VA_ARGS__))
 
 // A note that is also a warning.
 #define dialect_warn(dialect, ...)                                                                 \
