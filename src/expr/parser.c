@@ -48,6 +48,7 @@ typedef struct {
     Scanner *scanner;
     GError **error;
     size_t nesting, operands;
+    const char *const *summaries; // or NULL
 } Parser;
 
 static const Expr *parse_from(Parser *parser, Level loosest);
@@ -113,6 +114,23 @@ static const Expr *parse_call(Parser *parser, const Scanner *place, const char *
     return node_apply(parser->pool, op, arguments[0], arguments[1], arguments[2]);
 }
 
+// The parser is past the opening bracket. NULL, with no error, if it is no summary.
+static const Expr *take_summary(Parser *parser, const char *function) {
+    Scanner after = *parser->scanner;
+    if (!parser->summaries || !g_strv_contains(parser->summaries, function) ||
+        (after.kind != TOKEN_NAME && after.kind != TOKEN_QUOTED)) {
+        return NULL;
+    }
+    g_autofree char *column = scanner_word(&after);
+    g_autofree char *name = g_strdup_printf("%s(%s)", function, column);
+    scanner_next(&after);
+    if (!scanner_take(&after, ")")) {
+        return NULL;
+    }
+    *parser->scanner = after;
+    return expr_variable(parser->pool, (Symbol){name, false});
+}
+
 static const Expr *parse_word(Parser *parser) {
     const Scanner place = *parser->scanner;
     g_autofree char *word = scanner_word(&place);
@@ -126,7 +144,8 @@ static const Expr *parse_word(Parser *parser) {
         return expr_number(parser->pool, value);
     }
     if (place.kind == TOKEN_NAME && scanner_take(parser->scanner, "(")) {
-        return parse_call(parser, &place, word);
+        const Expr *summary = take_summary(parser, word);
+        return summary ? summary : parse_call(parser, &place, word);
     }
     if (scanner_at(&place, "pi")) {
         return expr_number(parser->pool, G_PI);
@@ -252,11 +271,16 @@ static const Expr *parse_from(Parser *parser, Level loosest) {
 }
 
 const Expr *expr_scan(ExprPool *pool, Scanner *scanner, GError **error) {
-    return parse_from(&(Parser){pool, scanner, error, 0, 0}, LEVEL_OR);
+    return parse_from(&(Parser){pool, scanner, error, 0, 0, NULL}, LEVEL_OR);
+}
+
+const Expr *expr_scan_summaries(ExprPool *pool, Scanner *scanner, const char *const *summaries,
+                                GError **error) {
+    return parse_from(&(Parser){pool, scanner, error, 0, 0, summaries}, LEVEL_OR);
 }
 
 const Expr *expr_scan_product(ExprPool *pool, Scanner *scanner, GError **error) {
-    return parse_from(&(Parser){pool, scanner, error, 0, 0}, LEVEL_PRODUCT);
+    return parse_from(&(Parser){pool, scanner, error, 0, 0, NULL}, LEVEL_PRODUCT);
 }
 
 const Expr *expr_parse(ExprPool *pool, const char *text, GError **error) {

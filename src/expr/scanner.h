@@ -42,5 +42,10 @@ bool scanner_fail_expected(const Scanner *scanner, GError **error, const char *e
 const Expr *expr_scan(ExprPool *pool, Scanner *scanner, GError **error);
 const Expr *expr_scan_product(ExprPool *pool, Scanner *scanner, GError **error);
 
+// As expr_scan, but one of the `summaries` (NULL-terminated) of a bare name, such as mean(x), is
+// the variable "mean(x)".
+const Expr *expr_scan_summaries(ExprPool *pool, Scanner *scanner, const char *const *summaries,
+                                GError **error);
+
 // A name as it must be typed: bare if it can be, else in backticks.
 char *expr_quote(const char *name);

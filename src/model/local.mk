@@ -9,6 +9,7 @@ libravine_a_SOURCES += \
 	src/model/design/reader.c \
 	src/model/design/row_choice.c src/model/design/row_choice.h \
 	src/model/design/row_formula.c src/model/design/row_formula.h \
+	src/model/design/starts.c src/model/design/starts.h \
 	src/model/design/terms.c src/model/design/terms.h \
 	src/model/design/usable_rows.c src/model/design/usable_rows.h \
 	src/model/hypothesis.c src/model/hypothesis.h \

@@ -1,6 +1,7 @@
 #include "model/model_parts.h"
 
 #include "expr/scanner.h"
+#include "model/design/starts.h"
 #include "model/shapes/syntax.h"
 
 #include <math.h>
@@ -154,11 +155,15 @@ static bool check_parameter(const Model *model, Symbol symbol, const Scanner *pl
                             GError **error) {
     for (size_t i = 0; i < model->parameters->len; i++) {
         if (g_str_equal(g_array_index(model->parameters, Parameter, i).symbol.name, symbol.name)) {
-            return scanner_fail(place, error, "'%s' has a start already", symbol.name);
+            return scanner_fail(place, error, "'%s' is named twice", symbol.name);
         }
     }
     if (model->parameters->len == MOST_PARAMETERS) {
         return scanner_fail(place, error, "too many parameters; the limit is %d", MOST_PARAMETERS);
+    }
+    if (!symbol.quoted && expr_pool_definition(model->pool, symbol.name)) {
+        return scanner_fail(place, error, "'%s' is the name of a let; give the parameter another",
+                            symbol.name);
     }
     g_autoptr(GArray) in_target = expr_symbols(model->target);
     if (symbols_contain(in_target, symbol)) {
@@ -172,28 +177,40 @@ static bool check_parameter(const Model *model, Symbol symbol, const Scanner *pl
     return scanner_fail(place, error, "the formula does not use the parameter '%s'", symbol.name);
 }
 
+static bool check_start(const Expr *start, const Scanner *place, GError **error) {
+    g_autoptr(GArray) symbols = expr_symbols(start);
+    double value = 0;
+    bool is_sound = !expr_is_number(start, &value) || isfinite(value);
+    for (guint i = 0; i < symbols->len; i++) {
+        const Symbol symbol = g_array_index(symbols, Symbol, i);
+        is_sound &= !symbol.quoted && strchr(symbol.name, '(') && !strstr(symbol.name, "==");
+    }
+    return is_sound ||
+           scanner_fail(
+               place, error,
+               "a start is a finite number, or made of a column's mean, median, sd, min and max, as in m=mean(x)");
+}
+
 static bool parse_parameter(Model *model, Scanner *scanner, GError **error) {
     const Scanner place = *scanner;
     if (place.kind != TOKEN_NAME && place.kind != TOKEN_QUOTED) {
         return scanner_fail_expected(scanner, error, "a parameter, as in b or b=1");
     }
     g_autofree char *name = scanner_word(scanner);
-    Parameter parameter = {{g_string_chunk_insert(model->names, name), place.kind == TOKEN_QUOTED},
-                           0};
+    Parameter parameter = {
+        {g_string_chunk_insert(model->names, name), place.kind == TOKEN_QUOTED},
+        g_string_chunk_insert_len(model->names, place.start, place.end - place.start),
+        NULL};
     scanner_next(scanner);
-    if (!scanner_take(scanner, "=")) {
-        parameter.start = NAN;
-        const bool is_sound = check_parameter(model, parameter.symbol, &place, error);
-        g_array_append_val(model->parameters, parameter);
-        return is_sound;
+    if (scanner_take(scanner, "=")) {
+        const Scanner value_place = *scanner;
+        parameter.start = expr_scan_summaries(model->pool, scanner, statistic_names, error);
+        if (!parameter.start || !check_start(parameter.start, &value_place, error)) {
+            return false;
+        }
     }
-    const Scanner value_place = *scanner;
-    const Expr *start = expr_scan(model->pool, scanner, error);
-    if (!start || !check_parameter(model, parameter.symbol, &place, error)) {
+    if (!check_parameter(model, parameter.symbol, &place, error)) {
         return false;
-    }
-    if (!expr_is_number(start, &parameter.start) || !isfinite(parameter.start)) {
-        return scanner_fail(&value_place, error, "a start is a finite number");
     }
     g_array_append_val(model->parameters, parameter);
     return true;
@@ -211,6 +228,7 @@ static bool parse_formula(Model *model, Scanner *scanner, GError **error) {
     if (!scanner_take(scanner, "with")) {
         return scanner_fail_expected(scanner, error, "an operator or 'with'");
     }
+    model->starts_at = (size_t)(scanner->previous_end - scanner->text);
     do {
         if (!parse_parameter(model, scanner, error)) {
             return false;

@@ -12,7 +12,8 @@ typedef struct {
 
 typedef struct {
     Symbol symbol;
-    double start;
+    const char *spelling; // as typed
+    const Expr *start;    // of numbers and summaries of columns; NULL if none is given
 } Parameter;
 
 struct Model {
@@ -29,6 +30,7 @@ struct Model {
 
     const Expr *formula; // NULL in a linear model
     GArray *parameters;  // Parameter
+    size_t starts_at;    // where they begin in the text
 };
 
 // A copy of UTF-8 text without its spaces and backticks.

@@ -17,7 +17,8 @@ typedef struct {
     Design *design;
     Loss *loss;
     Surface *surface;
-    const double *anchor; // or NULL; it stands in for a formula's starts, which are then not searched
+    const double
+        *anchor; // or NULL; it stands in for a formula's starts, which are then not searched
 } Task;
 
 typedef struct {
@@ -97,7 +98,5 @@ static inline bool problem_holds_out(const Problem *problem, size_t row) {
     return problem->held_out && problem->held_out[row];
 }
 
-// The model as a command that leaves nothing to the data or a search.
-char *problem_model_text(const Problem *problem);
 // The loss as a command that leaves nothing to the data: "huber delta=1.9".
 char *problem_loss_text(const Problem *problem);

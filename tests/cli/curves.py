@@ -13,7 +13,11 @@ FUNCTIONS |= {"max": np.maximum, "abs": abs, "pi": np.pi, "sigmoid": expit, "sqr
 # at(low, high), a place within the data; span(low, high), a length along x; size(low, high), a
 # height; and by(low, high), a pure number.
 KINDS = {
-    "gaussian": ("a*exp(-(x-m)^2/(2*s^2))+c", True, "a=size(1,2) m=at(.1,.9) s=span(.015,.2) c=base"),
+    "gaussian": (
+        "a*exp(-(x-m)^2/(2*s^2))+c",
+        True,
+        "a=size(1,2) m=at(.1,.9) s=span(.015,.2) c=base",
+    ),
     "lorentzian": ("a/(1+((x-m)/w)^2)+c", True, "a=-size(1,2) m=at(.1,.9) w=span(.02,.2) c=base"),
     "two peaks": (
         "a*exp(-((x-m)/s)^2)+b*exp(-((x-n)/t)^2)+c",

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.optimize import curve_fit, minimize
 from scipy.special import expit
-from sklearn.linear_model import Lasso
+from sklearn.linear_model import Lasso, LogisticRegression
 from sklearn.svm import SVC
 
 
@@ -22,6 +22,55 @@ def test_a_robust_loss_is_not_swayed_by_a_gross_outlier(ravine, loss, outlier):
     found = ravine.last(f"loss {loss}; run", ravine.table(x=x, y=y))["params"]
     assert found["x"] == pytest.approx(3, abs=0.1)
     assert found["intercept"] == pytest.approx(2, abs=0.7)
+
+
+@pytest.mark.parametrize("cost", ["min(r^2, 1)", "1 - exp(-r^2)", "1 - max(0, 1 - r^2)^3"])
+def test_a_loss_that_is_flat_far_from_the_fit_has_its_minimum_found(ravine, cost):
+    x, y = noisy(2, lambda x: 3 + 0.1 * x)
+    y[7] = 65535
+    file, bulk = ravine.table(x=x, y=y), np.polyfit(np.delete(x, 7), np.delete(y, 7), 1)
+    end, solved = ravine.json(f"loss = {cost}; run; solve", file, status=4)[-2:]
+    assert end["state"] == "stalled" and not end["convex"]
+    assert list(solved["params"].values()) == pytest.approx(bulk[::-1], rel=1e-3)
+
+
+@pytest.mark.parametrize(
+    "sigmoid", ["sigmoid(h)", "(1/(1+exp(-h)))", "(exp(h)/(1+exp(h)))", "((1+tanh(h/2))/2)"]
+)
+def test_cross_entropy_is_the_logistic_loss_however_it_is_spelt(ravine, sigmoid):
+    x = np.linspace(0, 100, 150)
+    y = np.random.default_rng(4).random(150) < expit(0.9 * (x - 40))
+    cost = f"-y*log({sigmoid}) - (1-y)*log(1-{sigmoid})"
+    solved = ravine.last(f"loss = {cost}; solve", ravine.table(x=x, y=y.astype(int)))
+    fit = LogisticRegression(C=1e15, solver="newton-cholesky", tol=1e-12).fit(x[:, None], y)
+    assert list(solved["params"].values()) == pytest.approx([*fit.intercept_, *fit.coef_[0]], 1e-5)
+
+
+def test_classes_that_one_term_separates_in_part_are_degenerate(ravine):
+    random = np.random.default_rng(1)
+    x, z = random.normal(size=60), np.arange(60) < 8
+    file = ravine.table(x=x, z=z.astype(int), y=(z | (random.random(60) < expit(x))).astype(int))
+    end = ravine.last("loss logistic; run", file, status=4)
+    assert (end["state"], end["best"]) == ("degenerate", None)
+    assert "along z," in end["advice"]["explanation"]
+
+
+@pytest.mark.parametrize("loss", ["mae", "huber delta=0.5"])
+def test_a_gross_outlier_does_not_widen_the_target(ravine, loss):
+    x, y = noisy(1, lambda x: 2 + 3 * x)
+    excesses = []
+    for outlier in 1e3, 1e6:
+        y[7] = outlier
+        commands = f"loss {loss}; start intercept=2 x=3.3; status"
+        excesses.append(ravine.last(commands, ravine.table(x=x, y=y))["excess"])
+    assert excesses[0] > 1 and excesses[1] == pytest.approx(excesses[0], rel=1e-3)
+
+
+def test_a_surface_of_one_variable_is_a_curve(ravine):
+    commands = "surface = x^4 - 3*x^2 + x; start x=2 y=2; optimizer gd lr=0.02; run"
+    end = ravine.last(commands, status=4)
+    assert end["params"] == pytest.approx({"x": max(np.roots([4, 0, -6, 1]))})
+    assert end["advice"]["diagnosis"] == "local minimum"
 
 
 def separable(seed):

@@ -1,5 +1,6 @@
 // Makes a design in stages: the columns in use, the usable rows, the labels there, the terms.
 #include "base/number.h"
+#include "model/design/starts.h"
 #include "model/design/terms.h"
 #include "model/design/usable_rows.h"
 #include "model/shapes/shape.h"
@@ -27,6 +28,7 @@ static Design *design_on(Table *table, const Design *pattern) {
     design->predictors = NULL;
     design->bindings = NULL;
     design->kept = NULL;
+    design->start = design->origin ? design->origin->start : design->start;
     design->shape = NULL;
     design->weights = NULL;
     design->excluded = 0;
@@ -51,8 +53,9 @@ static bool resolve_prediction(Design *design, const Model *model, Draft *draft,
             terms_resolve(plan, model->formula, model->parameters, design->table, error);
         if (plan->formula) {
             use_columns(plan, plan->formula, true);
+            plan->starts = starts_new(design, model, error);
         }
-        return plan->formula != NULL;
+        return plan->starts != NULL;
     }
     draft->terms = terms_select(plan, model, draft->target, design->table, design->notes, error);
     for (size_t i = 0; draft->terms && i < draft->terms->len; i++) {
@@ -105,11 +108,9 @@ static bool add_formula(Design *design, const Model *model, GError **error) {
     }
     design->coefficient_count = model->parameters->len;
     design->names = g_new0(char *, design->coefficient_count + 1);
-    design->start = g_new0(double, design->coefficient_count);
     for (size_t j = 0; j < design->coefficient_count; j++) {
         const Parameter *parameter = &g_array_index(model->parameters, Parameter, j);
         design->names[j] = g_strdup(parameter->symbol.name);
-        design->start[j] = parameter->start;
     }
     return check_numeric(plan, plan->formula, "a formula", error);
 }
@@ -266,7 +267,8 @@ static bool build(Design *design, const Model *model, DesignNeeds needs, const J
     plan_compile(design->plan, design);
     return rows_match_labels(design, true, error) && rows_check_values(design, true, job, error) &&
            (!needs.two_classes || design->class_names[0] || rows_find_classes(design, error)) &&
-           (!model->formula || rows_check_start(design, job, error)) &&
+           (!model->formula ||
+            (starts_evaluate(design, error) && rows_check_start(design, job, error))) &&
            (!model->shape_axes || shape_bind(design, error));
 }
 
@@ -294,6 +296,11 @@ static Design *rebind_rows(const Design *design, Table *table, bool needs_target
 
 Design *design_rebind(const Design *design, Table *table, bool needs_target, GError **error) {
     g_autoptr(Design) bound = rebind_rows(design, table, needs_target, error);
+    const Starts *starts = design->plan->starts;
+    if (bound && bound->rows > 0 && needs_target && starts && starts->program &&
+        !starts_evaluate(bound, error)) {
+        return NULL;
+    }
     if (bound && design->shape && !needs_target) {
         shape_bind_further(bound, design->shape, false);
     } else if (bound && design->shape && !shape_bind(bound, error)) {
@@ -326,6 +333,9 @@ static void design_clear(gpointer data) {
     g_free(design->predictors);
     g_ptr_array_unref(design->notes);
     table_unref(design->table);
+    if (!design->origin || design->start != design->origin->start) {
+        g_free(design->start);
+    }
     if (design->origin) {
         design_unref(design->origin);
         return;
@@ -336,7 +346,6 @@ static void design_clear(gpointer data) {
     g_free(design->class_names[1]);
     g_strfreev(design->names);
     g_free(design->degrees);
-    g_free(design->start);
     g_free(design->low);
     g_free(design->high);
     g_strfreev(design->row_lets);

@@ -34,7 +34,7 @@ typedef struct Design {
     size_t input_count, extra_count;
 
     Hypothesis hypothesis;
-    double *start;       // a formula's `with` values; NULL where descent begins at zero
+    double *start; // a formula's `with` values, NaN if not given; NULL where descent begins at zero
     double *low, *high;  // each coefficient's bounds, infinite where open; NULL if none has any
     char **row_lets;     // the lets whose names are columns here, since the rows depend on them
     struct Shape *shape; // of a circle, an ellipsoid or the like; else NULL

@@ -1,5 +1,6 @@
 #include "model/design/plan.h"
 
+#include "model/design/starts.h"
 #include "model/kinds/kinds.h"
 
 static void source_clear(gpointer data) {
@@ -28,6 +29,7 @@ void plan_free(DesignPlan *plan) {
     g_clear_pointer(&plan->where, row_formula_free);
     g_clear_pointer(&plan->weights, row_formula_free);
     program_free(plan->program);
+    g_clear_pointer(&plan->starts, starts_free);
     expr_pool_free(plan->pool);
     g_free(plan);
 }

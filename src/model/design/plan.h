@@ -25,6 +25,7 @@ typedef struct DesignPlan {
     Program *program; // from the sources, the values that must be computed
     size_t output_count;
     const Expr *formula;         // of the bare names of the coefficients, and the sources; or NULL
+    struct Starts *starts;       // of a formula; else NULL
     RowFormula *where, *weights; // or NULL
     int shape_axes;              // of a shape, whose axes are the values from 1 on; else 0
 

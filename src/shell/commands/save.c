@@ -1,5 +1,6 @@
 // Writes a script from the runs' own records, so that whatever was undone leaves no trace.
 #include "base/number.h"
+#include "model/design/starts.h"
 #include "shell/report/output.h"
 #include "shell/session/racers.h"
 #include "shell/session/task.h"
@@ -53,7 +54,8 @@ static void add_task(GString *script, const Session *session, const Problem *pro
         return;
     }
     g_autofree char *loss = problem_loss_text(problem);
-    add_formula(script, "model", problem->task.design->text);
+    g_autofree char *model = design_text_starting_at(problem->task.design, problem->anchor);
+    add_formula(script, "model", model);
     add_formula(script, "loss", loss);
     const char *path = session->table->path;
     g_autofree char *way = g_str_equal(path, "-") ? g_strdup(path) : path_from_folder(folder, path);

@@ -24,6 +24,13 @@ const Settings *racer_settings(const Racer *racer) {
     return racer->run ? run_settings(racer->run) : &racer->next_settings;
 }
 
+// A saved script has one `model` line, so racers and the changes of a run share one set of starts.
+static const double *shared_anchor(Session *session, Racers others) {
+    const Racers all = racers_all(session);
+    const Problem *first = racers_furthest_step(all) > 0 ? all.at->problem : others.count ? others.at->problem : NULL;
+    return first ? first->anchor : NULL;
+}
+
 bool racer_prepare_problem(Session *session, Racer *racer, Racers others, GError **error) {
     if (!task_is_ready(session, racer, error)) {
         return false;
@@ -37,7 +44,7 @@ bool racer_prepare_problem(Session *session, Racer *racer, Racers others, GError
         }
     }
     const Task task = session->surface ? (Task){.surface = session->surface}
-                                       : (Task){.design = racer->design, .loss = racer->loss};
+                                       : (Task){.design = racer->design, .loss = racer->loss, .anchor = shared_anchor(session, others)};
     Problem *problem =
         settings_problem(racer_settings(racer), &task, known, session_job(session), error);
     if (!problem) {
