@@ -235,3 +235,57 @@ def test_unlike_or_broken_shards_are_refused(ravine):
     for name, message in {**unlike, "cut": "cut short", "holed": "not a whole"}.items():
         outcome = ravine("-e", f"solve merge a.jsonl {name}.jsonl")
         assert outcome.status == 1 and message in outcome.err and f"{name}.jsonl" in outcome.err
+
+
+def test_the_whole_job_on_the_bench_file(ravine):
+    job = "export fits fits.csv; expect each spread < 0.02"
+    bench = ravine.data / "bench.csv"
+    outcome = ravine("-e", f"model ellipsoid(x, y, z); solve {bench} by=unit; {job}")
+    assert outcome.status == 1 and "3 of 40 sets: U13 (0.0" in outcome.err
+    rows = {row["group"]: row for row in exported(ravine)}
+    bad = [unit for unit, row in rows.items() if row["state"] == "degenerate"]
+    assert bad == ["U29", "U34"] and all(rows[unit]["offset1"] == "" for unit in bad)
+    # The generator's noise over its radius.
+    assert float(rows["U07"]["spread"]) == approx(25 / 2800, rel=0.3)
+    alone = ravine.last(f"model ellipsoid(x, y, z); load {bench} by=unit group=U07; solve")
+    assert {name: float(rows["U07"][name]) for name in alone["derived"]} == approx(alone["derived"])
+    assert float(rows["U07"]["radius_stderr"]) == approx(alone["derived_stderr"]["radius"])
+
+
+def test_a_let_is_a_column_with_its_error(ravine):
+    write(ravine, decays(8))
+    task = f"{DECAY}; let tau = 1/k; where x < 6"
+    ravine.json(f"{task}; solve bench.csv by=unit; export fits fits.csv; expect each tau < 2.1")
+    for row in exported(ravine):
+        k, error = float(row["k"]), float(row["k_stderr"])
+        assert (float(row["tau"]), float(row["tau_stderr"])) == approx((1 / k, error / k**2))
+        assert row["rows"] == "24"
+
+
+def test_a_merged_set_opens_under_the_task_that_solved_it(ravine):
+    write(ravine, lines(["A", "it's; B"]))
+    shard(ravine, "a.jsonl", "model y ~ x^2; where x > 2; l2 0.5; solve bench.csv by=unit")
+    *_, solved, _, _, run = ravine.json("""loss mae; solve merge a.jsonl; solve open "it's; B" """)
+    assert (run["rows"], run["state"]) == (9, "converged")
+    assert run["params"] == approx(solved["params"], rel=1e-3)
+
+
+def test_an_opened_set_saves_and_the_whole_file_can_be_solved_again(ravine):
+    write(ravine, lines("ABC"))
+    opened = "solve bench.csv by=unit; optimizer adam; solve open B; save b.rv"
+    *_, run, _, _, _, again = ravine.json(f"{opened}; solve by=unit")
+    assert run["optimizer"] == "adam" and again["summary"]["sets"] == 3
+    assert ravine("--json", "b.rv").objects[-1]["params"] == run["params"]
+
+
+def test_a_degenerate_solve_gives_its_state_and_says_why_once(ravine):
+    table = ravine.table(x=[1, 2, 3, 4], y=[0, 0, 1, 1])
+    outcome = ravine("--json", table, "-e", "loss logistic; solve")
+    assert (outcome.status, outcome.objects[-1]["state"]) == (1, "degenerate")
+    assert outcome.err.count(outcome.objects[-1]["reason"]) == 1
+
+
+def test_expect_reaches_the_counts_of_a_survey(ravine):
+    survey = f"survey {write(ravine, lines('AB'))} by=unit"
+    assert ravine("-e", f"{survey}; expect files == 2; expect error == 0").status == 0
+    assert "but files is 2" in ravine("-e", f"{survey}; expect files == 3").err

@@ -5,7 +5,7 @@
 enum { MOST_LABELS = 6 };
 
 // How far the axis follows odd values, in widths of the usual range. The rest stand at its edge.
-static const double FARTHEST = 2;
+static const double FARTHEST = 4;
 
 static Range range_of(const ColumnSpread *spread) {
     const double reach = FARTHEST * (spread->usual_high - spread->usual_low);
