@@ -122,6 +122,7 @@ static void append_column(size_t index, void *data) {
     size_t missing = 0;
     for (const Rows *part = batch->parts; part < batch->parts + batch->part_count; part++) {
         const double *cells = part->cells + index * part->capacity;
+        uint64_t last_word = UINT64_MAX;
         for (size_t i = 0; i < part->count; i++, out++) {
             *out = cells[i];
             if (!isnan(cells[i])) {
@@ -131,12 +132,15 @@ static void append_column(size_t index, void *data) {
             size_t level;
             if (!cell_holds_word(cells[i], &word)) {
                 missing++;
+            } else if (word == last_word) {
+                *out = out[-1];
             } else if (add_word(&batch->builder->levels[index], rows_word(part, word), &level)) {
                 *out = word_cell(level);
             } else {
                 batch->failed = true;
                 return;
             }
+            last_word = word;
         }
     }
     column->missing += missing;

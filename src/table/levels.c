@@ -100,10 +100,11 @@ bool levels_add(Levels *levels, Span word, size_t *index) {
 char **levels_finish(Levels *levels) {
     g_clear_pointer(&levels->slots, g_free);
     const size_t list_size = (levels->count + 1) * sizeof(char *);
-    char **list = g_try_realloc(levels->text, list_size + levels->text_length);
+    char **list = g_try_realloc(levels->text, list_size + levels->text_length + DECIMAL_OVERREAD);
     if (list) {
         levels->text = NULL;
         char *text = memmove(list + levels->count + 1, list, levels->text_length);
+        memset(text + levels->text_length, 0, DECIMAL_OVERREAD);
         for (size_t i = 0; i < levels->count; i++) {
             list[i] = text + levels->offsets[i];
         }

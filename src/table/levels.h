@@ -22,7 +22,7 @@ bool levels_add(Levels *levels, Span word, size_t *index);
 Span levels_word(const Levels *levels, size_t index);
 
 // The words as a NULL-terminated list in one block for g_free, or NULL if memory is short.
-// `levels` is left empty.
+// DECIMAL_OVERREAD bytes follow the last. `levels` is left empty.
 char **levels_finish(Levels *levels);
 
 void levels_clear(Levels *levels);

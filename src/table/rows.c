@@ -60,8 +60,27 @@ static FlawKind store_field(Rows *rows, const Dialect *dialect, size_t column, F
     return style->kind == CELL_WORD || has_open_dates(style) ? FLAW_NONE : FLAW_STRAY;
 }
 
-// The fast path: stores the plain numbers that stand next, and returns the column after them.
-// It sets `last` if they end the record.
+// Labels come in runs. If the field at `at` is the one above `cell`, stores it and returns its end.
+static const char *repeat_label(const Rows *rows, const char *at, char separator, double *cell) {
+    uint64_t payload;
+    if (rows->count == 0 || separator_is_blank(separator) || !cell_holds_word(cell[-1], &payload)) {
+        return NULL;
+    }
+    const Field above = rows_word(rows, payload);
+    if (above.quoted || *at == '"') {
+        return NULL;
+    }
+    for (const char *byte = above.text.begin; byte < above.text.end; byte++, at++) {
+        if (*at != *byte) {
+            return NULL;
+        }
+    }
+    *cell = cell[-1];
+    return *at == separator ? at : NULL;
+}
+
+// The fast path: stores the plain numbers and repeated labels that stand next, and returns the
+// column after them. It sets `last` if they end the record.
 static size_t store_numbers(Rows *rows, const Dialect *dialect, Cursor *cursor, size_t column,
                             bool *last) {
     const char separator = dialect->separator;
@@ -70,7 +89,15 @@ static size_t store_numbers(Rows *rows, const Dialect *dialect, Cursor *cursor, 
     for (; column < dialect->width; column++) {
         const CellStyle *style = &dialect->styles[column];
         if (style->kind >= CELL_TIME || style->unit[0] || style->decimal == separator) {
-            break;
+            const char *end =
+                style->kind == CELL_WORD
+                    ? repeat_label(rows, at, separator, &cell[column * rows->capacity])
+                    : NULL;
+            if (!end) {
+                break;
+            }
+            at = end + 1;
+            continue;
         }
         while (*at == ' ') {
             at++;

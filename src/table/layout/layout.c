@@ -61,13 +61,16 @@ static Layout propose(Span text, char separator, const TableOptions *options) {
 // Spares a plain table the looser separators, which could not beat it.
 static bool is_beyond_doubt(const Layout *layout) {
     const Shape *shape = &layout->shape;
+    if (shape->width < 2) {
+        return false;
+    }
     const bool is_whole = layout->rows == (size_t)(shape_end(shape) - shape->first);
     const bool has_text = shape->value_columns < shape->width;
-    return shape->width > 1 &&
-           (layout->header.is_evident
-                ? is_whole || (has_text && !separator_is_blank(shape->sample.separator) &&
-                               2 * layout->rows >= shape->sample.count)
-                : layout->rows == shape->sample.count && !has_text);
+    if (!layout->header.is_evident) {
+        return layout->rows == shape->sample.count && !has_text;
+    }
+    return is_whole || (has_text && !separator_is_blank(shape->sample.separator) &&
+                        2 * layout->rows >= shape->sample.count);
 }
 
 // Replaces `best` with the best of these layouts, if that is better.
