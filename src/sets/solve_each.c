@@ -38,8 +38,10 @@ static bool solve_quickly(const Solving *solving, QuickFitter *fitter, const Des
     if (design->hypothesis.kind->linear) {
         return quick_fit(fitter, design, NULL, fit);
     }
-    for (size_t i = 0; i < solving->start_count; i++) {
-        if (quick_fit(fitter, design, solving->starts[i], fit) &&
+    // The last to be tried is the model's own start, which may come from this set's rows.
+    for (size_t i = 0; solving->start_count > 0 && i <= solving->start_count; i++) {
+        const double *start = i < solving->start_count ? solving->starts[i] : design->start;
+        if (quick_fit(fitter, design, start, fit) &&
             misfit_of(solving, fit) <= solving->most_misfit) {
             return true;
         }

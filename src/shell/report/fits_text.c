@@ -92,7 +92,8 @@ static void describe_odd_sets(GString *text, const Fits *fits, const FitColumn *
             g_array_append_val(odd, i);
         }
     }
-    if (odd->len > 0) {
+    // Where many differ, the sets are simply not alike.
+    if (odd->len > 0 && odd->len <= fits->sets->len / 10 + 1) {
         g_autoptr(GString) line = g_string_new(NULL);
         g_string_printf(line, "far from the usual %s of %s: ", column->name,
                         number_brief(spread.median, 4).text);
