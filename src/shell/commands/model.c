@@ -76,19 +76,20 @@ static void complete(Typing *typing) {
 
 const Command command_model = {
     .name = "model",
-    .usage = "[y ~ TERMS | y = FORMULA with NAME=START... | SHAPE(x, y...) | default]",
+    .usage = "[y ~ TERMS | y = FORMULA with NAME[=START]... | SHAPE(x, y...) | default]",
     .summary = "Choose what to fit",
-    .help = "`model y ~ a + a^2 + a*b + log(c)` has one coefficient for each term, and "
-            "`intercept`. Terms are plain arithmetic. `.` is every other numeric column, `- name` "
-            "drops one, `- 1` drops the intercept, and `poly(x,3)` is `x + x^2 + x^3`. A constant "
-            "target, as in `1 ~ x^2 + y^2`, has no intercept. Backticks quote a name.\n"
-            "`model y = a*(1-exp(-b*x)) with a=500 b=1e-4` is any formula; `with` names its "
-            "parameters and their start.\n"
-            "`model ellipsoid(x, y, z)` calibrates a sensor: it gives the offsets and the matrix "
-            "that put the points on a sphere. There are also `sphere`, `ellipse(x, y)` and "
-            "`circle`, and `aligned` after the columns leaves out the cross terms.\n"
-            "A model also applies to each file that is read later. `default` returns to the last "
-            "numeric column on the others. With nothing after it, the model is shown.",
+    .help =
+        "`model y ~ a + a^2 + a*b + log(c)` has one coefficient for each term, and "
+        "`intercept`. Terms are plain arithmetic. `.` is every other numeric column, `- name` "
+        "drops one, `- 1` drops the intercept, and `poly(x,3)` is `x + x^2 + x^3`. A constant "
+        "target, as in `1 ~ x^2 + y^2`, has no intercept. Backticks quote a name.\n"
+        "`model y = a*(1-exp(-b*x)) with a b` is any formula; `with` names its "
+        "parameters. A start may follow a name, as in a=500 or a=max(y), and a search finds the others.\n"
+        "`model ellipsoid(x, y, z)` calibrates a sensor: it gives the offsets and the matrix "
+        "that put the points on a sphere. There are also `sphere`, `ellipse(x, y)` and "
+        "`circle`, and `aligned` after the columns leaves out the cross terms.\n"
+        "A model also applies to each file that is read later. `default` returns to the last "
+        "numeric column on the others. With nothing after it, the model is shown.",
     .takes_text = true,
     .handle = handle,
     .complete = complete,
