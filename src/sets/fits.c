@@ -175,6 +175,12 @@ GPtrArray *fits_shown_columns(const Fits *fits) {
     return shown;
 }
 
+// It reorders the values. GSL's own median selects twice.
+static double median_of(double *values, size_t count) {
+    const double upper = gsl_stats_select(values, 1, count, count / 2);
+    return count % 2 ? upper : (gsl_stats_max(values, 1, count / 2) + upper) / 2;
+}
+
 ColumnSpread fits_spread(const Fits *fits, const FitColumn *column) {
     g_autofree double *values = g_new(double, fits->sets->len);
     size_t count = 0;
@@ -187,12 +193,11 @@ ColumnSpread fits_spread(const Fits *fits, const FitColumn *column) {
         return spread;
     }
     gsl_stats_minmax(&spread.lowest, &spread.highest, values, 1, count);
-    spread.median = gsl_stats_median(values, 1, count);
+    spread.median = median_of(values, count);
     for (size_t i = 0; i < count; i++) {
         values[i] = fabs(values[i] - spread.median);
     }
-    const double deviation = spread.deviation =
-        DEVIATION_PER_MAD * gsl_stats_median(values, 1, count);
+    const double deviation = spread.deviation = DEVIATION_PER_MAD * median_of(values, count);
     if (count >= FEWEST_TO_COMPARE && deviation > 0) {
         spread.usual_low = spread.median - ODD_DEVIATIONS * deviation;
         spread.usual_high = spread.median + ODD_DEVIATIONS * deviation;

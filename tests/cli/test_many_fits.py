@@ -252,6 +252,15 @@ def test_the_whole_job_on_the_bench_file(ravine):
     assert float(rows["U07"]["radius_stderr"]) == approx(alone["derived_stderr"]["radius"])
 
 
+@pytest.mark.parametrize("count", [40, 41])
+def test_the_summary_gives_each_values_range_and_median(ravine, count):
+    slopes = [i * i % 53 + i / 64 for i in range(count)]
+    write(ravine, [(i, x, slope * x) for i, slope in enumerate(slopes) for x in range(3)])
+    row = ravine("-e", "solve bench.csv by=unit").out.splitlines()[-1].split()
+    wanted = [min(slopes), statistics.median(slopes), max(slopes)]
+    assert row[0] == "x" and list(map(float, row[1:])) == approx(wanted, rel=1e-5)
+
+
 def test_a_let_is_a_column_with_its_error(ravine):
     write(ravine, decays(8))
     task = f"{DECAY}; let tau = 1/k; where x < 6"
