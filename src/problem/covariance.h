@@ -6,8 +6,8 @@
 
 #include "problem/problem.h"
 
-// At the optimum `theta`. A term that is left out has a row of NaN. False where errors do not
-// apply.
+// At the optimum `theta`. A term that is left out has a row of NaN, and a coefficient that is fixed
+// one of zeros. Other bounds are ignored. False where errors do not apply.
 bool covariance_root(const Problem *problem, const double *theta, double *root);
 
 // Each coefficient's standard error.

@@ -146,6 +146,7 @@ Problem *problem_new(const Task *task, const ProblemOptions *options, const Job 
                      GError **error) {
     g_autoptr(Problem) problem = g_atomic_rc_box_new0(Problem);
     problem->options = *options;
+    problem->mean_weight = 1;
     problem->notes = g_ptr_array_new_with_free_func(g_free);
     problem->terms = g_new0(TermSummary, 1);
     problem->reference = g_new0(ReferenceSlot, 1);

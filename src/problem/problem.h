@@ -46,7 +46,8 @@ typedef struct Problem {
 
     size_t rows, holdout_rows; // a surface has 1 and 0
     RowSet training, holdout;
-    bool *held_out; // for each usable row; NULL if none is
+    bool *held_out;     // for each usable row; NULL if none is
+    double mean_weight; // of the training rows; 1 if they have no weights
 
     LossShape loss_shape; // on a surface, only whether it is smooth
     double loss_option;   // the delta or tau in force
@@ -90,7 +91,7 @@ static inline double problem_target_spread(const Problem *problem) {
 
 // What turns the mean cost of some rows into their share of J.
 static inline double problem_row_weight(const Problem *problem, size_t rows) {
-    return problem->options.sum ? (double)rows : 1;
+    return problem->options.sum ? (double)rows * problem->mean_weight : 1;
 }
 
 // Whether a usable row of the design is held out of training.

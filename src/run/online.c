@@ -12,7 +12,8 @@ struct Online {
     RowSet waiting;
     Problem *waiting_for; // the problem whose coordinates they are in
     uint64_t rows;
-    double reach; // see share_of_far_rows
+    double weight; // the mean of the rows that the loss is a mean over
+    double reach;  // see share_of_far_rows
     Problem *reach_for;
 };
 
@@ -58,7 +59,8 @@ static double longest_row(Batch batch) {
     double longest = 0;
     for (size_t i = 0; i < batch.count; i++) {
         const double *terms = matrix_row(&batch.set->terms, batch.first + i);
-        longest = MAX(longest, vector_dot(terms, terms, batch.set->terms.columns));
+        const double weight = rows_weight(batch.set, batch.first + i);
+        longest = MAX(longest, weight * vector_dot(terms, terms, batch.set->terms.columns));
     }
     return longest;
 }
@@ -79,6 +81,14 @@ static double share_of_far_rows(Run *run, Batch batch) {
     return length > online->reach ? online->reach / length : 1;
 }
 
+static double mean_weight(Batch batch) {
+    double sum = 0;
+    for (size_t i = 0; i < batch.count; i++) {
+        sum += rows_weight(batch.set, batch.first + i);
+    }
+    return sum / (double)batch.count;
+}
+
 static void learn_batch(Run *run, Batch batch) {
     Progress *progress = &run->progress;
     Evaluator *evaluator = run->evaluator;
@@ -88,8 +98,11 @@ static void learn_batch(Run *run, Batch batch) {
     double loss = run->plan.probes ? at_theta : at_probe;
     const double count = (double)batch.count, rows = (double)(run->online->rows += batch.count);
     const double averaged = fmin(rows, CLAMP(rows / 10, FEWEST_AVERAGED, MOST_AVERAGED));
-    loss /= problem_row_weight(run->problem, batch.count);
-    progress->loss += (loss - progress->loss) * fmin(1, count / averaged);
+    const double weight = batch.set->weights ? mean_weight(batch) : 1;
+    const double share = fmin(1, count / averaged);
+    run->online->weight += (weight - run->online->weight) * share;
+    loss /= weight * problem_row_weight(run->problem, batch.count);
+    progress->loss += (loss - progress->loss) * (share * weight / run->online->weight);
     progress->loss_step = run->counters.step;
     progress->end = run_after_step(run, UNTIL_DIVERGED);
 }

@@ -42,6 +42,9 @@ static double secant_curvature(Tangent *tangent, double *slopes) {
     const double spread = problem_target_spread(problem);
     const double residual = fmax(tangent_residual_size(tangent), 1e-6 * spread);
     smoothing_rows((Smoothing){tangent->evaluator, residual}, tangent->predictions, slopes, NULL);
+    for (size_t i = 0; problem->training.weights && i < problem->rows; i++) {
+        slopes[i] /= sqrt(problem->training.weights[i]);
+    }
     const double slope = vector_norm(slopes, problem->rows) / sqrt((double)problem->rows);
     return 1.5 * slope / residual;
 }
@@ -62,7 +65,7 @@ Matrix curvature_factor(const Problem *problem, const double *theta) {
         return scaled_gram(problem, curvature);
     }
     for (size_t i = 0; i < problem->rows; i++) {
-        curvatures[i] = curvature;
+        curvatures[i] = curvature * rows_weight(&problem->training, i);
     }
     return tangent_factor(&tangent, curvatures, NULL);
 }
@@ -174,7 +177,8 @@ double curvature_of_one_row(const Problem *problem) {
     double longest = 0;
     for (size_t i = 0; i < problem->rows; i++) {
         const double *row = matrix_row(&tangent.jacobian, i);
-        longest = fmax(longest, vector_dot(row, row, problem->dimension));
+        const double weight = rows_weight(&problem->training, i);
+        longest = fmax(longest, weight * vector_dot(row, row, problem->dimension));
     }
     g_auto(Matrix) gram =
         problem_is_linear(problem) ? scaling_gram(problem) : tangent_least_squares(&tangent, NULL);

@@ -17,10 +17,11 @@ static Evaluator *single_evaluator_new(const Problem *problem) {
     const Hypothesis *hypothesis = problem->hypothesis;
     const size_t outputs = hypothesis->output_count * PROGRAM_BLOCK;
     evaluator->predictions =
-        doubles_new(2 * outputs + (size_t)4 * PROGRAM_BLOCK + (size_t)PACK_ROWS * LARGEST_PACK);
+        doubles_new(2 * outputs + (size_t)6 * PROGRAM_BLOCK + (size_t)PACK_ROWS * LARGEST_PACK);
     evaluator->costs = evaluator->predictions + outputs;
     evaluator->targets = evaluator->costs + PROGRAM_BLOCK;
-    evaluator->loss_inputs = evaluator->targets + PROGRAM_BLOCK;
+    evaluator->weights = evaluator->targets + PROGRAM_BLOCK;
+    evaluator->loss_inputs = evaluator->weights + PROGRAM_BLOCK;
     evaluator->slopes = evaluator->loss_inputs + (size_t)3 * PROGRAM_BLOCK;
     evaluator->scratch =
         doubles_new(round_up(problem->coefficient_count, MOST_LANES) * MAX(PACK_ROWS, pack_size()));

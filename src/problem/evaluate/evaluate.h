@@ -44,6 +44,7 @@ typedef struct Evaluator {
     double *predictions, *slopes; // [output][row]
     double *costs;
     double *targets, *loss_inputs; // copies: of the target; of r, h and y
+    double *weights;               // a copy
     Matrix gathered;               // copies of the columns
     const double **model_inputs, **cost_inputs;
 
@@ -67,7 +68,8 @@ typedef struct EvaluateKernels {
     // The next three take a block: at most PROGRAM_BLOCK rows.
     // Fills `predictions`, and if asked the derivatives of a model that is not linear.
     void (*predict)(Evaluator *evaluator, const double *theta, Batch block, bool derivatives);
-    // Fills `costs` and `slopes` from `predictions`.
+    // Fills `costs` and `slopes` from `predictions`. Here and below, each is times its row's
+    // weight.
     void (*score)(Evaluator *evaluator, Batch block);
     // Gives the loss's second derivative at `predictions`.
     void (*second_derivative)(Evaluator *evaluator, Batch block, double *curvatures);

@@ -88,8 +88,20 @@ static void predict(Evaluator *evaluator, const double *theta, Batch block, bool
     predict_block(evaluator, theta, block, derivatives);
 }
 
+static void weigh(Evaluator *evaluator, Batch block, double *values) {
+    const real *weights =
+        (const real *)column_values(block.set->weights, block, evaluator->weights);
+    for (size_t i = 0; i < vectors_for(block.count); i++) {
+        ((real *)values)[i] *= weights[i];
+    }
+}
+
 static void score(Evaluator *evaluator, Batch block) {
     score_values(evaluator, loss_inputs(evaluator, block), block.count);
+    if (block.set->weights) {
+        weigh(evaluator, block, evaluator->costs);
+        weigh(evaluator, block, evaluator->slopes);
+    }
 }
 
 static void second_derivative(Evaluator *evaluator, Batch block, double *curvatures) {
@@ -108,6 +120,9 @@ static void second_derivative(Evaluator *evaluator, Batch block, double *curvatu
         prepare_typed_inputs(evaluator, targets, block.count);
         machine_run(evaluator->curvature, evaluator->cost_inputs, &curvatures, block.count);
         break;
+    }
+    if (block.set->weights) {
+        weigh(evaluator, block, curvatures);
     }
 }
 

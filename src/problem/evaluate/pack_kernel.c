@@ -8,7 +8,9 @@ typedef struct {
     real lanes[PACK_VECTORS];
 } __attribute__((may_alias)) Packed;
 
-#define EACH_VECTOR(v) UNROLLED for (size_t v = 0; (v) < PACK_VECTORS; (v)++)
+#define EACH_VECTOR(v)                                                                             \
+    UNROLLED                                                                                       \
+    for (size_t v = 0; (v) < PACK_VECTORS; (v)++)
 
 // Two results at a time fill the registers, and share the loads of the packs.
 typedef struct {
@@ -101,7 +103,8 @@ KERNEL void score_row(LossCode loss, double option, const Packed *predictions, d
     }
 }
 
-static void score_typed(Evaluator *evaluator, Batch block, Packed *total) {
+// Any loss, with any weights, from the predictions as they are stored.
+static void score_stored(Evaluator *evaluator, Batch block, Packed *total) {
     const RowSet *set = block.set;
     for (size_t i = 0; i < block.count; i++) {
         fill((Packed *)evaluator->targets + i, set->target[row_at(block, i)]);
@@ -113,8 +116,13 @@ static void score_typed(Evaluator *evaluator, Batch block, Packed *total) {
     }
     score_values(evaluator, evaluator->targets, block.count * PACK);
     for (size_t i = 0; i < block.count; i++) {
+        const double weight = rows_weight(set, row_at(block, i));
+        Packed *slopes = (Packed *)evaluator->slopes + i;
         EACH_VECTOR(v) {
-            total->lanes[v] += ((const Packed *)evaluator->costs)[i].lanes[v];
+            total->lanes[v] += weight * ((const Packed *)evaluator->costs)[i].lanes[v];
+        }
+        if (set->weights) {
+            store(slopes, slopes, weight);
         }
     }
 }
@@ -141,7 +149,7 @@ KERNEL void score_block(Evaluator *evaluator, LossCode loss, const Packed *theta
         }
     }
     if (loss == LOSS_TYPED) {
-        score_typed(evaluator, block, total);
+        score_stored(evaluator, block, total);
     }
 }
 
@@ -149,7 +157,8 @@ KERNEL void score_block(Evaluator *evaluator, LossCode loss, const Packed *theta
 static void sum_rows(Evaluator *evaluator, const Packed *theta, Batch batch, double factor,
                      Packed *total, Packed *gradient) {
     const size_t dimension = batch.set->terms.columns, stride = batch.set->terms.stride;
-    const LossCode loss = evaluator->problem->task.loss->code;
+    // Weighted rows go the way of a typed loss, so that the named ones' loops stay as short.
+    const LossCode loss = batch.set->weights ? LOSS_TYPED : evaluator->problem->task.loss->code;
     const size_t most = loss == LOSS_TYPED ? ROWS_IN_BLOCK : PACK_ROWS;
     fill(total, 0);
     for (size_t j = 0; gradient && j < dimension; j++) {

@@ -40,8 +40,11 @@ bool row_set_init(RowSet *set, const Problem *problem, size_t count, GError **er
                     .terms =
                         matrix_try_new(problem_is_linear(problem) ? count : 0, problem->dimension),
                     .columns = matrix_try_new(columns, count),
-                    .target = doubles_try_new(count)};
-    return (set->terms.values && set->columns.values && set->target) || lacks_memory(set, error);
+                    .target = doubles_try_new(count),
+                    .weights = design->weights ? doubles_try_new(count) : NULL};
+    return (set->terms.values && set->columns.values && set->target &&
+            (set->weights || !design->weights)) ||
+           lacks_memory(set, error);
 }
 
 bool row_set_keep_by_term(RowSet *set, GError **error) {
@@ -54,8 +57,13 @@ void row_set_clear(RowSet *set) {
     matrix_clear(&set->by_term);
     matrix_clear(&set->columns);
     free(set->target);
+    free(set->weights);
     quadratic_clear(&set->quadratic);
     *set = (RowSet){0};
+}
+
+static bool is_wanted(RowSource source, size_t row) {
+    return (source.held_out && source.held_out[row]) == source.wants_held_out;
 }
 
 void row_set_fill_columns(RowSet *set, RowSource source) {
@@ -65,7 +73,7 @@ void row_set_fill_columns(RowSet *set, RowSource source) {
         const DesignBlock block = design_read(reader, first);
         const double *const *inputs = block.inputs + first_stored_input(source.design);
         for (size_t i = 0; i < block.count; i++) {
-            if ((source.held_out && source.held_out[first + i]) != source.wants_held_out) {
+            if (!is_wanted(source, first + i)) {
                 continue;
             }
             for (size_t k = 0; k < set->columns.rows; k++) {
@@ -104,8 +112,33 @@ static void store_block(G_GNUC_UNUSED size_t part, size_t position, Matrix *bloc
     }
 }
 
+double row_source_mean_weight(RowSource source) {
+    double mean = 0, count = 0;
+    for (size_t row = 0; source.design->weights && row < source.design->rows; row++) {
+        if (is_wanted(source, row)) {
+            mean += (source.design->weights[row] - mean) / ++count;
+        }
+    }
+    return count > 0 ? mean : 1;
+}
+
+void row_source_weights(RowSource source, double mean, double *weights) {
+    for (size_t row = 0, position = source.position; row < source.design->rows; row++) {
+        if (is_wanted(source, row)) {
+            weights[position++] = source.design->weights[row] / mean;
+        }
+    }
+}
+
 bool row_set_fill(RowSet *set, const Problem *problem, RowSource source, const Job *job,
                   GError **error) {
+    if (set->weights) {
+        // The rows held out have a mean of their own, but a sum is in the training rows' unit.
+        const bool stands_apart = source.wants_held_out && !problem->options.sum;
+        row_source_weights(source,
+                           stands_apart ? row_source_mean_weight(source) : problem->mean_weight,
+                           set->weights);
+    }
     if (set->columns.rows > 0 || !problem_is_linear(problem)) {
         row_set_fill_columns(set, source);
     }
@@ -119,9 +152,19 @@ bool row_set_fill(RowSet *set, const Problem *problem, RowSource source, const J
     sizes[count] = 1;
     const Frame frame = {problem->coordinates.frame.centres, sizes};
     Filling filling = {set, problem, source.position};
-    const TermScan scan = {source.design, source.held_out, source.wants_held_out,
-                           &frame,        store_block, &filling, NULL};
+    const TermScan scan = {
+        source.design, source.held_out, source.wants_held_out, &frame, store_block, &filling, NULL};
     return term_scan(&scan, job, error);
+}
+
+void block_weigh(Matrix *block, const double *weights, size_t first) {
+    for (size_t i = 0; weights && i < block->rows; i++) {
+        const double root = sqrt(weights[first + i]);
+        double *row = matrix_row(block, i);
+        for (size_t j = 0; j < block->columns; j++) {
+            row[j] *= root;
+        }
+    }
 }
 
 Quadratic row_set_quadratic(const RowSet *set, double weight) {
@@ -134,6 +177,7 @@ Quadratic row_set_quadratic(const RowSet *set, double weight) {
             vector_copy(matrix_row(&block, i), matrix_row(&set->terms, first + i), size);
             matrix_row(&block, i)[size] = set->target[first + i];
         }
+        block_weigh(&block, set->weights, first);
         triangle_absorb(&triangle, &block);
     }
     matrix_scale(&triangle, 1 / sqrt((double)set->count));
@@ -142,12 +186,17 @@ Quadratic row_set_quadratic(const RowSet *set, double weight) {
 
 void row_set_copy_rows(RowSet *to, size_t place, const RowSet *from, size_t first, size_t count) {
     if (from->terms.rows > 0) {
-        vector_copy(matrix_row(&to->terms, place), matrix_row(&from->terms, first), count * from->terms.stride);
+        vector_copy(matrix_row(&to->terms, place), matrix_row(&from->terms, first),
+                    count * from->terms.stride);
     }
     for (size_t k = 0; k < from->columns.rows; k++) {
-        vector_copy(matrix_row(&to->columns, k) + place, matrix_row(&from->columns, k) + first, count);
+        vector_copy(matrix_row(&to->columns, k) + place, matrix_row(&from->columns, k) + first,
+                    count);
     }
     vector_copy(to->target + place, from->target + first, count);
+    if (from->weights) {
+        vector_copy(to->weights + place, from->weights + first, count);
+    }
 }
 
 static size_t round_in_units(const Precision *precision, double *values, size_t count,

@@ -16,6 +16,14 @@ typedef struct {
     size_t position; // of the first in the set
 } RowSource;
 
+// Of those rows; 1 if they have no weights.
+double row_source_mean_weight(RowSource source);
+// Gives their weights over a mean.
+void row_source_weights(RowSource source, double mean, double *weights);
+
+// Multiplies each row by the root of its weight, from weights[first] on. They may be NULL.
+void block_weigh(Matrix *block, const double *weights, size_t first);
+
 bool row_set_init(RowSet *set, const Problem *problem, size_t count, GError **error);
 // Makes room for `by_term`, which row_set_fill then fills too.
 bool row_set_keep_by_term(RowSet *set, GError **error);

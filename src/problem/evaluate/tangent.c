@@ -50,6 +50,17 @@ void tangent_move(Tangent *tangent, const double *theta, bool with_jacobian) {
     }
 }
 
+void tangent_slopes(Tangent *tangent, double *slopes) {
+    Evaluator *evaluator = tangent->evaluator;
+    const Batch all = batch_of_all(&evaluator->problem->training);
+    for (size_t first = 0; first < all.count; first += PROGRAM_BLOCK) {
+        const Batch block = batch_part(all, first, PROGRAM_BLOCK);
+        vector_copy(evaluator->predictions, tangent->predictions + first, block.count);
+        evaluator->kernels->score(evaluator, block);
+        vector_copy(slopes + first, evaluator->slopes, block.count);
+    }
+}
+
 void tangent_curvatures(Tangent *tangent, double *curvatures) {
     Evaluator *evaluator = tangent->evaluator;
     const Batch all = batch_of_all(&evaluator->problem->training);
@@ -70,7 +81,8 @@ typedef struct {
 
 static void add_row(const Factoring *work, size_t i, Matrix *block) {
     const Matrix *jacobian = &work->tangent->jacobian;
-    const double weight = work->weights ? work->weights[i] : 1;
+    const RowSet *set = &work->tangent->evaluator->problem->training;
+    const double weight = work->weights ? work->weights[i] : rows_weight(set, i);
     if (!(weight > 0 && isfinite(weight))) {
         return;
     }
@@ -80,9 +92,8 @@ static void add_row(const Factoring *work, size_t i, Matrix *block) {
         row[j] = root * matrix_row(jacobian, i)[j];
     }
     if (!work->weights) {
-        const double *target = work->tangent->evaluator->problem->training.target;
-        const double residual = work->tangent->predictions[i] - target[i];
-        row[jacobian->columns] = fabs(residual) < FAR_OFF ? residual : FAR_OFF;
+        const double residual = work->tangent->predictions[i] - set->target[i];
+        row[jacobian->columns] = root * (fabs(residual) < FAR_OFF ? residual : FAR_OFF);
     }
 }
 
@@ -119,7 +130,7 @@ double tangent_residual_size(const Tangent *tangent) {
     double squares = 0;
     for (size_t i = 0; i < set->count; i++) {
         const double residual = tangent->predictions[i] - set->target[i];
-        squares += residual * residual;
+        squares += rows_weight(set, i) * residual * residual;
     }
     return sqrt(squares / (double)set->count);
 }

@@ -63,9 +63,15 @@ static const Expr *by_prediction(ExprPool *pool, const Expr *expr) {
                     expr_derivative(pool, expr, prediction));
 }
 
-static bool parse_typed(Loss *loss, const char *text, GError **error) {
+static bool parse_typed(Loss *loss, const char *text, const Clauses *clauses, GError **error) {
     loss->code = LOSS_TYPED;
     loss->pool = expr_pool_new();
+    if (!clauses_define_lets(clauses, loss->pool, NULL, error)) {
+        return false;
+    }
+    for (const char *const *own = (const char *[]){"r", "h", "y", NULL}; *own; own++) {
+        expr_pool_define(loss->pool, *own, expr_variable(loss->pool, (Symbol){*own, false}));
+    }
     loss->cost = expr_parse(loss->pool, text, error);
     if (!loss->cost) {
         return false;
@@ -99,12 +105,17 @@ static bool parse_typed(Loss *loss, const char *text, GError **error) {
     return true;
 }
 
-Loss *loss_parse(const char *text, GError **error) {
+Loss *loss_new(const char *text, const Clauses *clauses, GError **error) {
     g_autoptr(Loss) loss = g_atomic_rc_box_new0(Loss);
     g_autofree char *trimmed = g_strstrip(g_strdup(text));
-    const bool parsed = trimmed[0] == '=' ? parse_typed(loss, g_strchug(trimmed + 1), error)
-                                          : parse_named(loss, trimmed, error);
+    const bool parsed = trimmed[0] == '='
+                            ? parse_typed(loss, g_strchug(trimmed + 1), clauses, error)
+                            : parse_named(loss, trimmed, error);
     return parsed ? g_steal_pointer(&loss) : NULL;
+}
+
+Loss *loss_parse(const char *text, GError **error) {
+    return loss_new(text, model_clauses(NULL), error);
 }
 
 char *loss_named_text(const LossKind *kind, double option) {
@@ -131,10 +142,11 @@ void loss_unref(Loss *loss) {
 }
 
 bool loss_leaves_option(const Loss *loss) {
-return loss->kind && loss->kind->option && isnan(loss->option);
+    return loss->kind && loss->kind->option && isnan(loss->option);
 }
 
 DesignNeeds loss_needs(const Loss *loss) {
     return (DesignNeeds){.two_classes = loss->kind && loss->kind->two_classes,
-                         .columns = (const char *const *)loss->columns};
+                         .columns = (const char *const *)loss->columns,
+                         .text = loss->kind ? NULL : loss->text};
 }

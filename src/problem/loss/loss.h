@@ -37,6 +37,9 @@ typedef struct Loss {
     Program *cost_and_slope, *curvature;
 } Loss;
 
+// A typed loss may use the clauses' lets, in which r, h and y then have its own meaning.
+Loss *loss_new(const char *text, const Clauses *clauses, GError **error);
+// The same with no clauses.
 Loss *loss_parse(const char *text, GError **error);
 Loss *loss_ref(Loss *loss);
 void loss_unref(Loss *loss);

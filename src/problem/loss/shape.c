@@ -168,6 +168,7 @@ bool loss_shape_find(Problem *problem, GError **error) {
     }
     const bool has_room = row_set_init(&problem->training, problem, problem->rows, error);
     if (has_room) {
+        g_clear_pointer(&problem->training.weights, free);
         row_set_fill_columns(&problem->training, (RowSource){design, problem->held_out, false, 0});
         probe_typed_loss(problem);
     }

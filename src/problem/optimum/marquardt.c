@@ -13,8 +13,9 @@ static const double LEAST_RIDGE = 1e-14;
 enum { MOST_RETRIES = 12, MOST_FULL_STEPS = 12, REWEIGHTINGS = 3 };
 
 static Linearisation linearisation_new(size_t count) {
-    return (Linearisation){count, matrix_new(count + 1, count + 1), matrix_new(PROGRAM_BLOCK, count + 1),
-                           matrix_new(count + 1, count + 1), matrix_new(count, count + 1)};
+    return (Linearisation){count, matrix_new(count + 1, count + 1),
+                           matrix_new(PROGRAM_BLOCK, count + 1), matrix_new(count + 1, count + 1),
+                           matrix_new(count, count + 1)};
 }
 
 static void linearisation_clear(Linearisation *columns) {
@@ -47,7 +48,8 @@ Marquardt marquardt_new(const Problem *problem) {
                        .step = doubles_new(count),
                        .trial = doubles_new(count),
                        .sizes = doubles_new(count),
-                       .magnitude = predicts_target ? hypot(terms->target_mean, terms->target_spread) : 1};
+                       .magnitude =
+                           predicts_target ? hypot(terms->target_mean, terms->target_spread) : 1};
 }
 
 void marquardt_clear(Marquardt *fit) {
@@ -87,7 +89,8 @@ static void weigh_rows(Marquardt *fit, Batch block, Weighing weighing, double *r
         const double residual = evaluator->predictions[i] - target[i];
         const double reach = shape->degree > 0 ? MAX(fabs(residual), least) : 4;
         if (weighing != WEIGH_BY_LOSS) {
-            roots[i] = weighing == WEIGH_EVENLY ? 1 : 1 / reach;
+            roots[i] =
+                rows_weight(block.set, block.first + i) / (weighing == WEIGH_EVENLY ? 1 : reach);
             slopes[i] = roots[i] * residual;
         } else if (shape->square == 0) {
             roots[i] = fmax(roots[i], fabs(slopes[i]) / reach);
@@ -172,10 +175,12 @@ double linearisation_length(const Linearisation *columns, size_t column) {
 // Finds the step, with each column held back by `damping` times its size.
 static void find_step(Marquardt *fit, Linearisation *columns, double damping) {
     const size_t count = columns->count;
-    vector_copy(columns->damped.values, columns->triangle.values, (count + 1) * columns->damped.stride);
+    vector_copy(columns->damped.values, columns->triangle.values,
+                (count + 1) * columns->damped.stride);
     vector_zero(columns->ridge.values, count * columns->ridge.stride);
     for (size_t k = 0; k < count; k++) {
-        const double ridge = fmax(damping * fit->sizes[k], LEAST_RIDGE * linearisation_length(columns, k));
+        const double ridge =
+            fmax(damping * fit->sizes[k], LEAST_RIDGE * linearisation_length(columns, k));
         matrix_row(&columns->ridge, k)[k] = fmax(ridge, 1 / TOO_LARGE);
     }
     triangle_absorb(&columns->damped, &columns->ridge);
@@ -197,7 +202,8 @@ static void take_step(const Marquardt *fit, const Linearisation *columns, double
 
 static void step_linear(Marquardt *fit, double *coefficients, Weighing weighing) {
     if (fit->linear.count > 0 &&
-        (isfinite(marquardt_linearise(fit, coefficients, &fit->linear, weighing)) || weighing != WEIGH_BY_LOSS)) {
+        (isfinite(marquardt_linearise(fit, coefficients, &fit->linear, weighing)) ||
+         weighing != WEIGH_BY_LOSS)) {
         find_step(fit, &fit->linear, 0);
         take_step(fit, &fit->linear, coefficients);
     }

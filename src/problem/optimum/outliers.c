@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "problem/evaluate/tangent.h"
 
+#include <gsl/gsl_sort_double.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
@@ -26,11 +27,35 @@ static double *residual_sizes(Tangent *tangent) {
     return tangent->predictions;
 }
 
+// The size with this share of the weight below it. It spoils the sizes.
+static double weighted_quantile(const Problem *problem, double *sizes, double share) {
+    g_auto(Doubles) weights = doubles_new(problem->rows);
+    vector_copy(weights, problem->training.weights, problem->rows);
+    gsl_sort2(sizes, 1, weights, 1, problem->rows);
+    size_t row = 0;
+    for (double below = weights[0];
+         row + 1 < problem->rows && below < share * (double)problem->rows;) {
+        below += weights[++row];
+    }
+    return sizes[row];
+}
+
+// The residual's size at this rank from 0, were the rows of equal weight.
+static double size_at_rank(Tangent *tangent, size_t rank) {
+    const Problem *problem = tangent->evaluator->problem;
+    double *sizes = residual_sizes(tangent);
+    return problem->training.weights
+               ? weighted_quantile(problem, sizes, ((double)rank + 0.5) / (double)problem->rows)
+               : gsl_stats_select(sizes, 1, problem->rows, rank);
+}
+
 double outliers_first_delta(const Problem *problem, const double *rough_fit) {
     g_auto(Tangent) tangent = tangent_new(problem);
     tangent_move(&tangent, rough_fit, false);
     const double size = tangent_residual_size(&tangent), spread = problem_target_spread(problem);
-    const double median = gsl_stats_median(residual_sizes(&tangent), 1, problem->rows);
+    const double median = problem->training.weights
+                              ? weighted_quantile(problem, residual_sizes(&tangent), 0.5)
+                              : gsl_stats_median(residual_sizes(&tangent), 1, problem->rows);
     // An exact fit, of most rows or of all, says nothing of the noise.
     const double exact = 1e-9 * spread;
     const double delta = median > exact ? DELTA_PER_MEDIAN * median : size > exact ? size : spread;
@@ -45,7 +70,7 @@ bool outliers_tighten_delta(Problem *problem, const double *optimum, double firs
     }
     g_auto(Tangent) tangent = tangent_new(problem);
     tangent_move(&tangent, optimum, false);
-    const double median = gsl_stats_select(residual_sizes(&tangent), 1, problem->rows, middle);
+    const double median = size_at_rank(&tangent, middle);
     const double delta = fmax(DELTA_PER_MEDIAN * median, MOST_TIGHTENING * first_delta);
     // Ordinary heavy tails leave the first delta standing.
     const double enough = problem->loss_option == first_delta ? 0.4 : 0.7;
@@ -59,14 +84,15 @@ bool outliers_tighten_delta(Problem *problem, const double *optimum, double firs
 
 double outliers_cost(const Problem *problem, const Reference *reference, const double *optimum) {
     const double whole = reference->best - reference->perfect;
-    if (problem->loss_shape.degree == 0 || problem->loss_shape.square > 0 || !(whole > 1e-9 * reference->baseline)) {
+    if (problem->loss_shape.degree == 0 || problem->loss_shape.square > 0 ||
+        !(whole > 1e-9 * reference->baseline)) {
         return 0;
     }
     g_auto(Tangent) tangent = tangent_new(problem);
     tangent_move(&tangent, optimum, false);
     // A robust fit passes close to as many rows as it has terms, so those do not count.
     const size_t quartile = MIN((3 * problem->rows + problem->dimension) / 4, problem->rows - 1);
-    const double usual = gsl_stats_select(residual_sizes(&tangent), 1, problem->rows, quartile);
+    const double usual = size_at_rank(&tangent, quartile);
     Evaluator *evaluator = tangent.evaluator;
     const Batch all = batch_of_all(&problem->training);
     double beyond = 0;
@@ -77,7 +103,8 @@ double outliers_cost(const Problem *problem, const Reference *reference, const d
         evaluator->kernels->score(evaluator, block);
         vector_copy(costs, evaluator->costs, block.count);
         for (size_t i = 0; i < block.count; i++) {
-            const double target = all.set->target[first + i], residual = evaluator->predictions[i] - target;
+            const double target = all.set->target[first + i],
+                         residual = evaluator->predictions[i] - target;
             if (fabs(residual) > GROSS * usual) {
                 evaluator->predictions[i] = target + copysign(usual, residual);
             }
@@ -87,5 +114,6 @@ double outliers_cost(const Problem *problem, const Reference *reference, const d
             beyond += fmax(0, costs[i] - evaluator->costs[i]);
         }
     }
-    return fmin(beyond * problem_row_weight(problem, all.count) / (double)all.count, (1 - LEAST_BULK) * whole);
+    return fmin(beyond * problem_row_weight(problem, all.count) / (double)all.count,
+                (1 - LEAST_BULK) * whole);
 }

@@ -24,9 +24,10 @@ FitQuality quality_of_fit(const Problem *problem, const double *coefficients) {
         for (size_t i = 0; i < block.count; i++) {
             if (!problem_holds_out(problem, first + i)) {
                 const double h = predictions[first + i], y = block.target[i];
-                squares += (h - y) * (h - y);
-                sizes += fabs(h - y);
-                right += (h > 0) == (y > 0);
+                const double weight = block.weights ? block.weights[i] / problem->mean_weight : 1;
+                squares += weight * (h - y) * (h - y);
+                sizes += weight * fabs(h - y);
+                right += weight * ((h > 0) == (y > 0));
             }
         }
     }
@@ -47,7 +48,7 @@ typedef struct {
     long double *coefficients, *sums; // [dimension], [part][dimension]
 } Refinement;
 
-static void add_residuals(size_t part, G_GNUC_UNUSED size_t position, Matrix *block, void *data) {
+static void add_residuals(size_t part, size_t position, Matrix *block, void *data) {
     const Refinement *work = data;
     const Problem *problem = work->problem;
     const double *centres = problem->terms->standard.centres;
@@ -58,6 +59,7 @@ static void add_residuals(size_t part, G_GNUC_UNUSED size_t position, Matrix *bl
         for (size_t k = 0; k < problem->dimension; k++) {
             residual -= work->coefficients[k] * row[problem->coefficient_of[k]];
         }
+        residual *= problem->terms->weights ? problem->terms->weights[position + i] : 1;
         for (size_t k = 0; k < problem->dimension; k++) {
             const size_t j = problem->coefficient_of[k];
             sums[k] += residual * ((long double)row[j] - centres[j]);
@@ -119,11 +121,13 @@ static void zero_what_l1_removes(const Problem *problem, double *coefficients) {
 }
 
 // A descent may have `reached` the slopes of a minimum that the search missed.
-static bool take_lower_minimum(const Problem *problem, const double *reached, const Job *job, Solution *solution) {
+static bool take_lower_minimum(const Problem *problem, const double *reached, const Job *job,
+                               Solution *solution) {
     const Reference *reference = problem_known_reference(problem);
     g_autoptr(Evaluator) evaluator = evaluator_new(problem);
     const double loss = evaluate_training(evaluator, reached, NULL);
-    if (!isfinite(loss) || !(reference->theta ? problem_excess(problem, loss) < -BELOW_BEST : !(loss >= reference->limit))) {
+    if (!isfinite(loss) || !(reference->theta ? problem_excess(problem, loss) < -BELOW_BEST
+                                              : !(loss >= reference->limit))) {
         return false;
     }
     vector_copy(solution->theta, reached, problem->dimension);
@@ -139,7 +143,8 @@ bool quality_solve(const Problem *problem, const double *reached, const Job *job
         return false;
     }
     const Reference *reference = problem_known_reference(problem);
-    *solution = (Solution){.theta = doubles_new(problem->dimension), .coefficients = doubles_new(problem->coefficient_count)};
+    *solution = (Solution){.theta = doubles_new(problem->dimension),
+                           .coefficients = doubles_new(problem->coefficient_count)};
     double *coefficients = solution->coefficients;
     if (problem->convex || !reached || !take_lower_minimum(problem, reached, job, solution)) {
         if (!reference->theta) {

@@ -3,7 +3,7 @@
 
 #include "problem/problem.h"
 
-// Over the training rows. A figure that does not apply is NaN.
+// Over the training rows, by their weights. A figure that does not apply is NaN.
 typedef struct {
     double rmse, mae, r_squared, accuracy;
 } FitQuality;

@@ -58,6 +58,7 @@ void scale_map_clear(ScaleMap *map) {
 void coordinates_clear(Coordinates *coordinates) {
     frame_clear(&coordinates->frame);
     matrix_clear(&coordinates->mixing);
+    bounds_clear(&coordinates->bounds);
     scale_map_clear(&coordinates->to_user);
     scale_map_clear(&coordinates->from_user);
     scale_map_clear(&coordinates->to_standard);

@@ -1,7 +1,7 @@
 // The map between the user's coefficients and the optimizer's coordinates, theta.
 #pragma once
 
-#include "linalg/matrix.h"
+#include "linalg/bounds.h"
 
 typedef enum { SCALE_STANDARD, SCALE_RANGE, SCALE_WHITEN, SCALE_NONE, SCALE_DIVISOR } ScaleKind;
 
@@ -45,6 +45,9 @@ typedef struct {
 
     // Between theta and the coefficients in use, with the target's centre taken off the intercept.
     ScaleMap to_user, from_user;
+
+    // Of theta. A bounded coefficient depends on its own coordinate alone, under every scale.
+    Bounds bounds;
 
     Frame standard;       // the terms' own means and spreads; it belongs to the problem
     ScaleMap to_standard; // from theta to the coefficients of standardised terms

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "problem/build.h"
+#include "problem/evaluate/row_set.h"
 #include "problem/scale/dependence.h"
 #include "problem/scale/term_scan.h"
 
@@ -9,7 +10,7 @@
 #include <math.h>
 
 typedef struct {
-    double count, mean, low, high;
+    double count, mean, low, high; // `count` is the sum of the weights
     double deviation; // the root of the sum of squares about the mean, which cannot overflow
 } Moments;
 
@@ -27,13 +28,16 @@ static void moments_merge(Moments *whole, const Moments *part) {
     whole->count = count;
 }
 
-static Moments column_moments(const Matrix *block, size_t column) {
+// `weights` may be NULL.
+static Moments column_moments(const Matrix *block, size_t column, const double *weights) {
     const double first = block->values[column];
-    Moments moments = {.count = (double)block->rows, .low = first, .high = first};
+    Moments moments = {.low = first, .high = first};
     double sum = 0, squares = 0;
     for (size_t i = 0; i < block->rows; i++) {
         const double value = matrix_row(block, i)[column];
-        sum += value - first;
+        const double weight = weights ? weights[i] : 1;
+        moments.count += weight;
+        sum += weight * (value - first);
         moments.low = MIN(moments.low, value);
         moments.high = MAX(moments.high, value);
     }
@@ -41,16 +45,25 @@ static Moments column_moments(const Matrix *block, size_t column) {
     const double range = MAX(moments.high - moments.low, DBL_MIN), factor = 1 / range;
     for (size_t i = 0; i < block->rows; i++) {
         const double deviation = (matrix_row(block, i)[column] - moments.mean) * factor;
-        squares += deviation * deviation;
+        squares += (weights ? weights[i] : 1) * deviation * deviation;
     }
     moments.deviation = sqrt(squares) * range;
     return moments;
 }
 
-static void add_moments(size_t part, G_GNUC_UNUSED size_t position, Matrix *block, void *data) {
-    Moments *moments = (Moments *)data + part * block->columns;
+// What a scan adds up, for each of its parts.
+typedef struct {
+    const double *weights;
+    Moments *moments; // [part][column]
+    Matrix *factors;
+} Sums;
+
+static void add_moments(size_t part, size_t position, Matrix *block, void *data) {
+    const Sums *sums = data;
+    Moments *moments = sums->moments + part * block->columns;
     for (size_t j = 0; j < block->columns; j++) {
-        const Moments more = column_moments(block, j);
+        const Moments more =
+            column_moments(block, j, sums->weights ? sums->weights + position : NULL);
         moments_merge(&moments[j], &more);
     }
 }
@@ -89,8 +102,13 @@ static bool find_moments(Problem *problem, const Job *job, GError **error) {
     const Design *design = problem->task.design;
     const size_t columns = design->coefficient_count + 1, parts = term_scan_parts(design);
     g_autofree Moments *moments = g_new0(Moments, parts * columns);
-    const TermScan scan = {design,  problem->held_out,    false, NULL, add_moments,
-                           moments, known_anchor(problem)};
+    const TermScan scan = {design,
+                           problem->held_out,
+                           false,
+                           NULL,
+                           add_moments,
+                           &(Sums){problem->terms->weights, .moments = moments},
+                           known_anchor(problem)};
     if (!term_scan(&scan, job, error)) {
         return false;
     }
@@ -105,8 +123,10 @@ static bool find_moments(Problem *problem, const Job *job, GError **error) {
     return true;
 }
 
-static void add_to_factor(size_t part, G_GNUC_UNUSED size_t position, Matrix *block, void *data) {
-    triangle_absorb((Matrix *)data + part, block);
+static void add_to_factor(size_t part, size_t position, Matrix *block, void *data) {
+    const Sums *sums = data;
+    block_weigh(block, sums->weights, position);
+    triangle_absorb(&sums->factors[part], block);
 }
 
 static bool find_factor(Problem *problem, const Job *job, GError **error) {
@@ -117,8 +137,13 @@ static bool find_factor(Problem *problem, const Job *job, GError **error) {
     for (size_t part = 0; part < parts; part++) {
         factors[part] = matrix_new(columns, columns);
     }
-    const TermScan scan = {design,  problem->held_out,    false, &summary->standard, add_to_factor,
-                           factors, known_anchor(problem)};
+    const TermScan scan = {design,
+                           problem->held_out,
+                           false,
+                           &summary->standard,
+                           add_to_factor,
+                           &(Sums){summary->weights, .factors = factors},
+                           known_anchor(problem)};
     const bool done = term_scan(&scan, job, error);
     summary->factor = triangles_join(factors, parts);
     matrix_scale(&summary->factor, 1 / sqrt((double)problem->rows));
@@ -129,6 +154,12 @@ bool term_summary_make(Problem *problem, const Job *job, GError **error) {
     TermSummary *summary = problem->terms;
     const size_t count = problem->coefficient_count;
     problem->dimension = 0;
+    if (problem->task.design->weights) {
+        const RowSource source = {problem->task.design, problem->held_out, false, 0};
+        problem->mean_weight = row_source_mean_weight(source);
+        summary->weights = doubles_new(problem->rows);
+        row_source_weights(source, problem->mean_weight, summary->weights);
+    }
     summary->standard = frame_new(count);
     summary->low = doubles_new(count + 1);
     summary->high = doubles_new(count + 1);
@@ -141,6 +172,7 @@ bool term_summary_make(Problem *problem, const Job *job, GError **error) {
 
 void term_summary_free(TermSummary *summary) {
     frame_clear(&summary->standard);
+    free(summary->weights);
     free(summary->low);
     free(summary->high);
     matrix_clear(&summary->factor);

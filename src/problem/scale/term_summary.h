@@ -10,6 +10,7 @@ typedef struct {
 } LeftOutTerm;
 
 typedef struct TermSummary {
+    double *weights; // of the training rows, as a RowSet has them. All that follows is weighted
     Frame standard;
     double *low, *high;
     double target_mean, target_spread;

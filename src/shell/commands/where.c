@@ -33,6 +33,11 @@ static bool handle_where(Session *session, const Call *call, GError **error) {
                        : show(session, "where", model_clauses(session->model)->where);
 }
 
+static bool handle_weights(Session *session, const Call *call, GError **error) {
+    return *call->text ? change(session, "weights", clauses_set_weights, call->text, error)
+                       : show(session, "weights", model_clauses(session->model)->weights);
+}
+
 static void complete(Typing *typing) {
     if (typing->count == 0) {
         offer(typing, OFF);
@@ -51,5 +56,20 @@ const Command command_where = {
             "takes every row. With nothing after it, the condition is shown.",
     .takes_text = true,
     .handle = handle_where,
+    .complete = complete,
+};
+
+const Command command_weights = {
+    .name = "weights",
+    .usage = "[EXPRESSION | off]",
+    .summary = "Make some rows count more",
+    .help =
+        "Gives each row a weight, as in `weights 1/sigma^2`, and begins again. The loss is then "
+        "the weighted mean, and the scaling, the standard errors, RMSE and R^2 follow it. A "
+        "row whose weight is 0 or missing is left out, and a negative weight is an error.\n"
+        "Like the model, it also applies to each file that is fitted later. With nothing after "
+        "it, the expression is shown.",
+    .takes_text = true,
+    .handle = handle_weights,
     .complete = complete,
 };

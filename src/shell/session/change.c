@@ -96,7 +96,7 @@ static bool stage_setting(Session *session, Change *change, SettingKey key, cons
 }
 
 static bool stage_loss(Session *session, Change *change, const char *text, GError **error) {
-    g_autoptr(Loss) loss = loss_parse(text, error);
+    g_autoptr(Loss) loss = loss_new(text, model_clauses(session->model), error);
     if (!loss) {
         return false;
     }

@@ -23,7 +23,7 @@ static bool edit_both(const Model *model, const Loss *loss, ClauseEdit *edit, co
         return false;
     }
     edited->model = model_new(model_text(model), &clauses, error);
-    edited->loss = edited->model ? loss_parse(loss->text, error) : NULL;
+    edited->loss = edited->model ? loss_new(loss->text, &clauses, error) : NULL;
     if (!edited->loss) {
         g_prefix_error(error, "the %s would no longer hold: ", edited->model ? "loss" : "model");
     }
