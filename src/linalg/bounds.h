@@ -14,6 +14,11 @@ Bounds bounds_new(size_t size);
 void bounds_clear(Bounds *bounds);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Bounds, bounds_clear)
 
+// Some successive coordinates, sharing the arrays.
+static inline Bounds bounds_part(const Bounds *bounds, size_t first, size_t count) {
+    return bounds->low ? (Bounds){bounds->low + first, bounds->high + first, count} : *bounds;
+}
+
 static inline bool bounds_fix(const Bounds *bounds, size_t k) {
     return bounds->low && bounds->low[k] == bounds->high[k];
 }

@@ -242,6 +242,33 @@ bool clauses_set_bound(Clauses *clauses, const char *name, const char *range, GE
     return true;
 }
 
+Bounds clauses_bounds(const Clauses *clauses, const char *const *names) {
+    Bounds bounds = {0};
+    for (const Bound *bound = clauses->bounds; bound < clauses->bounds + clauses->bound_count;
+         bound++) {
+        for (size_t j = 0; names[j]; j++) {
+            if (g_str_equal(names[j], bound->name)) {
+                bounds = bounds.low ? bounds : bounds_new(g_strv_length((char **)names));
+                bounds.low[j] = bound->low;
+                bounds.high[j] = bound->high;
+            }
+        }
+    }
+    return bounds;
+}
+
+bool clauses_check_bounds(const Clauses *clauses, const char *const *names, GError **error) {
+    for (size_t i = 0; i < clauses->bound_count; i++) {
+        if (!g_strv_contains(names, clauses->bounds[i].name)) {
+            fail_unknown(error, "coefficient", clauses->bounds[i].name, names);
+            g_prefix_error(error,
+                           "in `bound`, which follows `model` and lasts until `bound off`: ");
+            return false;
+        }
+    }
+    return true;
+}
+
 char *bound_range_text(const Bound *bound) {
     if (bound->low == bound->high) {
         return g_strdup(number_exact(bound->low).text);

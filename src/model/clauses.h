@@ -3,6 +3,7 @@
 #pragma once
 
 #include "expr/expr.h"
+#include "linalg/bounds.h"
 
 enum { MOST_LETS = 250 };
 
@@ -35,6 +36,11 @@ bool clauses_set_bound(Clauses *clauses, const char *name, const char *range, GE
 
 // NULL if there is none.
 const Let *clauses_find_let(const Clauses *clauses, const char *name);
+
+// The bounds of these coefficients (NULL-terminated), with no arrays if none has any.
+Bounds clauses_bounds(const Clauses *clauses, const char *const *names);
+// Fails on a bound that is for none of them.
+bool clauses_check_bounds(const Clauses *clauses, const char *const *names, GError **error);
 
 // The range as clauses_set_bound reads it.
 char *bound_range_text(const Bound *bound);

@@ -80,7 +80,7 @@ static bool compile(Surface *surface, const char *formula, GError **error) {
     return true;
 }
 
-Surface *surface_parse(const char *text, GError **error) {
+Surface *surface_new(const char *text, const Clauses *clauses, GError **error) {
     g_autofree char *trimmed = g_strstrip(g_strdup(text));
     const bool typed = trimmed[0] == '=';
     const SurfaceKind *kind = typed ? &typed_kind : find_kind(trimmed, error);
@@ -91,7 +91,15 @@ Surface *surface_parse(const char *text, GError **error) {
     g_autoptr(Surface) surface = g_atomic_rc_box_new0(Surface);
     surface->kind = kind;
     surface->text = typed ? g_strconcat("= ", formula, NULL) : g_strdup(kind->name);
-    return compile(surface, formula, error) ? g_steal_pointer(&surface) : NULL;
+    if (!compile(surface, formula, error)) {
+        return NULL;
+    }
+    surface->bounds = clauses_bounds(clauses, surface->names);
+    return g_steal_pointer(&surface);
+}
+
+Surface *surface_parse(const char *text, GError **error) {
+    return surface_new(text, &(Clauses){0}, error);
 }
 
 Surface *surface_ref(Surface *surface) {
@@ -102,6 +110,7 @@ static void surface_clear(void *data) {
     Surface *surface = data;
     g_free(surface->text);
     hypothesis_clear(&surface->hypothesis);
+    bounds_clear(&surface->bounds);
 }
 
 void surface_unref(Surface *surface) {

@@ -1,6 +1,7 @@
 // A function of x and y, or of one of them, to minimise with no data. Immutable.
 #pragma once
 
+#include "model/clauses.h"
 #include "model/hypothesis.h"
 
 typedef struct {
@@ -22,8 +23,12 @@ typedef struct Surface {
     size_t first_axis;        // where those begin in the kind's points
     bool smooth;
     Hypothesis hypothesis;
+    Bounds bounds;
 } Surface;
 
+// Of the clauses, only the bounds on its axes apply.
+Surface *surface_new(const char *text, const Clauses *clauses, GError **error);
+// The same with no clauses.
 Surface *surface_parse(const char *text, GError **error);
 Surface *surface_ref(Surface *surface);
 void surface_unref(Surface *surface);

@@ -32,8 +32,14 @@ typedef struct {
     double clip, tolerance;
     double damping;             // NaN where it adapts
     const Precision *precision; // NULL for doubles
+    const Bounds *bounds;       // of theta; or NULL
     uint64_t check_every;       // steps between evaluations of the loss over all rows
 } Plan;
+
+// Whether the rule is all there is to an update.
+static inline bool plan_is_plain(const Plan *plan) {
+    return plan->clip == 0 && !plan->precision && !plan->bounds;
+}
 
 // The numbers that a step changes, but for the vectors.
 typedef struct {
@@ -73,6 +79,13 @@ static inline void descent_round(const Descent *descent, double *vector) {
         descent->counters->overflows +=
             precision_round(descent->plan->precision, vector, descent->vectors->columns);
     }
+}
+
+// The same for theta, which rounding must not take out of bounds.
+static inline void descent_round_theta(const Descent *descent) {
+    double *theta = descent_vector(descent, VECTOR_THETA);
+    descent_round(descent, theta);
+    bounds_project(&descent->evaluator->problem->coordinates.bounds, theta);
 }
 
 // A way of stepping. All per-parameter rules share one, and each other optimizer has its own.

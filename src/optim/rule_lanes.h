@@ -130,6 +130,24 @@ static inline void rule_step_in_float(const Plan *plan, StepFactors *k, Paramete
     }
 }
 
+// Moves a point that is laid out as theta to the nearest one within the bounds. NaN stays NaN.
+static inline void project(const Bounds *bounds, Parameters p, real *point) {
+    const bool is_one_run = p.spacing == 1;
+    for (size_t k = 0; k < p.count; k++, point += p.spacing) {
+        const real low = is_one_run ? ((const real *)bounds->low)[k] : real_of(bounds->low[k]);
+        const real high = is_one_run ? ((const real *)bounds->high)[k] : real_of(bounds->high[k]);
+        *point = real_select(*point < low, low, real_select(*point > high, high, *point));
+    }
+}
+
+// As rule_probe, but within any bounds, past which the loss may have no value.
+KERNEL void rule_probe_within(const Plan *plan, const StepFactors *k, Parameters p, real *probe) {
+    rule_probe(plan->code, k, p, probe);
+    if (plan->bounds) {
+        project(plan->bounds, p, probe);
+    }
+}
+
 // All that comes between the gradient and the next point, for runs and trials alike. `counters`
 // may be NULL.
 KERNEL void rule_update(const Plan *plan, StepFactors *k, Parameters p, Counters *counters) {
@@ -147,5 +165,8 @@ KERNEL void rule_update(const Plan *plan, StepFactors *k, Parameters p, Counters
         *k = factors;
     } else {
         rule_step(plan->code, k, p);
+    }
+    if (plan->bounds) {
+        project(plan->bounds, p, p.theta);
     }
 }

@@ -40,7 +40,7 @@ KERNEL Stepper stepper_of(const Descent *descent, size_t width) {
         .probe = (real *)descent_vector(descent, plan->probes ? VECTOR_SCRATCH : VECTOR_THETA),
         .clock = {counters->step, counters->rows_seen, descent->evaluator->problem->rows},
         .rate_varies = schedule_decays(&counters->schedule) || counters->schedule.warmup > 0,
-        .plain = plan->clip == 0 && !plan->precision};
+        .plain = plan_is_plain(plan)};
 }
 
 KERNEL void stepper_store(const Stepper *stepper) {
@@ -55,7 +55,7 @@ KERNEL void stepper_store(const Stepper *stepper) {
 // Takes the batch's gradient where the rule wants it, and returns the loss there.
 KERNEL double stepper_evaluate(Stepper *stepper, Evaluator *evaluator, Batch batch) {
     if (stepper->plan->probes) {
-        rule_probe(stepper->code, &stepper->factors, stepper->parameters, stepper->probe);
+        rule_probe_within(stepper->plan, &stepper->factors, stepper->parameters, stepper->probe);
     }
     return evaluator->kernels->evaluate(evaluator, (double *)stepper->probe, batch,
                                         (double *)stepper->parameters.gradient);

@@ -37,6 +37,7 @@ libravine_a_SOURCES += \
 	src/plot/scene/scene_parts.h \
 	src/plot/scene/track.c src/plot/scene/track.h \
 	src/plot/surface/contour.c src/plot/surface/contour.h \
+	src/plot/surface/fence.c src/plot/surface/fence.h \
 	src/plot/surface/framing.c src/plot/surface/framing.h \
 	src/plot/surface/landscape.c src/plot/surface/landscape.h \
 	src/plot/surface/paths.c src/plot/surface/paths.h \

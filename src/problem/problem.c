@@ -55,7 +55,7 @@ bool problem_view(Problem *view, const Problem *problem, ScaleKind scale, const 
     view->start = NULL;
     view->training = view->holdout = (RowSet){0};
     if (!problem->task.design) {
-        view->coordinates = scaling_identity(problem->dimension);
+        view->coordinates = scaling_identity(problem);
         view->training.count = 1;
         return true;
     }
@@ -106,6 +106,10 @@ static bool build_from_rows(Problem *problem, const Job *job, GError **error) {
     problem->hypothesis = &design->hypothesis;
     problem->coefficient_count = design->coefficient_count;
     problem->names = (const char *const *)design->names;
+    problem->bounds = design_bounds(design);
+    if (problem->anchor) {
+        bounds_project(&problem->bounds, problem->anchor);
+    }
     problem->coefficient_of = g_new(size_t, design->coefficient_count);
     problem->loss_option = loss->option;
     problem->convex = problem_is_linear(problem);
@@ -130,6 +134,7 @@ static void build_from_surface(Problem *problem) {
     problem->hypothesis = &surface->hypothesis;
     problem->coefficient_count = problem->dimension = surface->hypothesis.coefficient_count;
     problem->names = surface->names;
+    problem->bounds = surface->bounds;
     problem->coefficient_of = g_memdup2((size_t[]){0, 1}, 2 * sizeof(size_t));
     problem->rows = problem->training.count = 1;
     problem->loss_option = NAN;
@@ -138,7 +143,7 @@ static void build_from_surface(Problem *problem) {
     problem->convex = surface->kind->convex;
     problem->anchor =
         g_memdup2(surface->kind->start + surface->first_axis, problem->dimension * sizeof(double));
-    problem->coordinates = scaling_identity(problem->dimension);
+    problem->coordinates = scaling_identity(problem);
     problem_choose_start(problem, NULL);
 }
 

@@ -10,6 +10,7 @@
 #include "problem/loss/loss.h"
 #include "problem/scale/coordinates.h"
 
+#include <math.h>
 #include <stdint.h>
 
 // What is minimised: a design under a loss, or a surface.
@@ -37,6 +38,7 @@ typedef struct Problem {
 
     size_t coefficient_count;
     const char *const *names;
+    Bounds bounds; // of the coefficients; they belong to the design or the surface
     size_t dimension;
     size_t *coefficient_of; // the coefficient that each coordinate stands for
     Coordinates coordinates;
@@ -68,6 +70,7 @@ void problem_to_coefficients(const Problem *problem, const double *theta, double
 void problem_to_theta(const Problem *problem, const double *coefficients, double *theta);
 
 // Theta at the coefficients that the user chose to start from, or at the usual start for NULL.
+// It is within the bounds.
 void problem_start_theta(const Problem *problem, const double *chosen, double *theta);
 
 // A coefficient's name as a panel shows it.
@@ -78,6 +81,15 @@ static inline const char *problem_label(const Problem *problem, size_t coefficie
 
 static inline bool problem_is_linear(const Problem *problem) {
     return problem->hypothesis->kind->linear;
+}
+
+static inline bool problem_is_bounded(const Problem *problem) {
+    return problem->bounds.low != NULL;
+}
+
+static inline bool problem_bounds_coefficient(const Problem *problem, size_t coefficient) {
+    return problem_is_bounded(problem) && (isfinite(problem->bounds.low[coefficient]) ||
+                                           isfinite(problem->bounds.high[coefficient]));
 }
 
 static inline bool problem_is_penalised(const Problem *problem) {

@@ -43,6 +43,7 @@ bool problem_choose_start(Problem *problem, GError **error) {
     if (problem->anchor) {
         problem_to_theta(problem, problem->anchor, problem->start);
     }
+    bounds_project(&problem->coordinates.bounds, problem->start);
     if (!design || problem_lacks_start(problem) || (problem->task.loss->kind && !problem->anchor)) {
         return true;
     }
@@ -53,6 +54,7 @@ bool problem_choose_start(Problem *problem, GError **error) {
         g_auto(Doubles) coefficients = doubles_new(problem->coefficient_count);
         coefficients[0] = problem->terms->target_mean;
         problem_to_theta(problem, coefficients, problem->start);
+        bounds_project(&problem->coordinates.bounds, problem->start);
         finite = isfinite(evaluate_training(evaluator, problem->start, NULL));
     }
     return finite || fail_at_start(problem, evaluator, error);
@@ -61,6 +63,7 @@ bool problem_choose_start(Problem *problem, GError **error) {
 void problem_start_theta(const Problem *problem, const double *chosen, double *theta) {
     if (chosen) {
         problem_to_theta(problem, chosen, theta);
+        bounds_project(&problem->coordinates.bounds, theta);
     } else {
         vector_copy(theta, problem->start, problem->dimension);
     }

@@ -110,7 +110,7 @@ static void clear_memory(Run *run, const double *theta, const double *coefficien
 
 static void round_theta(Run *run) {
     const Descent descent = run_descent(run);
-    descent_round(&descent, run_vector(run, VECTOR_THETA));
+    descent_round_theta(&descent);
 }
 
 void run_begin(Run *run) {

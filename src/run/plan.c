@@ -42,6 +42,7 @@ Plan plan_of(const Problem *problem, const Settings *settings) {
                  .damping = settings_number(settings, SETTING_DAMPING),
                  .tolerance = settings_number(settings, SETTING_TOL),
                  .precision = precision == &precisions[0] ? NULL : precision,
+                 .bounds = problem_is_bounded(problem) ? &problem->coordinates.bounds : NULL,
                  .check_every = 1};
 #define READ_FACTOR(field, key) plan.field = settings->values[key].number;
     EACH_FACTOR(READ_FACTOR)

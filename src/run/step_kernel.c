@@ -132,10 +132,9 @@ KERNEL void descend_by_rows(Run *run, uint64_t stop, double low, double high, si
 
 static bool goes_by_plain_rows(const Run *run) {
     const Problem *problem = run->problem;
-    return run->plan.batch_high == 1 && !run->plan.full && run->plan.clip == 0 &&
-           !run->plan.precision && problem_is_linear(problem) &&
-           problem->task.loss->code != LOSS_TYPED && !run->rows->weights &&
-           !problem_is_penalised(problem);
+    return run->plan.batch_high == 1 && !run->plan.full && plan_is_plain(&run->plan) &&
+           problem_is_linear(problem) && problem->task.loss->code != LOSS_TYPED &&
+           !run->rows->weights && !problem_is_penalised(problem);
 }
 
 // Few parameters get loops of their own, in which the number of vectors is a constant.

@@ -1,5 +1,6 @@
 libravine_a_SOURCES += \
 	src/shell/commands/back.c \
+	src/shell/commands/bound.c \
 	src/shell/commands/data.c \
 	src/shell/commands/expect.c \
 	src/shell/commands/export.c \

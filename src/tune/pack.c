@@ -62,6 +62,7 @@ void pack_run(const TrialGroup *group, const size_t *trials, size_t count, Repli
     g_auto(Doubles) theta = doubles_new(problem->dimension);
     problem_start_theta(problem, group->start, theta);
     precision_round(settings_precision(&settings), theta, problem->dimension);
+    bounds_project(&problem->coordinates.bounds, theta);
     Pack pack = {.problem = problem,
                  .job = job,
                  .plan = plan_of(problem, &settings),

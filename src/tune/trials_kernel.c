@@ -64,7 +64,7 @@ KERNEL void set_rates(const Pack *pack, StepFactors *factors, Clock clock) {
     }
 }
 
-// `plain` is a constant: without a clip or a narrow format, the compiler drops all but the rule.
+// `plain` is a constant: where it is set, the compiler drops all but the rule.
 KERNEL void update(Pack *pack, const Plan *plan, StepFactors *factors, bool plain) {
     const Plan rule_alone = {.code = plan->code};
     for (size_t v = 0; v < PACK_VECTORS; v++) {
@@ -106,14 +106,15 @@ static void descend(Pack *pack) {
         const size_t count = sampler_size(&plan, clock.step);
         if (!gradient_gives_loss) {
             for (size_t v = 0; plan.probes && v < PACK_VECTORS; v++) {
-                rule_probe(plan.code, &factors[v], parameters_of(pack, v), (real *)pack->probe + v);
+                rule_probe_within(&plan, &factors[v], parameters_of(pack, v),
+                                  (real *)pack->probe + v);
             }
             evaluate(pack->evaluator, plan.probes ? pack->probe : pack->theta,
                      plan.full ? batch_of_all(rows)
                                : sampler_take(&pack->sampler, &place, rows, count),
                      losses, pack->gradient);
         }
-        if (plan.clip > 0 || plan.precision) {
+        if (!plan_is_plain(&plan)) {
             update(pack, &plan, factors, false);
         } else {
             update(pack, &plan, factors, true);

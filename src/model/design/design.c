@@ -177,6 +177,9 @@ static bool add_target(Design *design, const Model *model, const Expr *target, b
 
 static bool compile_clauses(Design *design, const Clauses *clauses, GError **error) {
     DesignPlan *plan = design->plan;
+    Clauses without_lets = *clauses;
+    without_lets.let_count = 0;
+    design->conditions = clauses_text(&without_lets);
     plan->where = clauses->where ? row_formula_new("where", clauses->where, clauses, error) : NULL;
     if (clauses->where && !plan->where) {
         return false;
@@ -244,6 +247,14 @@ static bool add_shape(Design *design, const Model *model, DesignNeeds needs, GEr
     return true;
 }
 
+static bool add_bounds(Design *design, const Clauses *clauses, GError **error) {
+    const char *const *names = (const char *const *)design->names;
+    const Bounds bounds = clauses_bounds(clauses, names);
+    design->low = bounds.low;
+    design->high = bounds.high;
+    return clauses_check_bounds(clauses, names, error);
+}
+
 static bool build(Design *design, const Model *model, DesignNeeds needs, const Job *job,
                   GError **error) {
     g_auto(Draft) draft = {.extras = g_ptr_array_new()};
@@ -259,7 +270,7 @@ static bool build(Design *design, const Model *model, DesignNeeds needs, const J
     rows_find_labels(design);
     if (!(draft.terms ? add_terms(design, draft.terms, error)
                       : add_formula(design, model, error)) ||
-        !add_extras(design, draft.extras, error) ||
+        !add_bounds(design, &model->clauses, error) || !add_extras(design, draft.extras, error) ||
         !add_target(design, model, draft.target, needs.two_classes, error) ||
         (model->shape_axes && !add_shape(design, model, needs, error))) {
         return false;
@@ -346,8 +357,9 @@ static void design_clear(gpointer data) {
     g_free(design->class_names[1]);
     g_strfreev(design->names);
     g_free(design->degrees);
-    g_free(design->low);
-    g_free(design->high);
+    free(design->low);
+    free(design->high);
+    g_free(design->conditions);
     g_strfreev(design->row_lets);
     hypothesis_clear(&design->hypothesis);
     plan_free(design->plan);

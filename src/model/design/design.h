@@ -15,7 +15,8 @@ typedef struct {
 
 typedef struct Design {
     Table *table;
-    char *text; // the model in full, also the default one; model_parse reads it back
+    char *text;       // the model in full, also the default one; model_parse reads it back
+    char *conditions; // its `where`, `weights` and bounds as commands; or NULL
     char *target_name;
     char *class_names[2]; // under two_classes, what 0 and 1 stand for
     bool constant_target; // as in `1 ~ x^2 + y^2`
@@ -62,6 +63,10 @@ Design *design_rebind(const Design *design, Table *table, bool needs_target, GEr
 // A shape that is rebound with its target is another sensor, with an origin of its own. This is for
 // more rows of the same one.
 Design *design_continue(const Design *design, Table *table, GError **error);
+
+static inline Bounds design_bounds(const Design *design) {
+    return (Bounds){design->low, design->high, design->low ? design->coefficient_count : 0};
+}
 
 // Fails with the reason if no row is usable.
 bool design_has_rows(const Design *design, GError **error);

@@ -125,6 +125,12 @@ bool starts_evaluate(Design *design, GError **error) {
                         design->table->path);
         }
     }
+    // A parameter that is fixed needs no search.
+    const Bounds bounds = design_bounds(design);
+    for (size_t j = 0; j < count; j++) {
+        design->start[j] = bounds_fix(&bounds, j) ? bounds.low[j] : design->start[j];
+    }
+    bounds_project(&bounds, design->start);
     return true;
 }
 

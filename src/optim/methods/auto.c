@@ -42,8 +42,12 @@ static double iterate(const Descent *descent, Batch batch, G_GNUC_UNUSED double 
     Counters *counters = descent->counters;
     Objective objective = {descent, batch};
     const bool has_all = batch_is_all(batch) && !descent->plan->endless;
-    const Lbfgs lbfgs = {descent->workspace, !problem->task.design,
-                         descent_vector(descent, LBFGS_MEMORY), cost_at, &objective};
+    const Lbfgs lbfgs = {descent->workspace,
+                         !problem->task.design,
+                         descent_vector(descent, LBFGS_MEMORY),
+                         cost_at,
+                         &objective,
+                         &problem->coordinates.bounds};
     double *theta = descent_vector(descent, VECTOR_THETA);
     double *cost = descent_vector(descent, KNOWN_COST);
     double *gradient = descent_vector(descent, KNOWN_GRADIENT);
@@ -69,7 +73,7 @@ static double iterate(const Descent *descent, Batch batch, G_GNUC_UNUSED double 
     if (!has_all) {
         lbfgs_forget(&lbfgs);
     }
-    descent_round(descent, theta);
+    descent_round_theta(descent);
     return loss;
 }
 

@@ -1,7 +1,7 @@
 // Limited-memory BFGS with a line search. Private to src/optim.
 #pragma once
 
-#include "linalg/matrix.h"
+#include "linalg/bounds.h"
 
 enum { LBFGS_PAIRS = 20, LBFGS_MEMORY_ROWS = 4 + 2 * LBFGS_PAIRS };
 
@@ -14,6 +14,7 @@ typedef struct {
     double *memory;          // LBFGS_MEMORY_ROWS rows like those of R; all zero is no memory
     CostFunction *cost;
     void *data;
+    const Bounds *bounds; // which theta is within, and stays within
 } Lbfgs;
 
 void lbfgs_forget(const Lbfgs *lbfgs);

@@ -126,6 +126,11 @@ static void expand(void *data, const double *theta, Expansion *at, double *gradi
     }
 }
 
+static double bound_of(void *data, int coordinate, int upper) {
+    const Bounds *bounds = ((const Objective *)data)->descent->plan->bounds;
+    return (upper ? bounds->high : bounds->low)[coordinate];
+}
+
 static void remember_rows(const Objective *objective, const Memory *memory) {
     const Problem *problem = objective->descent->evaluator->problem;
     const double *curvature = NEWTON_CURVATURE(memory->numbers, problem->dimension);
@@ -165,6 +170,7 @@ static double iterate(const Descent *descent, Batch batch, G_GNUC_UNUSED double 
     // The run decides when it has converged, so this goes on to the limit of a double.
     const NewtonProblem given = {.size = (int)problem->dimension,
                                  .expand = expand,
+                                 .bound = plan->bounds ? bound_of : NULL,
                                  .quadratic = traits.quadratic && has_all,
                                  .linear = problem->task.loss && problem_is_linear(problem),
                                  .reweights = traits.reweights,
@@ -185,7 +191,7 @@ static double iterate(const Descent *descent, Batch batch, G_GNUC_UNUSED double 
         }
         counters->stuck = has_all && outcome != NEWTON_MOVED;
         counters->has_gradient = has_all && !plan->precision;
-        descent_round(descent, theta);
+        descent_round_theta(descent);
     }
     counters->step++;
     counters->count++;

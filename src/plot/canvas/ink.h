@@ -62,7 +62,7 @@ static inline Marker marker_of_ink(Ink ink) {
 // A piece of the surface. Its level is NaN where there is none.
 typedef struct {
     float level;
-    float light; // 0 to 1 on a solid; negative on a flat map
+    float light; // 0 to 1 on a solid; on a flat map negative, or 0 where it is out of bounds
 } Pixel;
 
 // Levels run from 0, the floor of the surface, to 1.

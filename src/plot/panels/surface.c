@@ -1,6 +1,7 @@
 // The cost as a map seen from above, or as a curve when there is one parameter.
 #include "base/number.h"
 #include "plot/panels/panel.h"
+#include "plot/surface/fence.h"
 #include "plot/surface/paths.h"
 #include "plot/surface/step_arrows.h"
 #include "plot/view/view_verbs.h"
@@ -21,9 +22,11 @@ static void draw_curve(Panel *panel, const Landscape *landscape) {
     Pen pen = pen_new(panel->canvas, INK_DATA, STROKE_LINE);
     for (int i = 0; relief->losses && i < relief->width; i++) {
         const double x = range_at(landscape->box.x, (i + 0.5) / relief->width);
+        pen_set_ink(&pen, fence_admits(&landscape->plane, (Point){x, 0}) ? INK_DATA : INK_FRAME);
         pen_to(&pen, chart_point(chart, x, relief->losses[i]));
     }
     pen_finish(&pen);
+    fence_draw(chart, &landscape->plane, (Box){chart->x.range, chart->y.range});
     paths_draw(&(PathStyle){panel->canvas, place_on_curve, NULL, chart}, &landscape->plane,
                panel->scene);
 }
@@ -37,6 +40,7 @@ static void draw_map(Panel *panel, const Landscape *landscape) {
         if (panel->scene->view.contours) {
             relief_draw_contours(relief, panel->canvas, chart->plot);
         }
+        fence_draw(chart, &landscape->plane, landscape->box);
         panel_loss_key(panel, landscape);
     }
     paths_draw(&(PathStyle){panel->canvas, place_on_map, NULL, chart}, &landscape->plane,

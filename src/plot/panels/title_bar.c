@@ -94,6 +94,9 @@ static GPtrArray *title_parts(const Scene *scene) {
         const Loss *loss = problem->task.loss;
         g_autofree char *scale = settings_text(&scene->tracks[0].settings, SETTING_SCALE);
         g_ptr_array_add(parts, g_strdup(problem->task.design->text));
+        if (problem->task.design->conditions) {
+            g_ptr_array_add(parts, g_strdup(problem->task.design->conditions));
+        }
         g_ptr_array_add(parts, loss->kind ? g_strconcat(loss->kind->name, " loss", NULL)
                                           : g_strconcat("loss ", loss->text, NULL));
         g_ptr_array_add(parts, g_strconcat("scale ", scale, NULL));

@@ -1,5 +1,7 @@
 #include "plot/surface/landscape.h"
 
+#include "plot/surface/fence.h"
+
 enum { FINEST = 256, JOB_CHECK_MICROSECONDS = 50000 };
 
 static bool same_range(Range a, Range b) {
@@ -55,6 +57,7 @@ void landscape_update(Landscape *landscape, const Scene *scene, double aspect, i
         (!relief->losses || relief->width != width || relief->height != height)) {
         relief_clear(relief);
         *relief = relief_new(landscape->grid, width, height);
+        fence_shade(relief, &landscape->plane, landscape->box);
     }
 }
 

@@ -211,13 +211,14 @@ char *plane_description(const Plane *plane) {
 size_t plane_minima(const Plane *plane, Point minima[MOST_MINIMA]) {
     const Problem *problem = plane->problem;
     const Surface *surface = problem->task.surface;
-    if (surface && surface->kind->minimum_count > 0) {
-        for (size_t i = 0; i < surface->kind->minimum_count; i++) {
-            double theta[2];
-            problem_to_theta(problem, surface->kind->minima[i], theta);
-            minima[i] = plane_project(plane, theta);
+    size_t count = 0;
+    for (size_t i = 0; surface && i < surface->kind->minimum_count; i++) {
+        if (bounds_contain(&problem->bounds, surface->kind->minima[i])) {
+            minima[count++] = plane_project(plane, surface->kind->minima[i]);
         }
-        return surface->kind->minimum_count;
+    }
+    if (count > 0) {
+        return count;
     }
     if (problem_optimum(problem)) {
         minima[0] = plane_project(plane, problem_optimum(problem));

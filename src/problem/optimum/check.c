@@ -44,6 +44,11 @@ static size_t mark_redundant(Marquardt *fit, bool *is_redundant) {
     size_t marked = 0, rank = 0;
     marquardt_full_step(fit);
     for (size_t k = 0; k < count; k++) {
+        if (fit->is_held[k]) {
+            is_redundant[fit->order[k]] = false;
+            rank++;
+            continue;
+        }
         vector_zero(row, count);
         row[k] = linearisation_length(&fit->all, k);
         const bool has_effect = row[k] > 0;
@@ -98,6 +103,7 @@ static void mark_runaways(const Marquardt *fit, const double *coefficients, cons
     }
     for (size_t k = 0; k < fit->all.count; k++) {
         runs_away[fit->order[k]] =
+            !fit->is_held[k] &&
             !(fabs(step[k]) < 0.3 * largest * fabs(coefficients[fit->order[k]]));
     }
 }
@@ -153,6 +159,7 @@ static bool keeps_falling(const Problem *problem, const double *theta, double lo
     g_auto(Doubles) beyond = doubles_new(problem->dimension);
     vector_add(beyond, 2, theta, problem->dimension);
     vector_add(beyond, -1, problem->start, problem->dimension);
+    bounds_project(&problem->coordinates.bounds, beyond);
     const double fall = evaluate_training(evaluator, problem->start, NULL) - loss;
     return evaluate_training(evaluator, beyond, NULL) < loss - 1e-3 * fall;
 }
@@ -165,6 +172,13 @@ static bool mark_unbounded(const Problem *problem, const double *theta, bool *is
     g_auto(Matrix) before = scale_map_matrix(&problem->coordinates.to_user);
     g_auto(Matrix) after = matrix_copy(&before);
     triangle_absorb_scaled(&last, &first, 1e-10);
+    // What a bound has stopped goes no further.
+    g_autofree bool *is_held = g_new(bool, dimension);
+    for (size_t k = 0; k < dimension; k++) {
+        is_held[k] = bounds_block(&problem->coordinates.bounds, k, theta[k], 0);
+    }
+    triangle_hold_columns(&first, is_held, dimension);
+    triangle_hold_columns(&last, is_held, dimension);
     bool is_any = false;
     for (size_t k = dimension; k-- > 0;) {
         triangle_solve_transposed(&first, dimension, matrix_row(&before, k));

@@ -13,9 +13,12 @@ static const double LEAST_RIDGE = 1e-14;
 enum { MOST_RETRIES = 12, MOST_FULL_STEPS = 12, REWEIGHTINGS = 3 };
 
 static Linearisation linearisation_new(size_t count) {
-    return (Linearisation){count, matrix_new(count + 1, count + 1),
-                           matrix_new(PROGRAM_BLOCK, count + 1), matrix_new(count + 1, count + 1),
-                           matrix_new(count, count + 1)};
+    return (Linearisation){count,
+                           matrix_new(count + 1, count + 1),
+                           matrix_new(PROGRAM_BLOCK, count + 1),
+                           matrix_new(count + 1, count + 1),
+                           matrix_new(count, count + 1),
+                           doubles_new(count)};
 }
 
 static void linearisation_clear(Linearisation *columns) {
@@ -23,6 +26,17 @@ static void linearisation_clear(Linearisation *columns) {
     matrix_clear(&columns->block);
     matrix_clear(&columns->damped);
     matrix_clear(&columns->ridge);
+    free(columns->point);
+}
+
+static Bounds bounds_by_column(const Problem *problem, const size_t *order) {
+    const Bounds bounds =
+        problem_is_bounded(problem) ? bounds_new(problem->coefficient_count) : (Bounds){0};
+    for (size_t k = 0; k < bounds.size; k++) {
+        bounds.low[k] = problem->bounds.low[order[k]];
+        bounds.high[k] = problem->bounds.high[order[k]];
+    }
+    return bounds;
 }
 
 Marquardt marquardt_new(const Problem *problem) {
@@ -45,6 +59,8 @@ Marquardt marquardt_new(const Problem *problem) {
                        .order = order,
                        .linear = linearisation_new(linear_count),
                        .all = linearisation_new(count),
+                       .bounds = bounds_by_column(problem, order),
+                       .is_held = g_new0(bool, count),
                        .step = doubles_new(count),
                        .trial = doubles_new(count),
                        .sizes = doubles_new(count),
@@ -57,6 +73,8 @@ void marquardt_clear(Marquardt *fit) {
     g_free(fit->order);
     linearisation_clear(&fit->linear);
     linearisation_clear(&fit->all);
+    bounds_clear(&fit->bounds);
+    g_free(fit->is_held);
     free(fit->step);
     free(fit->trial);
     free(fit->sizes);
@@ -125,6 +143,21 @@ static bool absorb_block(Marquardt *fit, Batch block, Linearisation *columns, We
     return in_range;
 }
 
+// Only the loss itself can press a coefficient against its bound.
+static void hold_at_bounds(Marquardt *fit, Weighing weighing) {
+    const Linearisation *all = &fit->all;
+    for (size_t k = 0; k < all->count; k++) {
+        double slope = 0;
+        for (size_t i = 0; i <= k; i++) {
+            slope += matrix_row(&all->triangle, i)[k] * matrix_row(&all->triangle, i)[all->count];
+        }
+        fit->is_held[k] =
+            bounds_fix(&fit->bounds, k) || (weighing == WEIGH_BY_LOSS && slope != 0 &&
+                                            bounds_block(&fit->bounds, k, all->point[k], -slope));
+    }
+    triangle_drop_columns(&fit->all.triangle, fit->is_held, all->count);
+}
+
 double marquardt_linearise(Marquardt *fit, const double *coefficients, Linearisation *columns,
                            Weighing weighing) {
     const Batch all = batch_of_all(&fit->problem->training);
@@ -139,6 +172,12 @@ double marquardt_linearise(Marquardt *fit, const double *coefficients, Linearisa
         if (job_cancelled(fit->job) || (columns && !absorb_block(fit, block, columns, weighing))) {
             return INFINITY;
         }
+    }
+    for (size_t k = 0; columns && k < columns->count; k++) {
+        columns->point[k] = coefficients[fit->order[k]];
+    }
+    if (columns == &fit->all && fit->bounds.low) {
+        hold_at_bounds(fit, weighing);
     }
     return isfinite(total) ? total / (double)all.count : INFINITY;
 }
@@ -185,9 +224,9 @@ static void find_step(Marquardt *fit, Linearisation *columns, double damping) {
     }
     triangle_absorb(&columns->damped, &columns->ridge);
     for (size_t k = 0; k < count; k++) {
-        fit->step[k] = matrix_row(&columns->damped, k)[count];
+        fit->step[k] = -matrix_row(&columns->damped, k)[count];
     }
-    triangle_solve(&columns->damped, count, fit->step);
+    bounds_solve(&fit->bounds, columns->point, &columns->damped, count, fit->step);
 }
 
 void marquardt_full_step(Marquardt *fit) {
@@ -196,7 +235,8 @@ void marquardt_full_step(Marquardt *fit) {
 
 static void take_step(const Marquardt *fit, const Linearisation *columns, double *coefficients) {
     for (size_t k = 0; k < columns->count; k++) {
-        coefficients[fit->order[k]] -= fit->step[k];
+        const Bounds own = bounds_part(&fit->bounds, k, 1);
+        bounds_move(&own, &coefficients[fit->order[k]], 1, &fit->step[k], 1);
     }
 }
 
@@ -214,6 +254,7 @@ double marquardt_solve_linear(Marquardt *fit, double *coefficients) {
     for (size_t k = 0; k < fit->linear.count; k++) {
         coefficients[fit->order[k]] = 0;
     }
+    bounds_project(&fit->problem->bounds, coefficients);
     const bool is_robust = shape->degree > 0 && shape->square == 0;
     step_linear(fit, coefficients, is_robust ? WEIGH_EVENLY : WEIGH_BY_LOSS);
     for (int i = 0; shape->square == 0 && i < REWEIGHTINGS; i++) {
@@ -272,6 +313,7 @@ static bool step_down(Marquardt *fit, double *coefficients, double cost, double 
 }
 
 double marquardt_descend(Marquardt *fit, double *coefficients, int iterations, bool *is_at_rest) {
+    bounds_project(&fit->problem->bounds, coefficients);
     vector_zero(fit->sizes, fit->all.count);
     double damping = 0.03, near = NEAR;
     *is_at_rest = true;

@@ -9,6 +9,7 @@
 typedef struct {
     size_t count;
     Matrix triangle, block, damped, ridge;
+    double *point; // the coefficients there, by column
 } Linearisation;
 
 typedef enum {
@@ -23,6 +24,8 @@ typedef struct {
     Evaluator *evaluator;
     size_t *order; // the coefficient of each column: the linear ones first
     Linearisation linear, all;
+    Bounds bounds; // by column
+    bool *is_held; // columns of `all` that are zero, as a bound keeps their coefficients still
     double *step, *trial, *sizes;
     double magnitude; // of a prediction, which sets how much of a residual is rounding
     double passes;    // over the rows, so far
@@ -42,7 +45,7 @@ double marquardt_solve_linear(Marquardt *fit, double *coefficients);
 // Sets *is_at_rest unless it used up its iterations.
 double marquardt_descend(Marquardt *fit, double *coefficients, int iterations, bool *is_at_rest);
 
-// Leaves in `step`, by column, what an undamped step would take off the coefficients.
+// Leaves in `step`, by column, what an undamped step would add to the coefficients.
 void marquardt_full_step(Marquardt *fit);
 // The length of a column, and so how much its coefficient moves the predictions.
 double linearisation_length(const Linearisation *columns, size_t column);

@@ -4,8 +4,8 @@
 #include "problem/evaluate/tangent.h"
 #include "problem/optimum/smoothing.h"
 
-#include <math.h>
 #include <gsl/gsl_blas.h>
+#include <math.h>
 
 // A share of the usual curvature that is added in every direction, so that a step always exists.
 static const double DAMPING = 1e-13;
@@ -79,13 +79,15 @@ static double find_direction(Newton *newton) {
     g_auto(Matrix) sizes = column_sizes(&newton->tangent);
     const double usual = newton->mean_slope / newton->reach;
     triangle_absorb_scaled(&factor, &sizes, sqrt(DAMPING * usual));
-    triangle_solve_transposed(&factor, dimension, direction);
-    const double decrement = vector_dot(direction, direction, dimension);
-    triangle_solve(&factor, dimension, direction);
+    double *gradient = newton->trial;
     for (size_t k = 0; k < dimension; k++) {
+        gradient[k] = direction[k];
         direction[k] = -direction[k];
     }
-    return decrement;
+    triangle_solve_transposed(&factor, dimension, direction);
+    const double decrement = vector_dot(direction, direction, dimension);
+    bounds_solve(&problem->coordinates.bounds, newton->theta, &factor, dimension, direction);
+    return problem_is_bounded(problem) ? -vector_dot(gradient, direction, dimension) : decrement;
 }
 
 static double find_distance(Newton *newton) {
@@ -101,7 +103,8 @@ static double find_distance(Newton *newton) {
     const double move = vector_norm(moves, problem->rows) / sqrt((double)problem->rows);
     const double farthest =
         problem->loss_shape.smooth ? newton->reach : 10 * newton->smoothing.width;
-    return smoothing_line_minimum(newton->smoothing, line, fmin(1, farthest / move));
+    return fmin(smoothing_line_minimum(newton->smoothing, line, fmin(1, farthest / move)),
+                bounds_room(&problem->coordinates.bounds, newton->theta, newton->direction));
 }
 
 // The line search trusts the tangent, so the true loss has the last word.
@@ -112,7 +115,8 @@ static bool take_step(Newton *newton, double distance) {
                                    problem->options.l1 * (double)problem->dimension);
     for (int i = 0; i < MOST_BACKTRACKS && distance > 0; i++) {
         vector_copy(newton->trial, newton->theta, problem->dimension);
-        vector_add(newton->trial, ldexp(distance, -i), newton->direction, problem->dimension);
+        bounds_move(&problem->coordinates.bounds, newton->trial, ldexp(distance, -i),
+                    newton->direction, problem->dimension);
         const double loss = evaluate_training(newton->tangent.evaluator, newton->trial, NULL);
         if (isfinite(loss) && loss <= newton->loss + blur + 1e-14 * fabs(newton->loss)) {
             vector_copy(newton->theta, newton->trial, problem->dimension);
@@ -183,6 +187,7 @@ double newton_minimise(const Problem *problem, double *theta, const Job *job) {
     }
     newton.reach *= problem->loss_shape.degree > 0 ? 1 : 10;
     newton.smoothing.evaluator = newton.tangent.evaluator;
+    bounds_project(&problem->coordinates.bounds, theta);
     newton.loss = evaluate_training(newton.tangent.evaluator, theta, NULL);
     tangent_move(&newton.tangent, theta, false);
     if (problem->smooth) {

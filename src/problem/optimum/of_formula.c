@@ -78,4 +78,5 @@ void optimum_choose_anchor(const Problem *problem, const double *theta, bool is_
     g_auto(Doubles) coefficients = doubles_new(problem->coefficient_count);
     problem_to_coefficients(problem, theta, coefficients);
     search_round_start(&plain, coefficients, is_minimum, problem->anchor);
+    bounds_project(&problem->bounds, problem->anchor);
 }

@@ -13,7 +13,14 @@ static double height_at(const gsl_vector *point, void *data) {
     for (size_t k = 0; k < point->size; k++) {
         evaluator->point[k] = gsl_vector_get(point, k);
     }
-    const double height = evaluate_training(evaluator, evaluator->point, NULL);
+    // Out of bounds, the ground rises from the nearest point within them.
+    bounds_project(&evaluator->problem->bounds, evaluator->point);
+    double outside = 0;
+    for (size_t k = 0; k < point->size; k++) {
+        outside += fabs(evaluator->point[k] - gsl_vector_get(point, k));
+    }
+    const double inside = evaluate_training(evaluator, evaluator->point, NULL);
+    const double height = outside > 0 ? inside + outside * (1 + fabs(inside)) : inside;
     return isnan(height) ? DBL_MAX : CLAMP(height, -DBL_MAX, DBL_MAX);
 }
 
@@ -34,6 +41,7 @@ static double descend_from(Evaluator *evaluator, double point[2]) {
         }
     }
     gsl_multimin_fminimizer_free(simplex);
+    bounds_project(&evaluator->problem->bounds, point);
     return height_at(&position.vector, evaluator);
 }
 
@@ -41,11 +49,29 @@ static bool has_escaped(const double point[2], double height) {
     return hypot(point[0], point[1]) > ESCAPED || fabs(height) == DBL_MAX;
 }
 
+// A simplex flattens against a bound, and stops short of it or beside the lowest point along it.
+static double polish_at_bounds(Evaluator *evaluator, double point[2]) {
+    const Bounds *bounds = &evaluator->problem->bounds;
+    descend_from(evaluator, point);
+    for (size_t k = 0; k < bounds->size; k++) {
+        const double near = 1e-9 * (1 + fabs(point[k]));
+        point[k] = point[k] - bounds->low[k] < near    ? bounds->low[k]
+                   : bounds->high[k] - point[k] < near ? bounds->high[k]
+                                                       : point[k];
+    }
+    vector_copy(evaluator->point, point, bounds->size);
+    return evaluate_training(evaluator, evaluator->point, NULL);
+}
+
 static Minimum find_below(const Problem *problem, double *theta, G_GNUC_UNUSED const Job *job) {
     g_autoptr(Evaluator) evaluator = evaluator_new(problem);
     double point[2] = {0};
     vector_copy(point, theta, problem->dimension);
-    const double height = descend_from(evaluator, point);
+    bounds_project(&problem->bounds, point);
+    double height = descend_from(evaluator, point);
+    if (problem_is_bounded(problem) && !has_escaped(point, height)) {
+        height = polish_at_bounds(evaluator, point);
+    }
     vector_copy(theta, point, problem->dimension);
     if (has_escaped(point, height)) {
         return (Minimum){.loss = NAN,
@@ -56,12 +82,14 @@ static Minimum find_below(const Problem *problem, double *theta, G_GNUC_UNUSED c
 
 static Minimum find_lowest(const Problem *problem, double *theta, const Job *job) {
     const SurfaceKind *kind = problem->task.surface->kind;
-    vector_copy(theta, kind->minimum_count > 0 ? kind->minima[0] : problem->start,
-                problem->dimension);
-    if (kind->minimum_count > 0) {
-        g_autoptr(Evaluator) evaluator = evaluator_new(problem);
-        return (Minimum){.loss = evaluate_training(evaluator, theta, NULL)};
+    for (size_t i = 0; i < kind->minimum_count; i++) {
+        if (bounds_contain(&problem->bounds, kind->minima[i])) {
+            g_autoptr(Evaluator) evaluator = evaluator_new(problem);
+            vector_copy(theta, kind->minima[i], problem->dimension);
+            return (Minimum){.loss = evaluate_training(evaluator, theta, NULL)};
+        }
     }
+    vector_copy(theta, kind->start, problem->dimension);
     Minimum lowest = find_below(problem, theta, job);
     const int across = problem->dimension == 1 ? STARTS_ACROSS * STARTS_ACROSS : STARTS_ACROSS;
     for (int i = 0; i < STARTS_ACROSS * STARTS_ACROSS && !lowest.fault; i++) {

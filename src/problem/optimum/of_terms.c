@@ -56,7 +56,8 @@ static void fit_subset(const Problem *problem, uint64_t *random, double *theta) 
     triangle_solve(&triangle, size, theta);
 }
 
-static void descend_and_keep(const Problem *problem, double *other, double *theta, double *lowest, const Job *job) {
+static void descend_and_keep(const Problem *problem, double *other, double *theta, double *lowest,
+                             const Job *job) {
     const double loss = newton_minimise(problem, other, job);
     if (!(loss >= *lowest - 1e-12 * fabs(*lowest)) && !(isnan(loss) && isfinite(*lowest))) {
         *lowest = loss;
@@ -92,7 +93,8 @@ static Minimum find_below(const Problem *problem, double *theta, const Job *job)
 }
 
 static Minimum find_lowest(const Problem *problem, double *theta, const Job *job) {
-    if (problem->quadratic) {
+    // Terms that only bounds tell apart were fitted under a slight penalty.
+    if (problem->quadratic && (!problem->terms->singular || problem_is_penalised(problem))) {
         g_autoptr(Evaluator) evaluator = evaluator_new(problem);
         return (Minimum){.loss = evaluate_training(evaluator, theta, NULL)};
     }

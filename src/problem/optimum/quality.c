@@ -156,7 +156,7 @@ bool quality_solve(const Problem *problem, const double *reached, const Job *job
         vector_copy(solution->theta, reference->theta, problem->dimension);
         vector_copy(coefficients, reference->coefficients, problem->coefficient_count);
     }
-    if (problem->quadratic && !problem_is_penalised(problem)) {
+    if (problem->quadratic && !problem_is_penalised(problem) && !problem_is_bounded(problem)) {
         refine_least_squares(problem, coefficients);
     } else if (problem->options.l1 > 0) {
         zero_what_l1_removes(problem, coefficients);

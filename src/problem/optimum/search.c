@@ -67,6 +67,18 @@ static Landing land(Marquardt *fit, const double *from, int iterations, size_t u
     return (Landing){coefficients, cost, check_formula(fit, coefficients, is_at_rest, usual_rank)};
 }
 
+// Mirrors each value at its bounds until it lies within them, so that draws do not pile up there.
+static void fold_into_bounds(const Bounds *bounds, double *coefficients) {
+    for (size_t j = 0; j < bounds->size; j++) {
+        const double low = bounds->low[j], high = bounds->high[j], value = coefficients[j];
+        if (low < high && (value < low || value > high)) {
+            const double end = value < low ? low : high;
+            const double depth = fabs(remainder(value - end, 2 * (high - low)));
+            coefficients[j] = value < low ? low + depth : high - depth;
+        }
+    }
+}
+
 // Draws the coefficients that are NaN, and solves for the linear ones.
 static double draw(FormulaSearch *search, double *coefficients) {
     const Marquardt *fit = &search->fit;
@@ -75,6 +87,7 @@ static double draw(FormulaSearch *search, double *coefficients) {
     }
     const GuessRows rows = row_sample_draw(&search->sample, &search->random);
     guesser_draw(fit->problem->hypothesis->guesser, &rows, &search->random, coefficients);
+    fold_into_bounds(&fit->problem->bounds, coefficients);
     return marquardt_solve_linear(&search->fit, coefficients);
 }
 
@@ -163,8 +176,8 @@ static void descend_from(FormulaSearch *search, double *point) {
     search->returns += fabs(above) <= tolerance;
     search->has_several |=
         is_at_rest && above > 1e3 * tolerance && cost < 0.999 * search->flat_cost;
-    const bool is_plainer = fabs(above) <= tolerance &&
-                            plainness(search, point, minimum->coefficients) > 0.01;
+    const bool is_plainer =
+        fabs(above) <= tolerance && plainness(search, point, minimum->coefficients) > 0.01;
     // One that is still on its way down may yet go lower.
     const bool may_gain = !is_at_rest && above < fabs(minimum->cost) && search->attempt % 3 == 0;
     if (isfinite(cost) && (above < -tolerance || is_plainer || may_gain)) {

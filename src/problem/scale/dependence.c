@@ -104,6 +104,17 @@ static void note_few_rows(Problem *problem, size_t terms) {
              terms, problem->rows, terms < problem->rows ? "nearly " : "");
 }
 
+// Whether the others could not make up for the term, or it for them, with no regard to the bounds.
+static bool meets_bounds(const Problem *problem, size_t term, const double *mix) {
+    bool meets = problem_bounds_coefficient(problem, term) ||
+                 (problem->task.design->has_intercept && problem_bounds_coefficient(problem, 0));
+    for (size_t k = 0; k < problem->dimension; k++) {
+        meets |=
+            problem_bounds_coefficient(problem, problem->coefficient_of[k]) && fabs(mix[k]) > 1e-9;
+    }
+    return meets;
+}
+
 // Returns how many terms are constant.
 static size_t choose_terms(Problem *problem) {
     TermSummary *summary = problem->terms;
@@ -120,8 +131,13 @@ static size_t choose_terms(Problem *problem) {
         const bool redundant =
             !summary->singular && is_dependent(&factor, j, &kept, problem->dimension, mix);
         // A penalty decides between dependent terms, and a formula's may part as it moves.
-        if (problem_is_linear(problem) &&
-            (is_constant || (redundant && !problem_is_penalised(problem)))) {
+        const bool is_needless = problem_is_linear(problem) &&
+                                 (is_constant || (redundant && !problem_is_penalised(problem)));
+        if (is_needless && meets_bounds(problem, j, mix)) {
+            add_note(problem->notes, "%s is %s, so only the bounds can settle its coefficient",
+                     problem->names[j],
+                     is_constant ? "constant" : "made up of the terms before it");
+        } else if (is_needless) {
             g_ptr_array_add(is_constant ? constant : dependent, problem->task.design->names[j]);
             leave_out(problem, j, mix);
             continue;

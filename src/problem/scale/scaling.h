@@ -5,7 +5,7 @@
 
 Coordinates scaling_coordinates(const Problem *problem, ScaleKind scale);
 // For a surface, theta is the coefficients.
-Coordinates scaling_identity(size_t dimension);
+Coordinates scaling_identity(const Problem *problem);
 
 // The next three are for linear models.
 // R, with R'R the mean outer product of a row's terms.

@@ -66,6 +66,10 @@ static bool handle(Session *session, const Call *call, GError **error) {
             return false;
         }
     }
+    if (start && !bounds_contain(&run_problem(run)->bounds, start)) {
+        bounds_project(&run_problem(run)->bounds, start);
+        session_note(session, "that start is out of bounds, so the run begins on them");
+    }
     session_script(session)->then_run |= racers_should_restart(session);
     racers_reset(session);
     g_free(session->start);

@@ -7,7 +7,8 @@ static bool handle(Session *session, const Call *call, GError **error) {
         return command_execute(session, "help surfaces", error);
     }
     g_autofree char *text = words_formula(call->text, error);
-    g_autoptr(Surface) surface = text ? surface_parse(text, error) : NULL;
+    g_autoptr(Surface) surface =
+        text ? surface_new(text, model_clauses(task_choices(session).model), error) : NULL;
     if (!surface) {
         return false;
     }

@@ -72,10 +72,29 @@ static void swap_in(Model **model, Loss **loss, Edited *edited) {
     *edited = old;
 }
 
+static bool same_bounds(const Bounds *a, const Bounds *b) {
+    bool same = a->size == b->size;
+    for (size_t k = 0; same && k < a->size; k++) {
+        same = a->low[k] == b->low[k] && a->high[k] == b->high[k];
+    }
+    return same;
+}
+
+// The other clauses wait for data.
+static void bound_surface(Session *session, Edited *edited) {
+    g_autoptr(Surface) surface =
+        surface_new(session->surface->text, model_clauses(edited->model), NULL);
+    swap_in(&session->model, &session->solo.loss, edited);
+    if (!same_bounds(&surface->bounds, &session->surface->bounds)) {
+        task_change_subject(session);
+        task_replace(session, session->table, session->model, NULL, surface);
+    }
+}
+
 // Where nothing fitted the table before, several commands may be needed to mend that.
 static bool begin_again(Session *session, Edited *edited, GError **error) {
     if (session->surface) {
-        swap_in(&session->model, &session->solo.loss, edited);
+        bound_surface(session, edited);
         return true;
     }
     g_autoptr(GError) misfit = NULL;
