@@ -115,14 +115,14 @@ static bool take_date(Span *text, Moment *moment) {
     return real != 0;
 }
 
-// After a comma only where no further field can be meant, as in 14:02:00,120 INFO.
+// After a comma or colon only where no further field can be meant, as in 14:02:00,120 INFO.
 static double take_fraction(Span *text) {
     static const double tens[MOST_PLACES + 1] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9};
     Span rest = *text;
     Part fraction;
-    const bool has_comma = take(&rest, ',');
-    if (!(has_comma || take(&rest, '.')) || !take_number(&rest, 1, MOST_PLACES, &fraction) ||
-        (has_comma && !strchr(" ]", peek(rest, 0)))) {
+    const bool may_be_field = take(&rest, ',') || take(&rest, ':');
+    if (!(may_be_field || take(&rest, '.')) || !take_number(&rest, 1, MOST_PLACES, &fraction) ||
+        (may_be_field && !strchr(" ]", peek(rest, 0)))) {
         return 0;
     }
     *text = rest;
@@ -141,6 +141,7 @@ static bool take_word(Span *text, const char *word) {
 // The seconds by which Z, +01:00 or -0500 is ahead of UTC.
 static int take_zone(Span *text) {
     Span rest = *text;
+    rest.begin += peek(rest, 0) == ' ' && peek(rest, 2) == '0' && decimal_is_digit(peek(rest, 3));
     const int sign = take(&rest, '+') ? 1 : take(&rest, '-') ? -1 : 0;
     Part hours, minutes = {0};
     if (take_word(text, "Z") || take_word(text, "UTC") || !sign ||

@@ -255,10 +255,13 @@ static bool repeats_header(const Dialect *dialect, const char *line) {
 }
 
 // Whether the next line holds no row; it is then counted by its kind.
-static bool skips_line(Rows *rows, const Dialect *dialect, const char *line) {
+static bool skips_line(Rows *rows, const Dialect *dialect, const char *line, bool is_serial) {
     if (repeats_header(dialect, line)) {
         rows->repeated_headers++;
         return true;
+    }
+    if (is_serial && serial_stamp_length(line) > 0) {
+        return is_line_end(line[serial_stamp_length(line)]);
     }
     if (g_ascii_isalnum(line[*line == '-'])) {
         return false;
@@ -281,7 +284,7 @@ void rows_parse(Rows *rows, const Dialect *dialect, size_t most) {
     rows->flaw.kind = FLAW_NONE;
     while (cursor.at < cursor.end && rows->count < most) {
         bool is_row = false;
-        if (skips_line(rows, dialect, cursor.at)) {
+        if (skips_line(rows, dialect, cursor.at, is_serial)) {
             cursor.at = line_next(cursor.at, cursor.end);
             cursor.lines++;
         } else if (is_serial) {

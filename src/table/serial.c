@@ -44,6 +44,12 @@ static bool is_text_value(Span gap, Span word) {
     return before == '=' || (before == ':' && g_ascii_isalpha(*after));
 }
 
+// As in `Sensor 2: 7.6`.
+static bool numbers_label(Span gap, Span number) {
+    return span_length(number) <= 2 && is_among(*number.end, ":=") && span_length(gap) >= 2 &&
+           gap.end[-1] == ' ' && g_ascii_isalpha(gap.end[-2]);
+}
+
 // Past the start of a line, 1:20 is more likely a channel and its reading than a time.
 static const char *moment_end(const Cursor *cursor, const char *at) {
     const char *line_end = at + strcspn(at, "\r\n");
@@ -72,8 +78,9 @@ Field serial_next(Cursor *cursor, Span *gap) {
             stamp_end = moment_end(cursor, at);
             token.end = stamp_end ? stamp_end : token.end;
         }
-        if (is_number || is_text_value(*gap, token) ||
-            (cell_guess(token) != CELL_WORD && !is_among(*skip(token.end, " \"'"), ":="))) {
+        if (is_number ? stamp_end || !numbers_label(*gap, token)
+                      : is_text_value(*gap, token) || (cell_guess(token) != CELL_WORD &&
+                                                       !is_among(*skip(token.end, " \"'"), ":="))) {
             cursor->at = token.end;
             cursor->in_line = true;
             return (Field){.text = token};
@@ -89,7 +96,9 @@ Field serial_next(Cursor *cursor, Span *gap) {
 guint32 serial_hash(guint32 format, Span gap) {
     const guint32 prime = 16777619; // of the FNV hash
     for (const char *at = gap.begin; at < gap.end; at++) {
-        format = is_among(*at, " \t,;|") ? format : (format ^ (unsigned char)*at) * prime;
+        // The first and last rows of a printed matrix have a second bracket.
+        const bool counts = !is_among(*at, " \t,;|") && (at == gap.begin || *at != at[-1]);
+        format = counts ? (format ^ (unsigned char)*at) * prime : format;
     }
     return (format ^ '\n') * prime;
 }
@@ -112,11 +121,12 @@ static char *take_unit(Span *gap) {
 
 // The words that end a gap.
 static char *label_in(Span gap) {
-    while (gap.end > gap.begin && is_among(gap.end[-1], ":=([{ \t\"'")) {
+    while (gap.end > gap.begin && is_among(gap.end[-1], ":=([{- \t\"'")) {
         gap.end--;
     }
     const char *begin = gap.end;
-    while (begin > gap.begin && !is_among(begin[-1], ",;|\t:=>{\"'\033")) {
+    while (begin > gap.begin && !is_among(begin[-1], ",;|\t:=>{\"'\033") &&
+           strncmp(begin - 1, "- ", 2) != 0) {
         begin--;
     }
     const char *colour_end = skip(begin, "[0123456789");

@@ -137,7 +137,7 @@ static const History *history_above(Summaries *summaries, size_t row, size_t col
 }
 
 // The evidence of the row's cells that are not numbers. `top` is the first row of its block.
-static double weigh_labels(Summaries *summaries, size_t top, size_t row, size_t end) {
+static double weigh_labels(Summaries *summaries, size_t top, size_t row) {
     double evidence = 0;
     for (size_t j = 0; j < summaries->dialect->width; j++) {
         if (!isnan(cell_at(summaries, row, j))) {
@@ -148,15 +148,19 @@ static double weigh_labels(Summaries *summaries, size_t top, size_t row, size_t 
         const bool is_text = summaries->dialect->styles[j].kind == CELL_WORD;
         const bool is_new = !above->group_varies && summaries->group_rows > 1 &&
                             g_str_hash(label.begin) != above->last;
-        const bool recurs = row + 1 < end && word_at(summaries, row + 1, j).begin == label.begin;
-        if (span_length(label) == 0) {
-            evidence = !above->has_blanks && (is_text || j == 0) ? SET_APART : evidence;
-        } else if (is_name(label) && !(is_text && recurs)) {
+        if (span_length(label) == 0 && !above->has_blanks) {
+            evidence = MAX(evidence, summaries->dialect->styles[j].kind >= CELL_TIME ? SET_APART
+                                     : j == 0                                        ? BREAKS_GROUP
+                                                                                     : 0);
+        } else if (!is_text && span_length(label) > 0 &&
+                   (cell_guess(label) == CELL_WORD || cell_guess(label) == CELL_SUFFIXED)) {
+            evidence = SET_APART;
+        } else if (is_text && is_name(label)) {
             const bool is_known =
                 summaries->dropped > 0 && g_str_hash(label.begin) == above->summaries[row - top];
-            evidence = !is_text || !above->has_names || is_known ? SET_APART
-                       : is_new                                  ? MAX(evidence, BREAKS_GROUP)
-                                                                 : evidence;
+            evidence = MAX(evidence, !above->has_names || is_known ? SET_APART
+                                     : is_new                      ? BREAKS_GROUP
+                                                                   : 0);
         }
     }
     return evidence;
@@ -245,15 +249,27 @@ static bool changes_labels(const Summaries *summaries, size_t row) {
     return false;
 }
 
-// Whether a block of summaries could begin at `top`. With no label, only the end of a modest table
-// is a likely place.
+// A quick look at the first column of numbers.
+static bool begins_with_total(Summaries *summaries, size_t row) {
+    for (size_t j = 0; j < summaries->dialect->width; j++) {
+        if (summaries->dialect->styles[j].kind == CELL_NUMBER) {
+            return fabs(tally_total(&history_above(summaries, row, j)->group) -
+                        cell_at(summaries, row, j)) < 1;
+        }
+    }
+    return false;
+}
+
+// Whether a block of summaries could begin at `top`. With no label it is likely only at the
+// end of a modest table, or as a total.
 static bool may_begin_block(Summaries *summaries, size_t top, size_t end, double apart) {
     const bool is_apart = apart > 0, is_plain = apart == SET_APART;
     const bool is_likely =
         is_apart ? summaries->rows >= 2
                  : summaries->rows >= FEWEST_UNMARKED &&
                        (summaries->has_labels ||
-                        (top + LONGEST_BLOCK >= end && summaries->rows <= MOST_UNLABELLED));
+                        (summaries->rows <= MOST_UNLABELLED &&
+                         (top + LONGEST_BLOCK >= end || begins_with_total(summaries, top))));
     return is_likely && (is_apart || !repeats_labels(summaries, top)) &&
            weigh_arithmetic(summaries, top, top, is_plain) >
                (is_apart && !is_plain ? LEAST_ARITHMETIC : 0);
@@ -263,24 +279,31 @@ static bool may_begin_block(Summaries *summaries, size_t top, size_t end, double
 // They are judged together, since a mean below a minimum and a maximum vouches for both.
 static size_t find_block(Summaries *summaries, size_t top, size_t end, bool is_last) {
     const bool changes = changes_labels(summaries, top);
-    const double first_apart = changes ? weigh_labels(summaries, top, top, top + 1) : 0;
+    const double first_apart = changes ? weigh_labels(summaries, top, top) : 0;
     const bool is_apart = first_apart > 0;
     if ((summaries->has_labels && !changes) || !may_begin_block(summaries, top, end, first_apart)) {
         return 0;
     }
-    const double among_rows = is_apart || summaries->has_labels
-                                  ? CONVINCING + log10((double)MAX(summaries->group_rows, 1))
-                                  : INFINITY;
-    const double plain_cost =
-        is_apart || summaries->number_columns == 1 ? FURTHER_DOUBTFUL_ROW : FURTHER_PLAIN_ROW;
+    const double doubt = is_apart || summaries->has_labels   ? 0
+                         : begins_with_total(summaries, top) ? CONVINCING
+                                                             : INFINITY;
+    const double among_rows = CONVINCING + doubt + log10((double)MAX(summaries->group_rows, 1));
+    const double plain_cost = is_apart || !summaries->has_labels || summaries->number_columns == 1
+                                  ? FURTHER_DOUBTFUL_ROW
+                                  : FURTHER_PLAIN_ROW;
     double evidence = 0, best = 0;
     size_t length = 0;
     for (size_t row = top; row < top + LONGEST_BLOCK; row++) {
         if (row + 1 >= end && !is_last) {
             return SIZE_MAX;
         }
-        const double apart = row < end ? weigh_labels(summaries, top, row, end) : 0;
-        if (row == end || (apart > 0 && !is_apart)) {
+        const double apart = row < end ? weigh_labels(summaries, top, row) : 0;
+        // A label that goes on to the next row is that of a group, unless it is already a
+        // summary's.
+        const bool opens_group = summaries->has_labels && row + 1 < end &&
+                                 !changes_labels(summaries, row + 1) &&
+                                 !(apart == SET_APART && summaries->dropped > 0);
+        if (row == end || opens_group || (apart > 0 && !is_apart)) {
             break;
         }
         const bool ends = row + 1 == end;

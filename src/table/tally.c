@@ -82,7 +82,7 @@ static double surprise_at(const Tally *tally, Statistic statistic, double value,
     const size_t equals = statistic == STATISTIC_MINIMUM   ? tally->lows
                           : statistic == STATISTIC_MAXIMUM ? tally->highs
                                                            : 0;
-    const bool is_far = distance > 2 * (tally->high - tally->low);
+    const bool is_far = statistic == STATISTIC_SUM && distance > 2 * (tally->high - tally->low);
     const double surprise =
         -log10(equals > 1 ? (double)equals / count : chance) + is_far * log10(count);
     const bool is_a_value = equals > 0 || statistic == STATISTIC_MEDIAN; // and so one of few
@@ -93,8 +93,9 @@ bool tally_compare(const Tally *tally, double median, double value, double surpr
     const double count = (double)tally->count, scatter = scatter_of(tally),
                  variance = scatter / (count - 1);
     const double statistics[STATISTICS] = {
-        [STATISTIC_SUM] = mean_of(tally) * count,
+        [STATISTIC_SUM] = tally_total(tally),
         [STATISTIC_MEAN] = mean_of(tally),
+        [STATISTIC_SUM_OR_MEAN] = NAN,
         [STATISTIC_MEDIAN] = median,
         [STATISTIC_DEVIATION] = sqrt(variance),
         [STATISTIC_POPULATION_DEVIATION] = sqrt(scatter / count),
@@ -114,5 +115,6 @@ bool tally_compare(const Tally *tally, double median, double value, double surpr
         surprise[s] = is_near ? surprise_at(tally, s, value, miss) : -1;
         matches |= surprise[s] >= 0;
     }
+    surprise[STATISTIC_SUM_OR_MEAN] = MAX(surprise[STATISTIC_SUM], surprise[STATISTIC_MEAN]);
     return matches;
 }

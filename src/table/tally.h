@@ -15,6 +15,7 @@ typedef struct {
 typedef enum {
     STATISTIC_SUM,
     STATISTIC_MEAN,
+    STATISTIC_SUM_OR_MEAN, // as a row may total some columns and average others
     STATISTIC_MEDIAN,
     STATISTIC_DEVIATION,
     STATISTIC_POPULATION_DEVIATION,
@@ -43,6 +44,10 @@ static inline void tally_add(Tally *tally, double value) {
     }
     tally->before_last = tally->last;
     tally->last = value;
+}
+
+static inline double tally_total(const Tally *tally) {
+    return tally->origin * (double)tally->count + tally->sum;
 }
 
 Tally tally_join(Tally earlier, Tally later);

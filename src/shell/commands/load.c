@@ -107,12 +107,14 @@ static bool handle(Session *session, const Call *call, GError **error) {
 
 const Command command_load = {
     .name = "load",
-    .usage = "FILE [sep= decimal= header= skip= names=a,b encoding=] [by=COLUMN group=LABEL]",
+    .usage =
+        "FILE [sep= decimal= header= skip= names=a,b encoding= dates= summaries=] [by=COLUMN group=LABEL]",
     .summary = "Read a table",
     .help = "Reads a table and begins again, with the same settings. `-` is standard input. "
             "The layout of the file is worked out, and the options overrule that: `sep` is "
-            "`comma`, `semicolon`, `tab`, `space` or a character. Columns with no header are "
-            "`c1`, `c2`, and so on.\n"
+            "`comma`, `semicolon`, `tab`, `space`, a character, or `mixed` for serial lines. "
+            "`dates` is `dmy`, `mdy` or `ymd`, and `summaries=keep` reads totals as rows. "
+            "Columns with no header are `c1`, `c2`, and so on.\n"
             "The model that was last given applies to the new file. Without one, the last numeric "
             "column is fitted on the other numeric ones.\n"
             "`by=unit group=A17` keeps only the rows whose `unit` is A17.\n"

@@ -136,13 +136,14 @@ const Command command_stream = {
     .name = "stream",
     .usage = "FILE [options of load]",
     .summary = "Learn from rows as they arrive",
-    .help = "Scores each row of a file, pipe or FIFO, learns from it and drops it, so memory stays "
-            "constant. `-` is standard input. The loss is the mean cost of recent rows, each "
-            "scored before it was learned from, and `batch auto` is one row.\n"
-            "The columns, the scaling and `lr auto` are fixed from the first rows: ten a column, "
-            "from 100 to 1,000. A garbled line is counted and skipped.\n"
-            "On the screen the optimizer and its settings can change meanwhile; `pause` holds the "
-            "stream and Ctrl-C closes it.",
+    .help =
+        "Scores each row of a file, pipe or serial port, learns from it and drops it, so memory "
+        "stays constant. `-` is standard input. The loss is the mean cost of recent rows, each "
+        "scored before it was learned from, and `batch auto` is one row.\n"
+        "The columns, the scaling and `lr auto` are fixed from the first rows: ten a column, "
+        "from 100 to 1,000. A garbled line is counted and skipped.\n"
+        "On the screen the optimizer and its settings can change meanwhile; `pause` holds the "
+        "stream and Ctrl-C closes it.",
     .least = 1,
     .most = ANY_NUMBER,
     .handle = handle,

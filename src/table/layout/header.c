@@ -80,7 +80,8 @@ static size_t score(const Shape *shape, Line line, bool is_above_units) {
         }
         named += j > 0 && j < shape->width && length > 0 &&
                  !span_equal(cell->text, cell_above(line, j - 1)->text);
-        words += !is_value && length > 0 && (is_above_units || shape_has_values(shape, j));
+        words += !is_value && cell->kind != CELL_MISSING &&
+                 (is_above_units || shape_has_values(shape, j));
     }
     const bool spans = line.record->count - line.shift >= shape->width &&
                        line.columns >= MIN(shape->width, 2) && !(has_spare_names && is_serial);
@@ -210,9 +211,14 @@ static bool is_flawed_row(const Shape *shape, const Record *record, bool is_head
     }
     const bool is_detail =
         record->filled == 2 && sample_cell(&shape->sample, record, 0)->kind == CELL_WORD;
-    return is_headed
-               ? 2 * record->values >= shape->value_columns || shape->value_columns == 1
-               : record->values > 0 && 2 * record->values >= shape->value_columns && !is_detail;
+    size_t values = 0;
+    for (size_t j = 0; j < shape->width; j++) {
+        const CellKind kind = sample_cell(&shape->sample, record, j)->kind;
+        values += is_numeral(kind) || (kind == shape->kinds[j] && shape_has_values(shape, j));
+    }
+    const bool is_half_sound = 2 * values >= shape->value_columns;
+    return is_headed ? is_half_sound || shape->value_columns == 1
+                     : is_half_sound && values > 0 && !is_detail;
 }
 
 // The first record that begins at `place` or later.

@@ -46,11 +46,12 @@ static Layout propose(Span text, char separator, const TableOptions *options) {
     for (const Record *record = shape->first; record < shape_end(shape); record++) {
         layout.score += shape_fits(shape, record) ? score_row(shape, record, &layout.rows) : 0;
     }
-    const bool is_text = shape->value_columns == 0;
-    layout.score *= header->is_evident || (is_text && layout.rows > shape->sample.count / 2 &&
-                                           !span_has_digit(header->text))
-                        ? HEADED
-                        : 1;
+    const bool is_text = shape->value_columns == 0,
+               is_sound = layout.rows > shape->sample.count / 2;
+    const bool is_headed = header->is_evident
+                               ? layout.rows > 0 || !separator_is_mixed(separator)
+                               : is_text && is_sound && !span_has_digit(header->text);
+    layout.score *= is_headed ? HEADED : 1;
     layout.score *=
         is_text && (shape->typical->count < 2 || separator_is_mixed(separator)) ? NO_TABLE : 1;
     layout.score *=

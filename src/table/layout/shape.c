@@ -64,6 +64,11 @@ bool shape_fits(const Shape *shape, const Record *record) {
         (record->filled != shape->width || separator_is_mixed(shape->sample.separator))) {
         return false;
     }
+    // A word where the rows have nothing is the name of a setting.
+    if (shape->kinds[0] == CELL_MISSING &&
+        sample_cell(&shape->sample, record, 0)->kind == CELL_WORD) {
+        return false;
+    }
     bool has_value = shape->value_columns == 0;
     for (size_t j = 0; j < shape->width; j++) {
         const SampleCell *cell = sample_cell(&shape->sample, record, j);

@@ -47,7 +47,7 @@ static void weigh(Evidence *evidence, const SampleCell *cell) {
         !numeral_split(cell->text, &numeral)) {
         return;
     }
-    weigh_unit(evidence, numeral.unit);
+    weigh_unit(evidence, cell->kind == CELL_NUMBER ? "" : numeral.unit);
     const Reading readings[] = {numeral_read(&numeral, '.'), numeral_read(&numeral, ',')};
     for (int mark = POINT; mark <= COMMA; mark++) {
         const Reading *reading = &readings[mark];
