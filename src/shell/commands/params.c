@@ -12,6 +12,7 @@ static bool handle(Session *session, G_GNUC_UNUSED const Call *call, GError **er
     g_autofree double *coefficients = run_coefficients(run);
     json_t *result = result_new("params");
     json_object_set_new(result, "params", result_from_coefficients(run_problem(run), coefficients));
+    standing_add_derived(result, session, run_problem(run), coefficients);
     result_set_number(result, "loss", status.loss);
     standing_add_loss_option(result, run_problem(run));
     result_set_text(result, "state", run_state_name(status.state));
@@ -35,8 +36,9 @@ const Command command_params = {
     .name = "params",
     .usage = "",
     .summary = "Show the coefficients",
-    .help = "Shows the coefficients in your own units, and how well they fit the training rows. "
-            "In a race they are those of the leader, the racer nearest its optimum.",
+    .help =
+        "Shows the coefficients and derived values in your own units, and how well they fit the training rows. "
+        "In a race they are those of the leader, the racer nearest its optimum.",
     .per_racer = true,
     .handle = handle,
 };

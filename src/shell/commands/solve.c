@@ -30,6 +30,7 @@ static bool solve_one(Session *session, GError **error) {
     json_t *result = result_new("solve");
     fit_to_json(result, &fit, &names);
     session_report(session, result, fit_describe);
+    session_note_once(session, derived->notes);
     if (!fit_has_values(&fit)) {
         const bool was_noted = g_hash_table_contains(session->noted, fit.reason);
         return fail(error, "the fit is degenerate%s%s", was_noted ? "" : ": ",

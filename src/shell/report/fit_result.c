@@ -7,12 +7,7 @@ static void set_values(json_t *result, const char *key, char *const *names, cons
     if (!values) {
         return;
     }
-    json_t *object = json_object();
-    for (size_t j = 0; names[j]; j++) {
-        g_autofree char *name = g_utf8_make_valid(names[j], -1);
-        result_set_number(object, name, values[j]);
-    }
-    json_object_set_new(result, key, object);
+    json_object_set_new(result, key, result_from_values((const char *const *)names, values));
 }
 
 static json_t *matrix_to_json(const double *values, size_t size) {

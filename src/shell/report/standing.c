@@ -2,6 +2,7 @@
 
 #include "advice/advice.h"
 #include "base/number.h"
+#include "model/derived.h"
 #include "problem/optimum/quality.h"
 #include "run/arithmetic.h"
 #include "run/online.h"
@@ -59,7 +60,16 @@ void standing_add_quality(json_t *result, const Problem *problem, const double *
     }
 }
 
-static json_t *standing_of(Run *run, bool running) {
+void standing_add_derived(json_t *result, const Session *session, const Problem *problem,
+                          const double *coefficients) {
+    g_autoptr(Derived) derived = derived_new(problem->task.design, model_clauses(session->model));
+    g_autofree double *values = g_new(double, derived->count);
+    derived_evaluate(derived, problem->task.design, coefficients, NULL, values, NULL);
+    json_object_set_new(result, "derived",
+                        result_from_values((const char *const *)derived->names, values));
+}
+
+static json_t *standing_of(const Session *session, Run *run, bool running) {
     const RunStatus status = run_status(run);
     const Problem *problem = run_problem(run);
     const bool moving = running && !run_state_is_end(status.state);
@@ -78,6 +88,7 @@ static json_t *standing_of(Run *run, bool running) {
     result_set_number(object, "holdout_loss", status.holdout_loss);
     g_autofree double *coefficients = run_coefficients(run);
     json_object_set_new(object, "params", result_from_coefficients(problem, coefficients));
+    standing_add_derived(object, session, problem, coefficients);
     json_object_set_new(object, "convex", json_boolean(problem->convex));
     result_set_number(object, "tol", status.tolerance);
     result_set_number(object, "target", status.target);
@@ -94,11 +105,11 @@ static json_t *standing_of(Run *run, bool running) {
 json_t *standing_new(Session *session, const char *command, bool running) {
     const Racers racers = racers_addressed(session);
     json_t *result = result_new(command);
-    json_object_update_new(result, standing_of(racers_leader(racers)->run, running));
+    json_object_update_new(result, standing_of(session, racers_leader(racers)->run, running));
     if (session->racer_count && !session_script(session)->racer) {
         json_t *runs = json_array();
         for (size_t i = 0; i < racers.count; i++) {
-            json_t *run = standing_of(racers.at[i].run, running);
+            json_t *run = standing_of(session, racers.at[i].run, running);
             g_autofree char *label = racer_label(session, &racers.at[i]);
             result_set_text(run, "name", label);
             json_array_append_new(runs, run);
@@ -197,20 +208,30 @@ static void describe_on_screen(GString *text, json_t *result) {
     }
 }
 
-void standing_describe_params(GString *text, json_t *result) {
-    const json_t *errors = json_object_get(result, "stderr");
-    g_autoptr(Grid) grid = grid_new(errors ? "lrr" : "lr");
-    if (errors) {
-        grid_add_all(grid, (const char *[]){"", "value", "std. error", NULL});
-    }
+// `errors` may be NULL.
+static void add_values(Grid *grid, json_t *values, const json_t *errors) {
     const char *name = NULL;
     json_t *value = NULL;
-    json_object_foreach(json_object_get(result, "params"), name, value) {
+    json_object_foreach(values, name, value) {
         grid_add(grid, name);
         grid_add_number(grid, result_value(value), 8);
         if (errors) {
             grid_add_number(grid, result_number(errors, name), 4);
         }
+    }
+}
+
+void standing_describe_params(GString *text, json_t *result) {
+    const json_t *errors = json_object_get(result, "stderr");
+    json_t *derived = json_object_get(result, "derived");
+    g_autoptr(Grid) grid = grid_new(errors ? "lrr" : "lr");
+    if (errors) {
+        grid_add_all(grid, (const char *[]){"", "value", "std. error", NULL});
+    }
+    add_values(grid, json_object_get(result, "params"), errors);
+    if (json_object_size(derived) > 0) {
+        grid_add_all(grid, (const char *[]){"derived:", "", errors ? "" : NULL, NULL});
+        add_values(grid, derived, json_object_get(result, "derived_stderr"));
     }
     grid_write(grid, text);
 }

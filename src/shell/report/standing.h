@@ -15,5 +15,9 @@ void standing_report_result(Session *session, json_t *result);
 void standing_add_loss_option(json_t *result, const Problem *problem);
 void standing_add_quality(json_t *result, const Problem *problem, const double *coefficients);
 
-// The coefficients of a result, with their standard errors if it has any.
+// Adds `derived`, under the session's lets.
+void standing_add_derived(json_t *result, const Session *session, const Problem *problem,
+                          const double *coefficients);
+
+// The coefficients and derived values of a result, with their standard errors if it has any.
 void standing_describe_params(GString *text, json_t *result);
