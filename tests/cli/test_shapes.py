@@ -73,6 +73,9 @@ def test_the_calibration_is_scipys(ravine):
     assert calibration(result)[1] == pytest.approx(matrix, abs=1e-6)
     assert result["derived"]["radius"] == pytest.approx(radius, rel=1e-6)
     assert result["derived"]["spread"] == pytest.approx(np.sqrt(np.mean(errors**2)), rel=1e-5)
+    assert result["origin"] == pytest.approx(points.mean(0))
+    text = ravine("points.csv", "-e", f"{ELLIPSOID}; solve").out
+    assert "offset1" in text and "intercept" not in text
     spelled = "model x^2+y^2+z^2 ~ x + y + z + (x^2-z^2) + (y^2-z^2) + x*y + x*z + y*z"
     assert result["loss"] == pytest.approx(solve(ravine, points, spelled)["loss"], rel=1e-9)
 
@@ -105,7 +108,9 @@ def test_as_many_points_as_coefficients_will_do(ravine):
     assert "too few points" in solve(ravine, faces, status=1)["reason"]
 
 
-@pytest.mark.parametrize("commands", ["solve", "loss huber; solve"])
+@pytest.mark.parametrize(
+    "commands", ["solve", "loss huber; solve", "optimizer adam; step 40; params"]
+)
 def test_the_origin_and_the_units_do_not_matter(ravine, commands):
     points = np.round(sensor())
     offset, matrix = calibration(ravine.last(f"{ELLIPSOID}; {commands}", write(ravine, points)))

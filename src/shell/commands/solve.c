@@ -29,6 +29,7 @@ static bool solve_one(Session *session, GError **error) {
     g_auto(FitNames) names = fit_names_new(problem->names, derived, &problem->task);
     json_t *result = result_new("solve");
     fit_to_json(result, &fit, &names);
+    standing_add_origin(result, problem->task.design);
     session_report(session, result, fit_describe);
     session_note_once(session, derived->notes);
     if (!fit_has_values(&fit)) {

@@ -3,6 +3,7 @@
 #include "advice/advice.h"
 #include "base/number.h"
 #include "model/derived.h"
+#include "model/shapes/shape.h"
 #include "problem/optimum/quality.h"
 #include "run/arithmetic.h"
 #include "run/online.h"
@@ -60,6 +61,16 @@ void standing_add_quality(json_t *result, const Problem *problem, const double *
     }
 }
 
+void standing_add_origin(json_t *result, const Design *design) {
+    if (design && design->shape) {
+        json_t *origin = json_array();
+        for (int i = 0; i < design->shape->axes; i++) {
+            json_array_append_new(origin, result_from_number(design->shape->origin[i]));
+        }
+        json_object_set_new(result, "origin", origin);
+    }
+}
+
 void standing_add_derived(json_t *result, const Session *session, const Problem *problem,
                           const double *coefficients) {
     g_autoptr(Derived) derived = derived_new(problem->task.design, model_clauses(session->model));
@@ -67,6 +78,7 @@ void standing_add_derived(json_t *result, const Session *session, const Problem 
     derived_evaluate(derived, problem->task.design, coefficients, NULL, values, NULL);
     json_object_set_new(result, "derived",
                         result_from_values((const char *const *)derived->names, values));
+    standing_add_origin(result, problem->task.design);
 }
 
 static json_t *standing_of(const Session *session, Run *run, bool running) {
@@ -228,9 +240,17 @@ void standing_describe_params(GString *text, json_t *result) {
     if (errors) {
         grid_add_all(grid, (const char *[]){"", "value", "std. error", NULL});
     }
-    add_values(grid, json_object_get(result, "params"), errors);
-    if (json_object_size(derived) > 0) {
-        grid_add_all(grid, (const char *[]){"derived:", "", errors ? "" : NULL, NULL});
+    // A shape is fitted for its calibration, so only `params` shows its coefficients beside that.
+    const bool is_shape = json_object_get(result, "origin") != NULL;
+    const bool has_derived = is_shape ? json_is_number(json_object_get(derived, "radius"))
+                                      : json_object_size(derived) > 0;
+    if (!is_shape || !has_derived || g_strcmp0(result_text(result, "command"), "params") == 0) {
+        add_values(grid, json_object_get(result, "params"), errors);
+        if (has_derived) {
+            grid_add_all(grid, (const char *[]){"derived:", "", errors ? "" : NULL, NULL});
+        }
+    }
+    if (has_derived) {
         add_values(grid, derived, json_object_get(result, "derived_stderr"));
     }
     grid_write(grid, text);

@@ -21,3 +21,6 @@ void standing_add_derived(json_t *result, const Session *session, const Problem 
 
 // The coefficients and derived values of a result, with their standard errors if it has any.
 void standing_describe_params(GString *text, json_t *result);
+
+// For a shape, the point that its terms measure from.
+void standing_add_origin(json_t *result, const Design *design);
