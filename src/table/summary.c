@@ -136,31 +136,36 @@ static const History *history_above(Summaries *summaries, size_t row, size_t col
     return history;
 }
 
+// How far a cell that is no number departs from its column. `place` is its row's in the block.
+static double weigh_label(const Summaries *summaries, const Labels *above, size_t column,
+                          Span label, size_t place) {
+    const CellKind kind = summaries->dialect->styles[column].kind;
+    if (span_length(label) == 0) {
+        const bool is_label = kind == CELL_WORD || kind == CELL_TIME;
+        return above->has_blanks ? 0 : is_label ? SET_APART : column == 0 ? BREAKS_GROUP : 0;
+    }
+    if (kind != CELL_WORD) {
+        const CellKind guess = cell_guess(label);
+        return guess == CELL_WORD || guess == CELL_SUFFIXED ? SET_APART : 0;
+    }
+    const guint32 hash = g_str_hash(label.begin);
+    if (!is_name(label) || hash == above->last) {
+        return 0;
+    }
+    if (!above->has_names || hash == above->summaries[place]) {
+        return SET_APART;
+    }
+    return !above->group_varies && summaries->group_rows > 1 ? BREAKS_GROUP : 0;
+}
+
 // The evidence of the row's cells that are not numbers. `top` is the first row of its block.
 static double weigh_labels(Summaries *summaries, size_t top, size_t row) {
     double evidence = 0;
     for (size_t j = 0; j < summaries->dialect->width; j++) {
-        if (!isnan(cell_at(summaries, row, j))) {
-            continue;
-        }
-        const Labels *above = &history_above(summaries, top, j)->labels;
-        const Span label = word_at(summaries, row, j);
-        const bool is_text = summaries->dialect->styles[j].kind == CELL_WORD;
-        const bool is_new = !above->group_varies && summaries->group_rows > 1 &&
-                            g_str_hash(label.begin) != above->last;
-        if (span_length(label) == 0 && !above->has_blanks) {
-            evidence = MAX(evidence, summaries->dialect->styles[j].kind >= CELL_TIME ? SET_APART
-                                     : j == 0                                        ? BREAKS_GROUP
-                                                                                     : 0);
-        } else if (!is_text && span_length(label) > 0 &&
-                   (cell_guess(label) == CELL_WORD || cell_guess(label) == CELL_SUFFIXED)) {
-            evidence = SET_APART;
-        } else if (is_text && is_name(label)) {
-            const bool is_known =
-                summaries->dropped > 0 && g_str_hash(label.begin) == above->summaries[row - top];
-            evidence = MAX(evidence, !above->has_names || is_known ? SET_APART
-                                     : is_new                      ? BREAKS_GROUP
-                                                                   : 0);
+        if (isnan(cell_at(summaries, row, j))) {
+            const Labels *above = &history_above(summaries, top, j)->labels;
+            evidence = fmax(
+                evidence, weigh_label(summaries, above, j, word_at(summaries, row, j), row - top));
         }
     }
     return evidence;
@@ -298,8 +303,7 @@ static size_t find_block(Summaries *summaries, size_t top, size_t end, bool is_l
             return SIZE_MAX;
         }
         const double apart = row < end ? weigh_labels(summaries, top, row) : 0;
-        // A label that goes on to the next row is that of a group, unless it is already a
-        // summary's.
+        // A label that recurs on the next row is a group's, unless it is already a summary's.
         const bool opens_group = summaries->has_labels && row + 1 < end &&
                                  !changes_labels(summaries, row + 1) &&
                                  !(apart == SET_APART && summaries->dropped > 0);
@@ -310,10 +314,10 @@ static size_t find_block(Summaries *summaries, size_t top, size_t end, bool is_l
         const double arithmetic = weigh_arithmetic(summaries, top, row, apart > 0 || length > 0);
         const double gain = apart + arithmetic;
         evidence += gain - (row == top ? 0 : apart > 0 || ends ? FURTHER_ROW : plain_cost);
-        const double needed = !ends ? among_rows
-                                    : CONVINCING - (apart == SET_APART      ? AT_THE_END
-                                                    : summaries->has_labels ? 0
-                                                                            : -UNLABELLED);
+        const double ease = apart == SET_APART      ? AT_THE_END
+                            : summaries->has_labels ? 0
+                                                    : -UNLABELLED;
+        const double needed = ends ? CONVINCING - ease : among_rows;
         if (evidence >= needed && (evidence > best || (ends && gain >= AT_THE_END))) {
             best = evidence;
             length = row + 1 - top;

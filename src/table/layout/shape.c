@@ -5,7 +5,7 @@ enum { FEWEST_SUFFIXED = 5 };
 // The start of the run of like records that holds the most values, or with none the most records.
 // Of equal runs the last is taken, since details stand above a table.
 static const Record *heaviest_run(const Record *record, const Record *end, bool by_values) {
-    const Record *begin = record, *best = NULL;
+    const Record *begin = record, *best = by_values ? NULL : record;
     for (size_t weight = 0, heaviest = 0; record < end; record++) {
         if (record->format != begin->format ||
             (by_values && (begin->values == 0 || record->values == 0))) {
