@@ -54,6 +54,7 @@ Survey *survey_new(Search *grid, const char *model, const char *loss, char *cons
 void survey_free(Survey *survey) {
     search_free(survey->grid);
     search_free(survey->search);
+    g_free(survey->in_grid);
     g_free(survey->model);
     g_free(survey->loss);
     clauses_clear(&survey->clauses);
@@ -111,6 +112,10 @@ void survey_gather_rates(Survey *survey) {
             search_include(survey->search, SETTING_LR, &rates->values[place]);
         }
     }
+    survey->in_grid = g_renew(size_t, survey->in_grid, survey->search->size);
+    for (size_t trial = 0; trial < survey->search->size; trial++) {
+        survey->in_grid[trial] = search_same_trial(survey->search, trial, survey->grid);
+    }
 }
 
 TrialResult survey_result(const Survey *survey, const SurveyFile *file, size_t trial) {
@@ -118,10 +123,7 @@ TrialResult survey_result(const Survey *survey, const SurveyFile *file, size_t t
     if (!file->results) {
         return untried;
     }
-    if (survey->search->size == survey->grid->size) {
-        return file->results[trial];
-    }
-    size_t own = search_same_trial(survey->search, trial, survey->grid);
+    size_t own = survey->in_grid[trial];
     if (own != SIZE_MAX) {
         return file->results[own];
     }

@@ -88,6 +88,7 @@ typedef struct {
 
     // From survey_judge. All trials here, and a file's `best`, are those of `search`.
     Search *search;      // the grid, with the further rates of every file
+    size_t *in_grid;     // for each of its trials, the same of `grid`, or SIZE_MAX
     size_t current;      // the trial that is judged
     bool no_rate_serves; // under `lr auto`: no rate serves any file with the other settings as they
                          // are

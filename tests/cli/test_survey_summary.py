@@ -249,3 +249,9 @@ def test_the_clauses_apply_to_each_set_and_shards_must_share_them(ravine, bench)
     assert "cannot be joined" in ravine("-e", "survey merge some.jsonl all.jsonl").err
     refused = ravine("-e", "let wide = a; model y ~ wide + b; survey merge some.jsonl; apply")
     assert f"`{clauses}`" in refused.err
+
+
+def test_expect_reaches_the_counts(ravine, units):
+    survey = "optimizer gd lr=0.47; survey u*.csv"
+    assert ravine("-e", f"{survey}; expect unreachable == 2").status == 0
+    assert ravine("-e", f"{survey}; expect unreachable == 0").status == 1

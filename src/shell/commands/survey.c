@@ -69,6 +69,7 @@ static void note_unconfirmed(Session *session, const Survey *survey) {
 static void conclude(Session *session, Survey *survey) {
     show(session, survey);
     report(session, survey);
+    session_keep_summary(session, survey_summary_to_json(survey));
     g_clear_pointer(&session->offered, g_free);
     if (survey->cover->len > 0) {
         trial_offer(session, survey->search, g_array_index(survey->cover, Coverage, 0).trial);
