@@ -20,6 +20,9 @@ def run(folder):
     many, figure = survey(folder, 3000)
     growth = many.seconds / few.seconds
     report("Survey of 3,000 files", f"{figure}: {growth:.1f} times as long", "linear", growth < 11)
+    # Adam bursts, so each of its trials that reaches the target is run again several times.
+    adam = ravine(f"optimizer adam; survey {folder}/300-*.csv")
+    report("Survey of 300 files under Adam", f"{adam.seconds:.2f} s", "10 s", adam.seconds < 10)
     long = ravine("optimizer adam; step 1e8", synthetic.linear(folder, 100, 6).path)
     figure = f"{long.seconds:.1f} s, {long.megabytes:.0f} MB"
     report("100,000,000 steps", figure, "50 MB", long.megabytes < 50)

@@ -255,3 +255,21 @@ def test_expect_reaches_the_counts(ravine, units):
     survey = "optimizer gd lr=0.47; survey u*.csv"
     assert ravine("-e", f"{survey}; expect unreachable == 2").status == 0
     assert ravine("-e", f"{survey}; expect unreachable == 0").status == 1
+
+
+def test_weights_and_bounds_hold_in_every_trial(ravine, bench):
+    task = "model y ~ a + b; weights 1 + a^2; bound a=..-0.5"
+    *lines, _ = ravine.json(f"{task}; survey bench.csv by=unit; export survey one.jsonl")
+    assert (lines[0]["search"]["weights"], lines[0]["search"]["bound"]) == (
+        "1 + a^2",
+        {"a": "..-0.5"},
+    )
+    assert ravine.json("survey merge one.jsonl")[:-1] == lines
+    a, b, y = unit_columns(0).values()
+    root = np.sqrt(1 + a**2)
+    held = np.linalg.lstsq(np.column_stack([root, root * b]), root * (y + 0.5 * a), rcond=None)
+    least = held[1][0] / (root @ root) / 2
+    best = lines[0]["best"]
+    replay = f"{task}; load u0.csv; set lr={best['lr']} decay={best['decay']}"
+    before, there = ravine.json(f"{replay}; step {best['steps'] - 1}; step 1")[-2:]
+    assert before["loss"] > 1.001 * least >= there["loss"]

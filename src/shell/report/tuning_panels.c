@@ -109,7 +109,7 @@ static char *opening_command(const Survey *survey, const SurveyFile *file) {
         return g_steal_pointer(&load);
     }
     // After a merge, or later changes, the session's choices may not be the survey's.
-    GString *command = g_string_new("where off; ");
+    GString *command = g_string_new("where off; weights off; bound off; ");
     g_string_append_printf(command, "%s; race off", load);
     add_task(command, survey, file);
     g_string_append(command, "; set");
