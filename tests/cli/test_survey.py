@@ -241,10 +241,12 @@ def test_doubts_about_a_file_are_noted_and_survive_a_merge(ravine):
     assert "1 of 5 rows" in notes and "b is constant" in notes
 
 
-def test_a_guess_about_the_numbers_is_noted_beside_the_verdict(ravine):
+def test_doubts_of_the_reader_reach_the_verdict(ravine):
     (ravine.folder / "points.csv").write_text("x;y\n1.735;3.227\n2.191;4.010\n3.004;6.500\n")
-    (notes,) = ravine.json("survey points.csv")[0]["notes"]
-    assert "decimal=comma" in notes
+    assert "decimal=comma" in ravine.json("survey points.csv", status=1)[0]["reason"]
+    (ravine.folder / "sums.csv").write_text("x,y\n1,3\n2,6\n3,7\n5,12\nTotal,28\n")
+    line = ravine.json("survey sums.csv")[0]
+    assert line["rows"] == 4 and "line 6" in line["notes"][0]
 
 
 def test_apply_after_a_merge_keeps_to_what_the_shards_were_surveyed_under(ravine, files):
