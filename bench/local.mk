@@ -1,6 +1,8 @@
 # By name: as a folder, `bench` would be the target below, and `make dist` would run it.
 EXTRA_DIST += \
 	bench/bench_fits.py \
+	bench/bench_firmware.py \
+	bench/bench_float.py \
 	bench/bench_load.py \
 	bench/bench_run.py \
 	bench/bench_screen.py \
@@ -8,6 +10,8 @@ EXTRA_DIST += \
 	bench/bench_survey.py \
 	bench/bench_tune.py \
 	bench/ensmallen_peer.cpp \
+	bench/firmware/count.c \
+	bench/firmware/minpack_peer.c \
 	bench/harness.py \
 	bench/main.py \
 	bench/optax_peer.py \

@@ -53,6 +53,7 @@ bool expr_has_branches(const Expr *expr);
 const Expr *expr_number(ExprPool *pool, double value);
 const Expr *expr_variable(ExprPool *pool, Symbol symbol);
 const Expr *expr_add(ExprPool *pool, const Expr *a, const Expr *b);
+const Expr *expr_multiply(ExprPool *pool, const Expr *a, const Expr *b);
 const Expr *expr_power(ExprPool *pool, const Expr *base, double exponent);
 const Expr *expr_equals(ExprPool *pool, const Expr *a, const Expr *b); // 1 or 0
 

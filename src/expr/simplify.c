@@ -202,6 +202,10 @@ const Expr *expr_add(ExprPool *pool, const Expr *a, const Expr *b) {
     return binary(pool, OP_ADD, a, b);
 }
 
+const Expr *expr_multiply(ExprPool *pool, const Expr *a, const Expr *b) {
+    return binary(pool, OP_MULTIPLY, a, b);
+}
+
 const Expr *expr_power(ExprPool *pool, const Expr *base, double exponent) {
     return binary(pool, OP_POWER, base, expr_number(pool, exponent));
 }

@@ -7,14 +7,18 @@
 #define TRIANGLE(size) ((size) * ((size) + 1) / 2)
 #define DIAGONAL(j) (TRIANGLE((j) + 1) - 1)
 
+#ifndef real_multiply_add
+#define real_multiply_add(a, b, c) ((a) * (b) + (c))
+#endif
+
 // matrix += weight * row * row'
 static inline void ldl_add_outer(real *matrix, int size, real weight, const real *row) {
     UNROLLED
     for (int j = 0; j < size; j++) {
         const real weighted = weight * row[j];
         UNROLLED
-        for (int k = 0; k <= j; k++) {
-            *matrix++ += weighted * row[k];
+        for (int k = 0; k <= j; k++, matrix++) {
+            *matrix = real_multiply_add(weighted, row[k], *matrix);
         }
     }
 }

@@ -24,6 +24,7 @@ libravine_a_SOURCES += \
 	src/optim/rules/momentum.h \
 	src/optim/rules/nadam.h \
 	src/optim/rules/nesterov.h \
+	src/optim/rules/order.h \
 	src/optim/rules/radam.h \
 	src/optim/rules/rmsprop.h \
 	src/optim/rules/schedules.h \

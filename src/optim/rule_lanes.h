@@ -1,6 +1,7 @@
 // Applies the rules to vectors, whose lanes may hold one run's parameters or many runs.
 #pragma once
 
+#include "base/lanes.h"
 #include "optim/descent.h"
 #include "optim/rules/all.h"
 #include "problem/evaluate/precision_lanes.h"
@@ -44,37 +45,16 @@ KERNEL void rule_probe(OptimizerCode code, const StepFactors *k, Parameters p, r
 }
 
 // The schedule's rate before any warm-up, with each lane's own base and decay.
-KERNEL real schedule_decayed(const Schedule *schedule, real base, real decay, Clock clock) {
-    const uint64_t t = schedule->per_epoch ? (clock.rows_seen - schedule->origin_rows) / clock.rows
-                                           : clock.step - schedule->origin_step;
+KERNEL real schedule_decayed(const Schedule *schedule, real base, real decay, real t) {
     switch (schedule->code) {
 #define SCHEDULE_CASE(name)                                                                        \
     case SCHEDULE_##name:                                                                          \
-        return name##_schedule(base, decay, real_of((double)(int64_t)t), real_of(schedule->length));
+        return name##_schedule(base, decay, t, real_of(schedule->length));
         EACH_SCHEDULE(SCHEDULE_CASE)
     case SCHEDULE_plateau:
         break;
     }
     return base;
-}
-
-KERNEL real schedule_rate(const Schedule *schedule, real base, real decay, Clock clock) {
-    const real rate = schedule_decayed(schedule, base, decay, clock);
-    if (schedule->warmup == 0) {
-        return rate;
-    }
-    const double steps = (double)(clock.step - schedule->warmup_origin);
-    return rate * warmup_share(real_of(steps), real_of(schedule->warmup));
-}
-
-// Moves the clock on by a step of so many rows.
-KERNEL void clock_advance(Clock *clock, Schedule *schedule, size_t rows) {
-    if (schedule->warmup > 0 && clock->step < schedule_warm_step(schedule)) {
-        schedule->origin_step++;
-        schedule->origin_rows += rows;
-    }
-    clock->step++;
-    clock->rows_seen += rows;
 }
 
 static inline void clip_gradient(double clip, Parameters p) {
@@ -148,12 +128,7 @@ KERNEL void rule_probe_within(const Plan *plan, const StepFactors *k, Parameters
     }
 }
 
-// All that comes between the gradient and the next point, for runs and trials alike. `counters`
-// may be NULL.
-KERNEL void rule_update(const Plan *plan, StepFactors *k, Parameters p, Counters *counters) {
-    if (plan->clip > 0) {
-        clip_gradient(plan->clip, p);
-    }
+KERNEL void rule_apply(const Plan *plan, StepFactors *k, Parameters p, Counters *counters) {
     if (plan->precision) {
         // A copy, so that in the usual case the factors can stay in registers.
         StepFactors factors = *k;
@@ -166,7 +141,10 @@ KERNEL void rule_update(const Plan *plan, StepFactors *k, Parameters p, Counters
     } else {
         rule_step(plan->code, k, p);
     }
-    if (plan->bounds) {
-        project(plan->bounds, p, p.theta);
-    }
 }
+
+KERNEL real real_of_count(uint64_t count) {
+    return real_of((double)(int64_t)count);
+}
+
+#include "optim/rules/order.h"

@@ -1,25 +1,24 @@
-"""Exported C compiles cleanly and retraces ravine's run, here and on an emulated Cortex-M."""
+"""Exported C compiles cleanly and retraces ravine's run, here and on emulated microcontrollers."""
 
 import csv
+import os
 import re
-import shutil
 import subprocess
-from pathlib import Path
 
 import numpy as np
 import pytest
+from firmware import rig
 
-HERE = Path(__file__).resolve().parent
-STRICT = "-std=c99 -O1 -Wall -Wextra -Wpedantic -Wdouble-promotion -Wshadow -Werror".split()
-COMPILERS = [name for name in ("gcc", "clang") if shutil.which(name)]
 STEPS = 150
 
+
+def optimizers_in_the_table():
+    reference = subprocess.check_output([os.environ["RAVINE"], "--reference"], text=True)
+    return re.search(r"^\| `optimizer` .*\| (.*) \|$", reference, re.M)[1].split(", ")
+
+
 # With a tiny eps RMSProp ends up bouncing, in a phase that the first rounding error decides.
-OPTIMIZERS = (
-    ["rmsprop eps=0.01"]
-    + """gd sgd minibatch momentum nesterov asgd adagrad adam adamw
-    amsgrad nadam adamax adadelta radam adabelief lion""".split()
-)
+OPTIMIZERS = [name + " eps=0.01" * (name == "rmsprop") for name in optimizers_in_the_table()]
 LINEAR = "model y ~ a + b + a^2 + a*b"
 # At the usual start the intercept's gradient is only rounding, which Adam's kin would magnify.
 OFF_CENTRE = f"{LINEAR}; start intercept=90"
@@ -44,6 +43,14 @@ SETUPS = [
     f"{LINEAR}; set clip=0.05 warmup=20",
     f"{LINEAR}; set batch=7 shuffle=off reduce=sum decay=0.5 decay_per=epoch",
     f"{LINEAR}; set batch=5..9 seed=77 precision=f32",
+    f"{LINEAR}; set batch=7 warmup=20 decay=0.5 decay_per=epoch",
+    f"{LINEAR}; optimizer gd schedule=cosine period=100 warmup=30",
+    f"{LINEAR}; weights w^2; set l2=0.1 batch=7",
+    f"{LINEAR}; weights w^2; set l2=3 batch=7 reduce=sum scale=whiten",
+    f"{LINEAR}; bound a=..0.005; optimizer nesterov",
+    f"{LINEAR}; bound intercept=..95 b=0..; set l2 0.1; optimizer asgd",
+    "model y = p*w^q + k*b with p=mean(y) q=0.5 k=0; bound q=0.3..",
+    f'{LINEAR}; where (colour != "red") * (w > 0.7)',
     *(
         f"{LINEAR}; optimizer gd schedule={schedule} decay=0.05 every=10 period=100"
         for schedule in ("inverse", "exp", "sqrt", "step", "cosine")
@@ -69,61 +76,33 @@ def columns():
     }
 
 
-def run(command, folder):
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=120)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
+def stepped_on(machine, folder, columns, measured=True, language="c99", steps=STEPS):
+    if not rig.MACHINES[machine].is_installed():
+        pytest.skip(f"needs the tools for {machine}")
+    rows = rig.rows_of(folder, columns)
+    rig.write_rows(folder, rows, STEPS=steps, MEASURED_ROWS=len(rows) * measured)
+    return rig.MACHINES[machine].run_with_fit(folder, "retrace.c", language)
 
 
-def write_rows(folder, columns, measured=True):
-    """Writes rows.h with the columns that fit.c lists, and text as the numbers that it gives."""
-    listed = re.findall(r"^// +row\[\d+\]  (\w+)(.*)", (folder / "fit.c").read_text(), re.M)
-    numbers = []
-    for name, labels in listed:
-        codes = {label: code for code, label in re.findall(r"(\d+) for (\w+)", labels)}
-        numbers.append([float(codes.get(value, value)) for value in columns[name]])
-    rows = ",\n".join(", ".join(f"{value}f" for value in row) for row in zip(*numbers))
-    (folder / "rows.h").write_text(
-        f"enum {{ ROWS = {len(numbers[0])}, STEPS = {STEPS} }};\n"
-        f"enum {{ MEASURED_ROWS = {'ROWS' if measured else 0} }};\n"
-        f"static const float rows[] = {{\n{rows}}};\n"
-    )
-
-
-def on_this_machine(folder):
-    for compiler in COMPILERS:
-        run([compiler, *STRICT, "-I.", HERE / "firmware/main.c", "fit.c", "-lm"], folder)
-    return run(["./a.out"], folder)
-
-
-def on_cortex_m(board, *cpu):
-    def build_and_run(folder):
-        if not (shutil.which("arm-none-eabi-gcc") and shutil.which("qemu-system-arm")):
-            pytest.skip("needs arm-none-eabi-gcc and qemu-system-arm")
-        sources = [HERE / "firmware/main.c", HERE / "firmware/cortex_m.c", "fit.c"]
-        link = ["--specs=rdimon.specs", "-Wl,--section-start=.vectors=0", "-lm"]
-        run(["arm-none-eabi-gcc", "-mthumb", *cpu, *STRICT, "-I.", *sources, *link], folder)
-        emulator = f"qemu-system-arm -M {board} -semihosting -display none -serial null"
-        return run([*emulator.split(), "-monitor", "none", "-kernel", "a.out"], folder)
-
-    return build_and_run
-
-
-def assert_retraces(ravine, columns, setup, machine=on_this_machine, measured=False):
+def assert_retraces(
+    ravine, columns, setup, machine="gcc", measured=False, language="c99", steps=STEPS
+):
     ended = ravine.last(
-        f"{setup}; step {STEPS}; export c fit.c; export predictions fit.csv; status",
+        f"{setup}; step {steps}; export c fit.c; export predictions fit.csv; status",
         ravine.table(**columns),
     )
     with (ravine.folder / "fit.csv").open() as file:
-        predicted = np.array([float(row["prediction"]) for row in csv.DictReader(file)])
-    write_rows(ravine.folder, columns, measured)
-    lines = [np.array(line.split(), float) for line in machine(ravine.folder).splitlines()]
-    stepped, fitted, (loss,), predictions = lines
+        predicted = np.array([float(row["prediction"] or "nan") for row in csv.DictReader(file)])
+    stepped, fitted, (loss,), *predictions = stepped_on(
+        machine, ravine.folder, columns, measured, language, steps
+    )
     expected = list(ended["params"].values())
     assert fitted == pytest.approx(expected, rel=1e-5)
     assert stepped == pytest.approx(expected, rel=2e-4)
     assert loss == pytest.approx(ended["loss"], rel=1e-4)
-    assert predictions == pytest.approx(predicted, abs=1e-5 * abs(predicted).max())
+    used = ~np.isnan(predicted)
+    margin = 1e-5 * abs(predicted[used]).max()
+    assert np.ravel(predictions)[used] == pytest.approx(predicted[used], abs=margin)
 
 
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)
@@ -132,9 +111,11 @@ def test_each_optimizer(ravine, columns, optimizer):
 
 
 @pytest.mark.parametrize("setup", SETUPS)
-@pytest.mark.parametrize("measured", [True, False])
-def test_models_losses_and_settings(ravine, columns, setup, measured):
-    assert_retraces(ravine, columns, setup, measured=measured)
+@pytest.mark.parametrize(
+    "machine, language, measured", [("gcc", "c99", True), ("clang", "c++11", False)]
+)
+def test_models_losses_and_settings(ravine, columns, setup, machine, language, measured):
+    assert_retraces(ravine, columns, setup, machine, measured, language)
 
 
 @pytest.mark.parametrize(
@@ -158,21 +139,23 @@ def test_other_rows_descend_as_they_would_in_ravine(ravine, columns, setup):
     other = {name: values[:40] for name, values in columns.items()}
     other.update(a=other["a"] * 3 - 800, b=other["b"] / 2, y=other["y"] * 2, w=other["w"] * 1.5)
     expected = ravine.last(f"{setup}; step {STEPS}", ravine.table(**other))["params"]
-    write_rows(ravine.folder, other)
-    stepped = np.array(on_this_machine(ravine.folder).splitlines()[0].split(), float)
+    stepped = stepped_on("gcc", ravine.folder, other)[0]
     assert stepped == pytest.approx(list(expected.values()), rel=2e-4)
 
 
-@pytest.mark.parametrize("optimizer", OPTIMIZERS)
-def test_on_a_cortex_m4_with_floating_point(ravine, columns, optimizer):
-    machine = on_cortex_m("mps2-an386", "-mcpu=cortex-m4", "-mfloat-abi=hard")
-    assert_retraces(ravine, columns, f"{OFF_CENTRE}; optimizer {optimizer}", machine)
-
-
-@pytest.mark.parametrize("setup", SETUPS[2:7:2])
-def test_on_a_cortex_m3_without(ravine, columns, setup):
-    machine = on_cortex_m("mps2-an385", "-mcpu=cortex-m3")
-    assert_retraces(ravine, columns, setup, machine, measured=True)
+@pytest.mark.parametrize("language", rig.LANGUAGES)
+@pytest.mark.parametrize("machine", ["m0", "m4f", "avr"])
+@pytest.mark.parametrize(
+    "setup",
+    [
+        f"{OFF_CENTRE}; optimizer adam batch=5..9 schedule=cosine period=200",
+        "model kind ~ a + b; loss logistic; set scale whiten",
+        "model y = p + k*b with p=90 k=0; loss = log(cosh(r/9)); optimizer newton",
+    ],
+)
+def test_on_microcontrollers(ravine, columns, setup, machine, language):
+    few = {name: values[:20] for name, values in columns.items()}
+    assert_retraces(ravine, few, setup, machine, True, language, steps=15)
 
 
 def test_it_needs_only_the_maths_library_and_holds_the_engines_own_rule(ravine, columns):
@@ -180,7 +163,9 @@ def test_it_needs_only_the_maths_library_and_holds_the_engines_own_rule(ravine, 
     text = (ravine.folder / "fit.c").read_text()
     assert text.startswith("// SPDX-License-Identifier: 0BSD\n")
     assert re.findall(r"^#include (.*)", text, re.M) == ["<stdint.h>", "<math.h>"]
-    assert (HERE.parents[1] / "src/optim/rules/rmsprop.h").read_text().split("\n\n")[1] in text
+    for path in "rules/rmsprop.h", "rules/order.h", "methods/newton_step.h":
+        source = (rig.HERE.parents[2] / "src/optim" / path).read_text()
+        assert source[source.rindex("\n#") + 1 :].partition("\n")[2] in text
     assert not re.search(r"\b(double|malloc|adam_step)\b", text)
 
 
@@ -190,25 +175,24 @@ def test_rates_of_lr_auto_are_found_without_a_run(ravine, columns):
     before = (ravine.folder / "fit.c").read_text()
     ravine.json(f"{LINEAR}; optimizer sgd; run; export c fit.c force", table)
     after = (ravine.folder / "fit.c").read_text()
-    rates = re.compile(r"rates\[\] = \{[^}]*,[^}]*\}")
+    rates = re.compile(r"RATES\[\d+\] = \{[^}]*,[^}]*\}")
     assert rates.search(before)[0] == rates.search(after)[0]
 
 
 def test_names_stay_text(ravine):
-    names = ["a */ b", "ends in \\", "trigraph ??/", "@name@ \u202e", "adam_step", "y"]
+    names = ["a */ b", "ends in \\", "trigraph ??/", "@ \u202e", "ravine_fit_step", "y"]
     random = np.random.default_rng(1)
     table = ravine.table(**dict(zip(names, random.normal(size=(6, 20)))))
     ravine.json("step; export c '2 odd-name.c'", table)
     text = (ravine.folder / "2 odd-name.c").read_text()
     assert "row[0]  a */ b\n" in text and "ravine_2_odd_name_step" in text
-    for compiler in COMPILERS:
-        run([compiler, *STRICT, "-c", "2 odd-name.c"], ravine.folder)
+    assert "row[4]  ravine_fit_step\n" in text and "fit_state" not in text
+    rig.MACHINES["gcc"].compile(ravine.folder, "2 odd-name.c")
 
 
 @pytest.mark.parametrize(
     "setup, named",
     [
-        ("optimizer auto", "optimizer auto"),
         ("set schedule plateau", "schedule plateau"),
         ("set precision q16.16", "precision q16.16"),
         ("surface beale", "a surface"),

@@ -46,6 +46,7 @@ typedef struct {
     real share;    // the least that is left to a parameter alone
     real firmness; // the least pivot, as a share of the most curvature that it has had
     int expanded;  // `at`, the gradient and the curvature are those at theta
+    int loose;     // the rows do not fix the parameters at theta
     int lingering; // steps in a row that had next to nothing to gain
 } Newton;
 
@@ -66,7 +67,7 @@ static inline void newton_begin(Newton *newton, real *numbers, int size, real wi
     newton->at.width = width;
     newton->at.height = newton->at.cap = newton->radius = (real)INFINITY;
     newton->damping = newton->firmness = 0;
-    newton->expanded = newton->lingering = 0;
+    newton->expanded = newton->loose = newton->lingering = 0;
     for (int j = 0; j < size; j++) {
         NEWTON_SCALE(numbers, size)[j] = 0;
     }
@@ -337,9 +338,9 @@ static inline NewtonOutcome newton_iterate(const NewtonProblem *p, void *data, N
         const int melts = !p->reweights && !p->quadratic && newton_melts(size, newton, numbers);
         // Reweighting makes some rows count for far more than others, which says nothing of a
         // linear model's terms.
-        const int loose = p->least_share > 0 && (first || !p->linear || !p->reweights) &&
-                          (newton->damping > 0 || newton->share < p->least_share);
-        if (p->linear && (first ? loose : melts && newton->firmness < REAL_EPSILON)) {
+        newton->loose = p->least_share > 0 && (first || !p->linear || !p->reweights) &&
+                        (newton->damping > 0 || newton->share < p->least_share);
+        if (p->linear && (first ? newton->loose : melts && newton->firmness < REAL_EPSILON)) {
             return NEWTON_DEGENERATE;
         }
 
@@ -360,13 +361,15 @@ static inline NewtonOutcome newton_iterate(const NewtonProblem *p, void *data, N
             newton->expanded = newton->lingering = 0;
             continue;
         }
-        if (loose || (melts && lingers)) {
+        if (newton->loose || (melts && lingers)) {
             return NEWTON_DEGENERATE;
         }
         if (settled && !p->reweights) {
             // So short a step needs no trial, and doubles the digits.
             newton_move(p, data, theta, NEWTON_STEP(numbers, size), theta);
             newton->expanded = 0;
+        } else if (settled) {
+            newton_descend(p, data, newton, theta, numbers, length, rounding);
         }
         return gain <= 10 * slight ? NEWTON_CONVERGED : NEWTON_STUCK;
     }

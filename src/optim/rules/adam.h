@@ -2,6 +2,8 @@
 // Adam, and the parts of it that its variants share.
 #pragma once
 
+#include "optim/rules/factors.h"
+
 static inline void adam_remember(const StepFactors *k, real g, real *memory) {
     memory[0] = blend(k->beta1, memory[0], g);
     memory[1] = blend(k->beta2, memory[1], g * g);

@@ -3,6 +3,8 @@
 // The memory is the hidden iterate's lead over theta, so that it can start at zero.
 #pragma once
 
+#include "optim/rules/factors.h"
+
 static inline real asgd_probe(const StepFactors *k, real theta, const real *memory) {
     (void)k;
     return theta + memory[0];

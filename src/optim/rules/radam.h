@@ -3,6 +3,8 @@
 // eps is added to the corrected root, as in Optax.
 #pragma once
 
+#include "optim/rules/adam.h"
+
 static inline real radam_step(const StepFactors *k, real theta, real g, real *memory) {
     adam_remember(k, g, memory);
     const real most = 2 / (1 - k->beta2) - 1;

@@ -3,7 +3,7 @@
 
 #include "linalg/matrix_lanes.h"
 #include "problem/evaluate/evaluate.h"
-#include "problem/loss/named/all.h"
+#include "problem/evaluate/score_lanes.h"
 
 // result = base + the matrix's rows times their weights, for a matrix `width` vectors wide.
 KERNEL void combine_rows(const Matrix *matrix, size_t width, const double *weights, real *result) {

@@ -1,8 +1,25 @@
 // The loss and the penalty over blocks, whether their lanes hold rows or points.
 #pragma once
 
+#include "base/lanes.h"
 #include "problem/evaluate/evaluate.h"
 #include "problem/loss/named/all.h"
+
+typedef struct {
+    real cost, slope;
+} RowScore;
+
+KERNEL RowScore score_named(LossCode loss, real h, real y, double option) {
+    switch (loss) {
+#define NAMED_SCORE(name, ...)                                                                     \
+    case LOSS_##name:                                                                              \
+        return (RowScore){name##_cost(h, y, real_of(option)), name##_slope(h, y, real_of(option))};
+        EACH_LOSS(NAMED_SCORE)
+    case LOSS_TYPED:
+        break;
+    }
+    return (RowScore){0};
+}
 
 // Points a typed loss at r, h and y. The caller supplies the columns that follow them.
 static inline void prepare_typed_inputs(Evaluator *evaluator, const double *targets, size_t count) {
