@@ -26,7 +26,9 @@ static const double HOPELESS_DEVIATIONS = 1.5;
 
 static bool can_be_exported(const Sweep *sweep, size_t trial) {
     const Settings settings = search_settings(sweep->search, trial);
-    return sweep_group(sweep, trial)->problem->task.design && settings_optimizer(&settings)->rule &&
+    const Optimizer *optimizer = settings_optimizer(&settings);
+    return sweep_group(sweep, trial)->problem->task.design &&
+           (optimizer->rule || optimizer->keeps_matrix) &&
            settings.values[SETTING_SCHEDULE].word != SCHEDULE_plateau &&
            settings_precision(&settings)->bytes > sizeof(float);
 }

@@ -74,8 +74,13 @@ void sweep_score(const Sweep *sweep, const size_t *trials, size_t count, Replica
                  const Job *job, Score *scores) {
     const TrialGroup *group = sweep_group(sweep, trials[0]);
     size_t packed[LARGEST_PACK], places[LARGEST_PACK], packed_count = 0;
+    // Within a group, only `lr auto` can keep a trial out of the lanes.
+    const SearchAxis *rates = search_axis(sweep->search, SETTING_LR);
+    Settings settings = search_settings(sweep->search, trials[0]);
     for (size_t i = 0; i < count; i++) {
-        const Settings settings = search_settings(sweep->search, trials[i]);
+        if (rates) {
+            settings.values[SETTING_LR] = rates->values[axis_place(rates, trials[i])];
+        }
         if (pack_can_run(&settings)) {
             places[packed_count] = i;
             packed[packed_count++] = trials[i];
