@@ -171,6 +171,10 @@ void vector_copy(double *to, const double *from, size_t count) {
     memcpy(to, from, count * sizeof *to);
 }
 
+double *vector_duplicate(const double *vector, size_t count) {
+    return memcpy(doubles_new(count), vector, count * sizeof *vector);
+}
+
 void vector_zero(double *vector, size_t count) {
     memset(vector, 0, count * sizeof *vector);
 }

@@ -68,6 +68,8 @@ double vector_norm(const double *vector, size_t count);
 // sum += factor * vector
 void vector_add(double *sum, double factor, const double *vector, size_t count);
 void vector_copy(double *to, const double *from, size_t count);
+// From doubles_new.
+double *vector_duplicate(const double *vector, size_t count);
 void vector_zero(double *vector, size_t count);
 
 typedef struct {

@@ -25,6 +25,7 @@ libravine_a_SOURCES += \
 	src/problem/optimum/baseline.c src/problem/optimum/baseline.h \
 	src/problem/optimum/check.c src/problem/optimum/check.h \
 	src/problem/optimum/direct.h \
+	src/problem/optimum/landing.c src/problem/optimum/landing.h \
 	src/problem/optimum/marquardt.c src/problem/optimum/marquardt.h \
 	src/problem/optimum/newton.c src/problem/optimum/newton.h \
 	src/problem/optimum/of_formula.c \
@@ -34,11 +35,13 @@ libravine_a_SOURCES += \
 	src/problem/optimum/outliers.c src/problem/optimum/outliers.h \
 	src/problem/optimum/quality.c src/problem/optimum/quality.h \
 	src/problem/optimum/reference.c src/problem/optimum/reference.h \
+	src/problem/optimum/round_start.c src/problem/optimum/round_start.h \
 	src/problem/optimum/sample.c src/problem/optimum/sample.h \
 	src/problem/optimum/search.c src/problem/optimum/search.h \
 	src/problem/optimum/smoothing.c src/problem/optimum/smoothing.h \
 	src/problem/problem.c src/problem/problem.h \
 	src/problem/scale/coordinates.c src/problem/scale/coordinates.h \
+	src/problem/scale/departure.c src/problem/scale/departure.h \
 	src/problem/scale/dependence.c src/problem/scale/dependence.h \
 	src/problem/scale/scaling.c src/problem/scale/scaling.h \
 	src/problem/scale/term_scan.c src/problem/scale/term_scan.h \

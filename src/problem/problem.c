@@ -81,6 +81,7 @@ static bool rescale_at_anchor(Problem *problem, const Job *job, GError **error) 
     }
     term_summary_free(problem->terms);
     problem->terms = g_new0(TermSummary, 1);
+    problem->task.spreads = NULL;
     g_ptr_array_set_size(problem->notes, 0);
     return term_summary_make(problem, job, error) && loss_shape_find(problem, error);
 }
@@ -161,9 +162,12 @@ Problem *problem_new(const Task *task, const ProblemOptions *options, const Job 
         build_from_surface(problem);
         return g_steal_pointer(&problem);
     }
+    problem->terms->spreads =
+        g_memdup2(task->spreads, task->design->coefficient_count * sizeof(double));
     const double *anchor = task->anchor ? task->anchor : task->design->start;
     problem->anchor = g_memdup2(anchor, task->design->coefficient_count * sizeof *anchor);
-    problem->task = (Task){design_ref(task->design), loss_ref(task->loss), NULL, problem->anchor};
+    problem->task = (Task){design_ref(task->design), loss_ref(task->loss), NULL, problem->anchor,
+                           problem->terms->spreads};
     return build_from_rows(problem, job, error) ? g_steal_pointer(&problem) : NULL;
 }
 

@@ -18,8 +18,10 @@ typedef struct {
     Design *design;
     Loss *loss;
     Surface *surface;
-    const double
-        *anchor; // or NULL; it stands in for a formula's starts, which are then not searched
+    // These two may be NULL. The first stands in for a formula's starts, which are then not
+    // searched.
+    const double *anchor;
+    const double *spreads; // how far each term is known to depart from the others in later rows
 } Task;
 
 typedef struct {

@@ -59,7 +59,7 @@ def test_classes_that_one_term_separates_in_part_are_degenerate(ravine):
 def test_a_gross_outlier_does_not_widen_the_target(ravine, loss):
     x, y = noisy(1, lambda x: 2 + 3 * x)
     excesses = []
-    for outlier in 1e3, 1e6:
+    for outlier in 1e3, 1e7:
         y[7] = outlier
         commands = f"loss {loss}; start intercept=2 x=3.3; status"
         excesses.append(ravine.last(commands, ravine.table(x=x, y=y))["excess"])

@@ -63,7 +63,7 @@ def test_a_run_in_a_higher_minimum_has_not_converged(ravine):
 @pytest.mark.parametrize("loss", ["huber delta=10", "mae", "= log(1 + (r/20)^2)"])
 def test_the_search_goes_by_the_loss(ravine, loss):
     y = peak(X, 700, 661.2, 0.7, 50) + noise(9)
-    y[[5, 30]] = 3000, -2000
+    y[[5, 30]] = 9e4, -3e4
     solved = ravine.last(f"{PEAK} a m s c; loss {loss}; solve", ravine.table(x=X, y=y))
     assert values(solved) == pytest.approx([700, 661.2, 0.7, 50], rel=0.05)
 
@@ -194,6 +194,13 @@ def test_an_outlier_does_not_drag_hubers_delta_off_to_that_limit(ravine):
     solved = ravine.last(f"{SPHERE} bx=-800 by=1100 bz=400 gx=1 gy=1 gz=1; loss huber; solve", file)
     assert 20 < solved["delta"] < 90
     assert values(solved) == pytest.approx(fit(loss="huber", f_scale=solved["delta"]), rel=1e-3)
+
+
+def test_a_dead_axis_is_degenerate_though_the_model_can_collapse_onto_it(ravine):
+    x, y = 1000 + noise(1500, 140).reshape(2, 70)
+    file = ravine.table(x=x, y=y, z=np.full(70, 412))
+    solved = ravine.last(f"{SPHERE} bx=0 by=0 bz=0 gx=1 gy=1 gz=1; solve", file, status=1)
+    assert solved["state"] == "degenerate"
 
 
 def test_too_small_a_patch_is_degenerate(ravine):

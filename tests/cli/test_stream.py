@@ -160,3 +160,14 @@ def test_a_serial_port_reads_like_a_pipe_and_shows_its_first_rows(ravine):
         result = json.loads(process.stdout.read())
     os.close(port)
     assert (process.returncode, result) == (0, stream(ravine, lines)[0])
+
+
+@pytest.mark.parametrize("level", [1e-4, 1, 5000])
+@pytest.mark.parametrize("copies", [0, 1], ids=["constant", "copy"])
+def test_an_input_that_wakes_late_joins_the_fit(ravine, level, copies):
+    random = np.random.default_rng(1)
+    warmth = random.uniform(20, 30, 20000) * level
+    heater = copies * warmth + level * (random.random(20000) < 0.5) * (np.arange(20000) > 1500)
+    y = (2 * warmth + 30 * heater) / level + random.normal(0, 0.1, 20000)
+    end = ravine.last(f"stream {ravine.table(warmth=warmth, heater=heater, y=y)}")
+    assert end["params"]["heater"] * level == pytest.approx(30, rel=0.03)

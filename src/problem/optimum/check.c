@@ -76,18 +76,26 @@ static double median_residual(Marquardt *fit, const double *coefficients) {
     return gsl_stats_select(sizes, 1, rows, MIN((rows + fit->all.count) / 2, rows - 1));
 }
 
-// In an exact fit no step is left to tell, but a coefficient that has run off can go on for free.
-static size_t mark_free(Marquardt *fit, const double *coefficients, double cost, bool *is_free) {
+// In an exact fit no step is left to tell. But where a coefficient has run off, or the model has
+// collapsed, a small move of it does not change the predictions as its slopes say that it will.
+static size_t mark_free(Marquardt *fit, const double *coefficients, bool *is_free) {
+    const size_t rows = fit->problem->rows;
+    const double change = 1e-6 * fit->magnitude * sqrt((double)rows);
+    g_auto(Matrix) residuals = matrix_new(3, rows);
+    double *before = matrix_row(&residuals, 0), *after = matrix_row(&residuals, 1),
+           *slopes = matrix_row(&residuals, 2);
+    marquardt_rows(fit, coefficients, before, slopes);
     size_t marked = 0;
     memset(is_free, 0, fit->all.count * sizeof *is_free);
     for (size_t k = fit->linear.count; k < fit->all.count; k++) {
         const size_t j = fit->order[k];
-        const double felt = 1e-6 * fit->magnitude * sqrt((double)fit->problem->rows) /
-                            linearisation_length(&fit->all, k);
-        for (int side = -1; side <= 1 && isfinite(felt); side += 2) {
+        const double move = change / linearisation_length(&fit->all, k);
+        for (int side = -1; side <= 1 && isfinite(move) && !fit->is_held[k]; side += 2) {
             vector_copy(fit->trial, coefficients, fit->all.count);
-            fit->trial[j] += side * felt;
-            is_free[j] |= marquardt_cost(fit, fit->trial) <= cost;
+            fit->trial[j] += side * move;
+            marquardt_rows(fit, fit->trial, after, slopes);
+            vector_add(after, -1, before, rows);
+            is_free[j] |= fabs(log10(vector_norm(after, rows) / change)) > 1;
         }
         marked += is_free[j];
     }
@@ -146,7 +154,7 @@ char *check_formula(Marquardt *fit, const double *coefficients, bool is_at_rest,
     if (!(move <= NO_CHANGE * residual + ROUNDING * fit->magnitude) && !(is_rough && is_at_rest)) {
         mark_runaways(fit, coefficients, step, is_marked);
     } else if (residual > 1e3 * ROUNDING * fit->magnitude ||
-               mark_free(fit, coefficients, cost, is_marked) == 0) {
+               mark_free(fit, coefficients, is_marked) == 0) {
         return NULL;
     }
     return fault_naming(problem, is_marked,

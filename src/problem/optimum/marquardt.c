@@ -188,6 +188,7 @@ double marquardt_cost(Marquardt *fit, const double *coefficients) {
 
 void marquardt_rows(Marquardt *fit, const double *coefficients, double *residuals, double *slopes) {
     const Batch all = batch_of_all(&fit->problem->training);
+    fit->passes++;
     for (size_t first = 0; first < all.count; first += PROGRAM_BLOCK) {
         const Batch block = batch_part(all, first, PROGRAM_BLOCK);
         score_block(fit, coefficients, block, false);

@@ -1,6 +1,7 @@
 // The optimum of a formula.
 #include "problem/optimum/direct.h"
 #include "problem/optimum/newton.h"
+#include "problem/optimum/round_start.h"
 #include "problem/optimum/search.h"
 
 #include <gsl/gsl_statistics_double.h>
@@ -77,6 +78,6 @@ void optimum_choose_anchor(const Problem *problem, const double *theta, bool is_
     const Problem plain = without_penalty(problem);
     g_auto(Doubles) coefficients = doubles_new(problem->coefficient_count);
     problem_to_coefficients(problem, theta, coefficients);
-    search_round_start(&plain, coefficients, is_minimum, problem->anchor);
+    round_start(&plain, coefficients, is_minimum, problem->anchor);
     bounds_project(&problem->bounds, problem->anchor);
 }

@@ -15,7 +15,7 @@ static const double MOST_TIGHTENING = 1e-5;
 // A gross outlier lies this many times as far off as three rows in four do: nine deviations.
 static const double GROSS = 8;
 // However exactly the other rows fit, this share of the best loss is left to measure by.
-static const double LEAST_BULK = 1e-6;
+static const double LEAST_BULK = 1e-8;
 enum { DELTA_DIGITS = 3 };
 
 // They take the place of the tangent's predictions.
@@ -40,10 +40,8 @@ static double weighted_quantile(const Problem *problem, double *sizes, double sh
     return sizes[row];
 }
 
-// The residual's size at this rank from 0, were the rows of equal weight.
-static double size_at_rank(Tangent *tangent, size_t rank) {
-    const Problem *problem = tangent->evaluator->problem;
-    double *sizes = residual_sizes(tangent);
+// The size at this rank from 0, were the rows of equal weight. It spoils the sizes.
+static double size_at_rank(const Problem *problem, double *sizes, size_t rank) {
     return problem->training.weights
                ? weighted_quantile(problem, sizes, ((double)rank + 0.5) / (double)problem->rows)
                : gsl_stats_select(sizes, 1, problem->rows, rank);
@@ -70,7 +68,7 @@ bool outliers_tighten_delta(Problem *problem, const double *optimum, double firs
     }
     g_auto(Tangent) tangent = tangent_new(problem);
     tangent_move(&tangent, optimum, false);
-    const double median = size_at_rank(&tangent, middle);
+    const double median = size_at_rank(problem, residual_sizes(&tangent), middle);
     const double delta = fmax(DELTA_PER_MEDIAN * median, MOST_TIGHTENING * first_delta);
     // Ordinary heavy tails leave the first delta standing.
     const double enough = problem->loss_option == first_delta ? 0.4 : 0.7;
@@ -82,38 +80,49 @@ bool outliers_tighten_delta(Problem *problem, const double *optimum, double firs
     return true;
 }
 
+// The mean cost if each gross outlier lay `kept` times as far off as three rows in four do.
+static double cost_with_outliers_at(Evaluator *evaluator, const double *residuals, double *spare,
+                                    double kept) {
+    const Problem *problem = evaluator->problem;
+    const Batch all = batch_of_all(&problem->training);
+    for (size_t i = 0; i < all.count; i++) {
+        spare[i] = fabs(residuals[i]);
+    }
+    // A robust fit passes close to as many rows as it has terms, so those do not count.
+    const double usual =
+        size_at_rank(problem, spare, MIN((3 * all.count + problem->dimension) / 4, all.count - 1));
+    double total = 0;
+    for (size_t first = 0; first < all.count; first += PROGRAM_BLOCK) {
+        const Batch block = batch_part(all, first, PROGRAM_BLOCK);
+        for (size_t i = 0; i < block.count; i++) {
+            const double residual = residuals[first + i];
+            const bool is_cut = fabs(residual) > GROSS * usual && isfinite(kept);
+            evaluator->predictions[i] =
+                all.set->target[first + i] + (is_cut ? copysign(kept * usual, residual) : residual);
+        }
+        evaluator->kernels->score(evaluator, block);
+        for (size_t i = 0; i < block.count; i++) {
+            total += evaluator->costs[i];
+        }
+    }
+    return total / (double)all.count;
+}
+
+double outliers_capped_cost(Evaluator *evaluator, const double *residuals, double *spare) {
+    return cost_with_outliers_at(evaluator, residuals, spare, GROSS);
+}
+
 double outliers_cost(const Problem *problem, const Reference *reference, const double *optimum) {
     const double whole = reference->best - reference->perfect;
-    if (problem->loss_shape.degree == 0 || problem->loss_shape.square > 0 ||
-        !(whole > 1e-9 * reference->baseline)) {
+    if (!loss_bears_outliers(problem) || !(whole > 1e-9 * reference->baseline)) {
         return 0;
     }
     g_auto(Tangent) tangent = tangent_new(problem);
+    g_auto(Doubles) spare = doubles_new(problem->rows);
+    double *residuals = tangent.predictions;
     tangent_move(&tangent, optimum, false);
-    // A robust fit passes close to as many rows as it has terms, so those do not count.
-    const size_t quartile = MIN((3 * problem->rows + problem->dimension) / 4, problem->rows - 1);
-    const double usual = size_at_rank(&tangent, quartile);
-    Evaluator *evaluator = tangent.evaluator;
-    const Batch all = batch_of_all(&problem->training);
-    double beyond = 0;
-    for (size_t first = 0; first < all.count; first += PROGRAM_BLOCK) {
-        const Batch block = batch_part(all, first, PROGRAM_BLOCK);
-        double costs[PROGRAM_BLOCK];
-        evaluator->kernels->predict(evaluator, optimum, block, false);
-        evaluator->kernels->score(evaluator, block);
-        vector_copy(costs, evaluator->costs, block.count);
-        for (size_t i = 0; i < block.count; i++) {
-            const double target = all.set->target[first + i],
-                         residual = evaluator->predictions[i] - target;
-            if (fabs(residual) > GROSS * usual) {
-                evaluator->predictions[i] = target + copysign(usual, residual);
-            }
-        }
-        evaluator->kernels->score(evaluator, block);
-        for (size_t i = 0; i < block.count; i++) {
-            beyond += fmax(0, costs[i] - evaluator->costs[i]);
-        }
-    }
-    return fmin(beyond * problem_row_weight(problem, all.count) / (double)all.count,
-                (1 - LEAST_BULK) * whole);
+    vector_add(residuals, -1, problem->training.target, problem->rows);
+    const double beyond = cost_with_outliers_at(tangent.evaluator, residuals, spare, INFINITY) -
+                          cost_with_outliers_at(tangent.evaluator, residuals, spare, 1);
+    return CLAMP(beyond * problem_row_weight(problem, problem->rows), 0, (1 - LEAST_BULK) * whole);
 }

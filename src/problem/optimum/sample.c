@@ -2,8 +2,11 @@
 
 #include "base/random.h"
 #include "problem/evaluate/row_set.h"
+#include "problem/optimum/baseline.h"
+#include "problem/optimum/outliers.h"
 
 #include <gsl/gsl_sort_double.h>
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
 enum { FEWEST_ROWS = 2000, ROWS_FOR_EACH_COEFFICIENT = 20, MOST_ORDERED = 8 };
@@ -17,7 +20,8 @@ static RowSet spread_rows(const Problem *whole, size_t count) {
     uint64_t random = 1;
     for (size_t i = 0; i < count; i++) {
         const size_t first = i * whole->rows / count, end = (i + 1) * whole->rows / count;
-        row_set_copy_rows(&rows, i, &whole->training, first + random_below(&random, (uint32_t)(end - first)), 1);
+        row_set_copy_rows(&rows, i, &whole->training,
+                          first + random_below(&random, (uint32_t)(end - first)), 1);
     }
     return rows;
 }
@@ -26,12 +30,16 @@ void row_sample_init(RowSample *sample, const Problem *whole) {
     const size_t wanted = MAX(FEWEST_ROWS, ROWS_FOR_EACH_COEFFICIENT * whole->coefficient_count);
     const size_t rows = MIN(whole->rows, wanted), inputs = whole->hypothesis->input_count;
     const size_t ordered = MIN(inputs, (size_t)MOST_ORDERED);
-    *sample = (RowSample){*whole, rows < whole->rows, ordered, g_new(size_t, ordered * rows), doubles_new(ordered),
-                          doubles_new(rows), doubles_new(rows), doubles_new(inputs * GUESS_ROWS)};
-    if (sample->owns_rows) {
+    *sample = (RowSample){*whole,
+                          ordered,
+                          g_new(size_t, ordered * rows),
+                          doubles_new(ordered),
+                          doubles_new(rows),
+                          doubles_new(rows),
+                          doubles_new(rows),
+                          doubles_new(inputs * GUESS_ROWS)};
         sample->problem.rows = rows;
         sample->problem.training = spread_rows(whole, rows);
-    }
     for (size_t k = 0; k < ordered; k++) {
         const double *values = matrix_row(&sample->problem.training.columns, k);
         size_t *order = sample->order + k * rows;
@@ -43,21 +51,35 @@ void row_sample_init(RowSample *sample, const Problem *whole) {
 }
 
 void row_sample_clear(RowSample *sample) {
-    if (sample->owns_rows) {
         row_set_clear(&sample->problem.training);
-    }
     g_free(sample->order);
     free(sample->places);
     free(sample->residuals);
     free(sample->slopes);
+    free(sample->spare);
     free(sample->drawn);
+}
+
+Matrix row_sample_shake(RowSample *sample, uint64_t *random) {
+    Matrix *columns = &sample->problem.training.columns;
+    const Matrix original = matrix_copy(columns);
+    for (size_t k = 0; k < sample->problem.hypothesis->input_count; k++) {
+        double *values = matrix_row(columns, k), low = 0, high = 0;
+        gsl_stats_minmax(&low, &high, values, 1, columns->columns);
+        const double size = high > low ? high - low : fmax(fabs(high), 1);
+        for (size_t i = 0; i < columns->columns; i++) {
+            values[i] += size * random_below(random, 1 << 20) * 0x1p-22;
+        }
+    }
+    return original;
 }
 
 GuessRows row_sample_draw(RowSample *sample, uint64_t *random) {
     const RowSet *set = &sample->problem.training;
     const uint32_t count = (uint32_t)set->count, ordered = (uint32_t)sample->ordered_inputs;
     const size_t input = random_below(random, ordered);
-    GuessRows rows = {.inputs = sample->drawn, .places = ordered ? fmax(sample->places[input], 4) : 4};
+    GuessRows rows = {.inputs = sample->drawn,
+                      .places = ordered ? fmax(sample->places[input], 4) : 4};
     for (size_t i = 0; i < GUESS_ROWS; i++) {
         size_t row = random_below(random, count);
         for (int rival = 0; i % 2 == 1 && rival < 6; rival++) {
@@ -71,6 +93,28 @@ GuessRows row_sample_draw(RowSample *sample, uint64_t *random) {
         }
     }
     return rows;
+}
+
+double row_sample_score(RowSample *sample, Marquardt *fit, const double *coefficients,
+                        double cost) {
+    if (!loss_bears_outliers(&sample->problem) || !isfinite(cost)) {
+        return cost;
+    }
+    marquardt_rows(fit, coefficients, sample->residuals, sample->spare);
+    return outliers_capped_cost(fit->evaluator, sample->residuals, sample->spare);
+}
+
+double row_sample_flat_score(RowSample *sample, Marquardt *fit) {
+    const RowSet *rows = &sample->problem.training;
+    if (!loss_bears_outliers(&sample->problem)) {
+        return baseline_cost(&sample->problem);
+    }
+    vector_copy(sample->spare, rows->target, rows->count);
+    const double median = gsl_stats_median(sample->spare, 1, rows->count);
+    for (size_t i = 0; i < rows->count; i++) {
+        sample->residuals[i] = median - rows->target[i];
+    }
+    return outliers_capped_cost(fit->evaluator, sample->residuals, sample->spare);
 }
 
 // By von Neumann's ratio, on the loss's slopes so that rows which it ignores do not count.

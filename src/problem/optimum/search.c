@@ -3,16 +3,12 @@
 // it lacks.
 #include "problem/optimum/search.h"
 
-#include "base/number.h"
 #include "base/random.h"
-#include "problem/optimum/baseline.h"
-#include "problem/optimum/newton.h"
 #include "problem/optimum/sample.h"
-#include "problem/scale/term_summary.h"
 
 #include <math.h>
 
-enum { RANK_DRAWS = 60, GLANCE_ITERATIONS = 25, SEARCH_ITERATIONS = 200, MOST_ITERATIONS = 2000 };
+enum { RANK_DRAWS = 60 };
 // Attempts: with a start, with none, and while the fit looks as if there could be a better one.
 enum { FEW_ATTEMPTS = 12, USUAL_ATTEMPTS = 64, MOST_ATTEMPTS = 600 };
 // Arithmetic operations after which no attempt begins: about half a second's worth.
@@ -28,43 +24,16 @@ typedef struct {
     size_t usual_rank;
     double flat_cost; // of the best constant prediction
 
-    Landing minimum, limit; // the lowest of each: with no fault, and with one
-    bool has_several;       // another minimum has been seen
-    int returns;            // attempts that came back to the minimum
+    // The lowest with no fault, and with one. Their costs are those of row_sample_score.
+    Landing minimum, limit;
+    bool has_several; // another minimum has been seen
+    int returns;      // attempts that came back to the minimum
     bool looks_poor, shows_pattern;
     int attempt, last_gain;
 } FormulaSearch;
 
-void landing_clear(Landing *landing) {
-    free(landing->coefficients);
-    g_free(landing->fault);
-    *landing = (Landing){.cost = INFINITY};
-}
-
-static double *copy_of(const double *coefficients, size_t count) {
-    double *copy = doubles_new(count);
-    vector_copy(copy, coefficients, count);
-    return copy;
-}
-
-// Reweighting only nears the minimum of a loss that is no square, so Newton's method finishes it.
-static Landing land(Marquardt *fit, const double *from, int iterations, size_t usual_rank) {
-    const Problem *problem = fit->problem;
-    double *coefficients = copy_of(from, fit->all.count);
-    bool is_at_rest = false;
-    const bool is_square = problem->loss_shape.square > 0;
-    double cost =
-        marquardt_descend(fit, coefficients, is_square ? iterations : iterations / 4, &is_at_rest);
-    if (!is_square && isfinite(cost)) {
-        g_auto(Doubles) theta = doubles_new(problem->dimension);
-        problem_to_theta(problem, coefficients, theta);
-        newton_minimise(problem, theta, fit->job);
-        problem_to_coefficients(problem, theta, coefficients);
-        const double before = marquardt_cost(fit, coefficients);
-        cost = marquardt_descend(fit, coefficients, GLANCE_ITERATIONS, &is_at_rest);
-        is_at_rest |= before - cost <= 1e-9 * fabs(before);
-    }
-    return (Landing){coefficients, cost, check_formula(fit, coefficients, is_at_rest, usual_rank)};
+static double score_of(FormulaSearch *search, const double *point, double cost) {
+    return row_sample_score(&search->sample, &search->fit, point, cost);
 }
 
 // Mirrors each value at its bounds until it lies within them, so that draws do not pile up there.
@@ -88,7 +57,7 @@ static double draw(FormulaSearch *search, double *coefficients) {
     const GuessRows rows = row_sample_draw(&search->sample, &search->random);
     guesser_draw(fit->problem->hypothesis->guesser, &rows, &search->random, coefficients);
     fold_into_bounds(&fit->problem->bounds, coefficients);
-    return marquardt_solve_linear(&search->fit, coefficients);
+    return score_of(search, coefficients, marquardt_solve_linear(&search->fit, coefficients));
 }
 
 static const Landing *lowest_of(const FormulaSearch *search) {
@@ -107,7 +76,7 @@ static void forget_some(FormulaSearch *search, const double *kept, double *coeff
     }
 }
 
-static void find_usual_rank(FormulaSearch *search) {
+static void raise_usual_rank(FormulaSearch *search) {
     const size_t count = search->fit.all.count;
     g_auto(Doubles) point = doubles_new(count);
     g_autofree bool *is_redundant = g_new(bool, count);
@@ -118,6 +87,18 @@ static void find_usual_rank(FormulaSearch *search) {
         const size_t rank =
             isfinite(draw(search, point)) ? check_rank(&search->fit, point, is_redundant) : 0;
         search->usual_rank = MAX(search->usual_rank, rank);
+    }
+}
+
+// Only the formula's own form may lower it, and not rows that repeat or a column that is constant.
+static void find_usual_rank(FormulaSearch *search) {
+    raise_usual_rank(search);
+    if (search->usual_rank < search->fit.all.count) {
+        Matrix *columns = &search->sample.problem.training.columns;
+        const Matrix original = row_sample_shake(&search->sample, &search->random);
+        raise_usual_rank(search);
+        matrix_clear(columns);
+        *columns = original;
     }
 }
 
@@ -143,6 +124,7 @@ static double plainness(const FormulaSearch *search, const double *a, const doub
 }
 
 static void keep(FormulaSearch *search, Landing *landing) {
+    landing->cost = score_of(search, landing->coefficients, landing->cost);
     Landing *kept = landing->fault ? &search->limit : &search->minimum;
     const double gain = kept->cost - landing->cost, tolerance = tolerance_at(search, kept->cost);
     if (gain > tolerance || (gain >= -tolerance &&
@@ -170,7 +152,8 @@ static void keep(FormulaSearch *search, Landing *landing) {
 
 static void descend_from(FormulaSearch *search, double *point) {
     bool is_at_rest = false;
-    const double cost = marquardt_descend(&search->fit, point, GLANCE_ITERATIONS, &is_at_rest);
+    const double cost = score_of(
+        search, point, marquardt_descend(&search->fit, point, GLANCE_ITERATIONS, &is_at_rest));
     const Landing *minimum = &search->minimum;
     const double above = cost - minimum->cost, tolerance = tolerance_at(search, minimum->cost);
     search->returns += fabs(above) <= tolerance;
@@ -181,7 +164,8 @@ static void descend_from(FormulaSearch *search, double *point) {
     // One that is still on its way down may yet go lower.
     const bool may_gain = !is_at_rest && above < fabs(minimum->cost) && search->attempt % 3 == 0;
     if (isfinite(cost) && (above < -tolerance || is_plainer || may_gain)) {
-        g_auto(Landing) landing = land(&search->fit, point, SEARCH_ITERATIONS, search->usual_rank);
+        g_auto(Landing) landing =
+            landing_below(&search->fit, point, SEARCH_ITERATIONS, search->usual_rank);
         keep(search, &landing);
     }
 }
@@ -220,7 +204,7 @@ static void seek_plainer(FormulaSearch *search) {
                                      remainder(*value + M_PI, 2 * M_PI),
                                      remainder(*value, 2 * M_PI) + 2 * M_PI};
             *value = others[way];
-            if (marquardt_solve_linear(fit, point) <
+            if (score_of(search, point, marquardt_solve_linear(fit, point)) <
                 search->minimum.cost + 0.1 * fabs(search->minimum.cost)) {
                 descend_from(search, point);
             }
@@ -260,12 +244,12 @@ static void search_clear(FormulaSearch *search) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FormulaSearch, search_clear)
 
 Landing search_below(Marquardt *fit, const double *coefficients) {
-    Landing landing = land(fit, coefficients, MOST_ITERATIONS, fit->all.count);
+    Landing landing = landing_below(fit, coefficients, MOST_ITERATIONS, fit->all.count);
     if (landing.fault) {
         g_auto(FormulaSearch) search;
         search_init(&search, fit->problem, NULL);
         g_auto(Landing) first = landing;
-        landing = land(fit, first.coefficients, GLANCE_ITERATIONS, search.usual_rank);
+        landing = landing_below(fit, first.coefficients, GLANCE_ITERATIONS, search.usual_rank);
     }
     return landing;
 }
@@ -274,11 +258,12 @@ Findings search_formula(const Problem *problem, const double *start, const Job *
     g_auto(FormulaSearch) search;
     search_init(&search, problem, start);
     search.fit.job = job;
-    search.flat_cost = baseline_cost(&search.sample.problem);
+    search.flat_cost = row_sample_flat_score(&search.sample, &search.fit);
     const bool has_start = !isnan(vector_dot(start, start, problem->coefficient_count));
-    g_auto(Doubles) first = copy_of(start, problem->coefficient_count);
+    g_auto(Doubles) first = vector_duplicate(start, problem->coefficient_count);
     if (has_start || isfinite(draw(&search, first))) {
-        g_auto(Landing) landing = land(&search.fit, first, MOST_ITERATIONS, search.usual_rank);
+        g_auto(Landing) landing =
+            landing_below(&search.fit, first, MOST_ITERATIONS, search.usual_rank);
         keep(&search, &landing);
     }
     for (; goes_on(&search, has_start); search.attempt++) {
@@ -293,48 +278,7 @@ Findings search_formula(const Problem *problem, const double *start, const Job *
         limit_explains || !search.minimum.coefficients ? &search.limit : &search.minimum;
     g_auto(Marquardt) whole = marquardt_new(problem);
     whole.job = job;
-    return (Findings){land(&whole, chosen->coefficients ? chosen->coefficients : first,
-                           MOST_ITERATIONS, search.usual_rank),
+    return (Findings){landing_below(&whole, chosen->coefficients ? chosen->coefficients : first,
+                                    MOST_ITERATIONS, search.usual_rank),
                       search.has_several && search.shows_pattern};
-}
-
-// The coarsest rounding of each value that moves the predictions by about `effect` at most.
-static void round_values(Marquardt *fit, const double *minimum, const double *given, double effect,
-                         double *start) {
-    marquardt_linearise(fit, minimum, &fit->all, WEIGH_EVENLY);
-    for (size_t k = 0; k < fit->all.count; k++) {
-        const size_t j = fit->order[k];
-        const double move =
-            effect * sqrt((double)fit->problem->rows) / linearisation_length(&fit->all, k);
-        const double digits = floor(log10(fabs(minimum[j]))) - floor(log10(2 * move)) + 1;
-        start[j] = isnan(given[j])
-                       ? number_rounded(minimum[j], digits > 1 ? (int)fmin(digits, 17) : 1)
-                       : minimum[j];
-    }
-}
-
-void search_round_start(const Problem *problem, const double *point, bool is_minimum,
-                        double *start) {
-    const size_t count = problem->coefficient_count;
-    RowSample sample;
-    row_sample_init(&sample, problem);
-    g_auto(Marquardt) fit = marquardt_new(&sample.problem);
-    g_auto(Doubles) rounded = doubles_new(count);
-    g_auto(Doubles) reached = copy_of(point, count);
-    bool is_at_rest = false;
-    const double lowest = marquardt_descend(&fit, reached, GLANCE_ITERATIONS, &is_at_rest);
-    const double spread = problem->loss_shape.degree > 0 ? problem->terms->target_spread : 1;
-    double effect = 0.5 * (spread > 0 ? spread : 0.1 * fit.magnitude), cost = INFINITY;
-    for (int i = 0;
-         i < 16 && !(cost <= lowest + 1e-3 * fabs(lowest) + pow(1e-9 * fit.magnitude, 2)); i++) {
-        round_values(&fit, point, start, effect, rounded);
-        vector_copy(reached, rounded, count);
-        cost = marquardt_descend(&fit, reached, SEARCH_ITERATIONS, &is_at_rest);
-        cost = !is_minimum && isfinite(cost) ? lowest : cost;
-        effect /= 5;
-    }
-    for (size_t j = 0; j < count; j++) {
-        start[j] = isnan(start[j]) ? rounded[j] : start[j];
-    }
-    row_sample_clear(&sample);
 }

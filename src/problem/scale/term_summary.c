@@ -88,7 +88,8 @@ static bool standardise(Problem *problem, const Moments *moments, size_t j, GErr
     summary->standard.centres[j] = centred ? moments->mean : 0;
     // A term that varies only in its last bits is a constant that was rounded.
     const bool varies = size > 2 * DBL_EPSILON * fabs(moments->mean) && size > 1e-290;
-    summary->standard.sizes[j] = varies ? size : is_target ? 1 : INFINITY;
+    const double later = !is_target && summary->spreads ? summary->spreads[j] : 0;
+    summary->standard.sizes[j] = varies ? size : is_target ? 1 : later > 0 ? later : INFINITY;
     summary->target_mean = moments->mean;
     summary->target_spread = spread;
     return true;
@@ -147,6 +148,13 @@ static bool find_factor(Problem *problem, const Job *job, GError **error) {
     const bool done = term_scan(&scan, job, error);
     summary->factor = triangles_join(factors, parts);
     matrix_scale(&summary->factor, 1 / sqrt((double)problem->rows));
+    if (summary->spreads) {
+        g_auto(Matrix) departures = matrix_new(columns - 1, columns);
+        for (size_t j = 0; j < departures.rows; j++) {
+            matrix_row(&departures, j)[j] = summary->spreads[j] / summary->standard.sizes[j];
+        }
+        triangle_absorb(&summary->factor, &departures);
+    }
     return done;
 }
 
@@ -173,6 +181,7 @@ bool term_summary_make(Problem *problem, const Job *job, GError **error) {
 void term_summary_free(TermSummary *summary) {
     frame_clear(&summary->standard);
     free(summary->weights);
+    g_free(summary->spreads);
     free(summary->low);
     free(summary->high);
     matrix_clear(&summary->factor);

@@ -19,6 +19,7 @@ typedef struct TermSummary {
     Matrix factor;
     bool singular;    // the terms in use depend on each other, as a penalty allows
     GArray *left_out; // LeftOutTerm; or NULL
+    double *spreads;  // the task's
 } TermSummary;
 
 // Fills `terms`, and chooses those in use: `dimension` and `coefficient_of`.

@@ -1,8 +1,10 @@
 #include "shell/session/feed.h"
 
 #include "model/shapes/shape.h"
+#include "problem/scale/departure.h"
 #include "run/online.h"
 #include "shell/report/result.h"
+#include "shell/session/racers.h"
 #include "shell/session/task.h"
 
 static const double SECONDS_BEFORE_TELLING = 0.5, SECONDS_BETWEEN_TELLINGS = 2;
@@ -16,6 +18,8 @@ Feed *feed_new(TableStream *stream) {
 void feed_free(Feed *feed) {
     table_stream_free(feed->stream);
     g_clear_pointer(&feed->design, design_unref);
+    g_clear_pointer(&feed->first, problem_unref);
+    g_free(feed->spreads);
     g_clear_pointer(&feed->arrived, table_unref);
     g_free(feed);
 }
@@ -42,6 +46,8 @@ static bool begin_run(Feed *feed, Session *session, GError **error) {
     }
     adopt(session, online_new(problem, &choices.settings, NULL));
     feed->design = design_ref(design);
+    feed->first = problem_ref(problem);
+    feed->spreads = g_new0(double, problem->coefficient_count);
     session_note_once(session, feed->arrived->notes);
     if (!model_text(choices.model)) {
         session_note(session, "model %s", design->text);
@@ -55,6 +61,24 @@ static bool begin_run(Feed *feed, Session *session, GError **error) {
     return true;
 }
 
+static void take_in_term(Feed *feed, Session *session, size_t term, size_t line) {
+    Run *run = session->solo.run;
+    const Settings settings = *run_settings(run);
+    Task task = run_problem(run)->task;
+    const bool is_new = !task.spreads || task.spreads[term] == 0;
+    task.spreads = feed->spreads;
+    g_autoptr(Problem) problem = settings_problem(&settings, &task, NULL, NULL, NULL);
+    if (problem) {
+        online_finish(run);
+        run_change(run, problem, &settings, 0);
+        racer_follow_run(&session->solo);
+    }
+    if (problem && is_new) {
+        session_note(session, "%s begins to vary on line %zu, so it joins the fit",
+                     problem->names[term], line);
+    }
+}
+
 // A row that the model cannot take, such as one with a new label, is found by halving.
 static void learn(Feed *feed, Session *session, size_t first, size_t count) {
     if (feed_has_diverged(feed, session)) {
@@ -63,7 +87,16 @@ static void learn(Feed *feed, Session *session, size_t first, size_t count) {
     g_autoptr(Table) rows = table_slice(feed->arrived, first, count);
     g_autoptr(GError) misfit = NULL;
     g_autoptr(Design) design = design_continue(feed->design, rows, &misfit);
-    if (design) {
+    size_t term = 0;
+    const size_t departure = design ? departure_find(feed->first, design, feed->spreads, &term) : 0;
+    if (design && departure < design->rows) {
+        const size_t row = design_table_row(design, departure);
+        if (row > 0) {
+            learn(feed, session, first, row);
+        }
+        take_in_term(feed, session, term, table_line(rows, row));
+        learn(feed, session, first + row, count - row);
+    } else if (design) {
         const size_t strays = design->shape ? design->shape->stray_count : 0;
         if (strays > 0 && feed->unfit == 0) {
             session_note(session, "%s", (char *)design->notes->pdata[design->notes->len - 1]);

@@ -7,11 +7,13 @@
 
 typedef struct {
     TableStream *stream;
-    Design *design; // of the first rows; NULL until they have come
-    Table *arrived; // or NULL
-    size_t taken;   // of the rows that have arrived
-    size_t unfit;   // rows to which the model gives no value
-    size_t missing; // rows that lack a value in use
+    Design *design;  // of the first rows; NULL until they have come
+    Problem *first;  // made of them, with every term left out that they do not fix
+    double *spreads; // how far later rows have departed from that; see departure_find
+    Table *arrived;  // or NULL
+    size_t taken;    // of the rows that have arrived
+    size_t unfit;    // rows to which the model gives no value
+    size_t missing;  // rows that lack a value in use
     bool told_of_garbled;
     size_t rows_told;    // of the first rows
     double next_telling; // of those, by seconds_now

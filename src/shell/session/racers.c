@@ -27,7 +27,9 @@ const Settings *racer_settings(const Racer *racer) {
 // A saved script has one `model` line, so racers and the changes of a run share one set of starts.
 static const double *shared_anchor(Session *session, Racers others) {
     const Racers all = racers_all(session);
-    const Problem *first = racers_furthest_step(all) > 0 ? all.at->problem : others.count ? others.at->problem : NULL;
+    const Problem *first = racers_furthest_step(all) > 0 ? all.at->problem
+                           : others.count                ? others.at->problem
+                                                         : NULL;
     return first ? first->anchor : NULL;
 }
 
@@ -43,8 +45,12 @@ bool racer_prepare_problem(Session *session, Racer *racer, Racers others, GError
             known = other->problem;
         }
     }
-    const Task task = session->surface ? (Task){.surface = session->surface}
-                                       : (Task){.design = racer->design, .loss = racer->loss, .anchor = shared_anchor(session, others)};
+    const Task task = session->surface
+                          ? (Task){.surface = session->surface}
+                          : (Task){.design = racer->design,
+                                   .loss = racer->loss,
+                                   .anchor = shared_anchor(session, others),
+                                   .spreads = racer->problem ? racer->problem->task.spreads : NULL};
     Problem *problem =
         settings_problem(racer_settings(racer), &task, known, session_job(session), error);
     if (!problem) {
