@@ -238,20 +238,27 @@ bool builder_drop_rows(Builder *builder, const size_t *rows, size_t count) {
     return sound;
 }
 
-bool builder_take_rows(Builder *builder, Builder *from, size_t count) {
+bool builder_copy_rows(Builder *builder, const Builder *from, size_t count) {
     Table *table = &builder->stored->table;
     const Table *source = &from->stored->table;
-    g_autofree size_t *taken = g_new(size_t, count);
     bool sound = builder_reserve(builder, table->rows + count);
     for (size_t i = 0; i < count && sound; i++, table->rows++) {
-        const size_t row = taken[i] = source->rows - count + i;
+        const size_t row = source->rows - count + i;
         sound = mark_line(builder, table->rows, table_line(source, row));
         for (size_t j = 0; j < table->column_count && sound; j++) {
             sound = copy_cell(builder, &from->levels[j], j, source->columns[j].values[row],
                               table->rows);
         }
     }
-    return sound && builder_drop_rows(from, taken, count);
+    return sound;
+}
+
+bool builder_take_rows(Builder *builder, Builder *from, size_t count) {
+    g_autofree size_t *taken = g_new(size_t, count);
+    for (size_t i = 0; i < count; i++) {
+        taken[i] = from->stored->table.rows - count + i;
+    }
+    return builder_copy_rows(builder, from, count) && builder_drop_rows(from, taken, count);
 }
 
 static char *unit_of(const Dialect *dialect, size_t column) {

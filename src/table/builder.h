@@ -21,7 +21,8 @@ bool builder_reserve(Builder *builder, size_t rows);
 // `parts` follow one another in the file, from `first_line` on.
 bool builder_append(Builder *builder, const Rows *parts, size_t count, size_t first_line);
 
-// Appends the last rows of another builder, and takes them from it.
+// Each appends the last rows of another builder. The second also takes them from it.
+bool builder_copy_rows(Builder *builder, const Builder *from, size_t count);
 bool builder_take_rows(Builder *builder, Builder *from, size_t count);
 
 // `rows` are in rising order.

@@ -9,6 +9,7 @@ enum {
     MOST_FIRST_ROWS = 1000,
     FIRST_ROWS_A_COLUMN = 10,
     MOST_SKIPPED_AT_FIRST = 1000,
+    MOST_AWAITED_CELLS = 1 << 20,
     READ_BYTES = 1 << 16,
     MOST_CELLS = 1 << 16, // in any table but the first
 };
@@ -21,9 +22,12 @@ struct TableStream {
     Builder builder;
     Rows rows;
     Summaries *summaries;
-    size_t undecided;  // rows in the builder that wait for the next to show what they are
-    size_t lines_come; // before the dialect is decided
-    char *latest;      // of those
+    size_t undecided;    // rows in the builder that wait for the next to show what they are
+    size_t lines_come;   // before the dialect is decided
+    char *latest;        // of those
+    RowsTest *need_more; // or NULL
+    void *test_data;
+    size_t extra_rows; // that the first table waits for on that account
     bool decided, begun;
     bool starved;      // what is held cannot be parsed until more arrives
     bool in_long_line; // which is being dropped as it comes
@@ -155,7 +159,27 @@ static bool gather(TableStream *stream, size_t most, GError **error) {
 }
 
 static size_t first_rows(const TableStream *stream) {
-    return CLAMP(FIRST_ROWS_A_COLUMN * stream->dialect.width, LEAST_FIRST_ROWS, MOST_FIRST_ROWS);
+    return CLAMP(FIRST_ROWS_A_COLUMN * stream->dialect.width, LEAST_FIRST_ROWS, MOST_FIRST_ROWS) +
+           stream->extra_rows;
+}
+
+void table_stream_await(TableStream *stream, RowsTest *need_more, void *data) {
+    stream->need_more = need_more;
+    stream->test_data = data;
+}
+
+// The wait grows by a quarter each time, so the copies take linear time in all.
+static bool extends_wait(TableStream *stream, size_t count) {
+    if (!stream->need_more || count * stream->dialect.width > MOST_AWAITED_CELLS) {
+        return false;
+    }
+    g_auto(Builder) copy = {0};
+    builder_init(&copy, &stream->dialect, stream->path);
+    g_autoptr(Table) rows =
+        builder_copy_rows(&copy, &stream->builder, count) ? builder_finish(&copy) : NULL;
+    const bool needs_more = rows && stream->need_more(rows, stream->test_data);
+    stream->extra_rows += needs_more ? count / 4 : 0;
+    return needs_more;
 }
 
 static bool hand_over(TableStream *stream, bool is_last, Table **rows, GError **error) {
@@ -206,7 +230,7 @@ bool table_stream_read(TableStream *stream, Table **rows, GError **error) {
     }
     const bool is_ready = is_spent        ? count > 0
                           : stream->begun ? count > stream->undecided
-                                          : count == most;
+                                          : count == most && !extends_wait(stream, count);
     return !is_ready || hand_over(stream, is_spent, rows, error);
 }
 

@@ -16,6 +16,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TableStream, table_stream_free)
 // Each text column numbers its levels afresh in every table.
 bool table_stream_read(TableStream *stream, Table **rows, GError **error);
 
+// Makes the first table wait for more rows, up to a limit, for as long as `need_more` says so of
+// those that have come.
+typedef bool RowsTest(Table *rows, void *data);
+void table_stream_await(TableStream *stream, RowsTest *need_more, void *data);
+
 // Returns when there may be more to read, a signal comes, or the time is up.
 void table_stream_wait(const TableStream *stream, int milliseconds);
 

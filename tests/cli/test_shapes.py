@@ -167,6 +167,14 @@ def test_errors_are_those_of_the_coefficients_carried_through(ravine):
     assert errors == pytest.approx(100 * np.linalg.norm(moves, axis=0), rel=1e-5)
 
 
+def test_weights_and_where_apply(ravine):
+    points, weights = sensor(4, 120), np.random.default_rng(4).uniform(0.2, 3, 120)
+    name = write(ravine, points, w=weights.tolist(), t=range(120))
+    result = ravine.last(f"{ELLIPSOID}; where t < 90; weights w; solve", name)
+    offset = least_squares(points[:90], weights[:90])[0]
+    assert calibration(result)[0] == pytest.approx(offset, abs=1e-3)
+
+
 @pytest.mark.parametrize("low, high", [(-1, 1), (0, 1), (-0.6, 0.6), (-0.5, 1)])
 def test_coverage_is_the_share_of_the_sphere(ravine, low, high):
     rng = np.random.default_rng(5)
@@ -325,6 +333,23 @@ def test_a_saved_run_replays(ravine):
     commands = f"{ELLIPSOID}; optimizer adam; step 30; save fit.rv; params"
     first = ravine.last(commands, write(ravine, points))
     assert ravine.last("source fit.rv; params") == first
+
+
+def test_a_stream_waits_for_the_sensor_to_turn_and_skips_what_is_wild(ravine):
+    rng = np.random.default_rng(12)
+    units = np.r_[np.tile([0.6, 0, 0.8], (500, 1)), directions(rng, 6000)]
+    points = readings(rng, units) + 1e7
+    points[4000, 0] += 60000
+    write(ravine, points)
+    write(ravine, OFFSET[None] + 1e7, "centre.csv")
+    outcome = ravine("--json", "-e", f"{ELLIPSOID}; stream points.csv; predict centre.csv")
+    assert outcome.status == 0 and "left out line 4002 " in outcome.err
+    assert outcome.objects[0]["skipped"] == 1 and outcome.objects[1]["predictions"][0] < 30
+
+
+def test_a_stream_that_never_fixes_the_shape_is_degenerate(ravine):
+    write(ravine, flawed("plane", np.random.default_rng(13), 500, 0.01))
+    assert ravine.last(f"{ELLIPSOID}; stream points.csv", status=4)["state"] == "degenerate"
 
 
 def test_a_survey_measures_each_file_from_its_own_middle(ravine):

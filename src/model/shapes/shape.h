@@ -39,6 +39,9 @@ void shape_free(Shape *shape);
 // model is no shape. With NULL coefficients it judges the points alone.
 const char *shape_flaw(const Design *design, const double *coefficients);
 
+// Their `coverage` under the least squares; 0 if they have a flaw.
+double shape_points_coverage(const Shape *shape);
+
 // The least squares of a shape's terms, which binding it has found already.
 typedef struct {
     const double *coefficients;

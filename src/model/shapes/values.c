@@ -36,6 +36,13 @@ bool shape_least_squares(const Shape *shape, Correction *correction) {
            shape_correction(shape, shape_parts(shape)->fit.coefficients, correction);
 }
 
+double shape_points_coverage(const Shape *shape) {
+    const CloudFit *fit = &shape_parts(shape)->fit;
+    return shape->flaw        ? 0
+           : shape->axes == 2 ? shape_coverage(2, &fit->calibration, fit->sums)
+                              : shape_coverage(3, &fit->calibration, fit->sums);
+}
+
 double correction_apply(const Correction *correction, const double *point, double *corrected) {
     return shape_correct(correction->axes, correction->offset, correction->matrix, point,
                          corrected);

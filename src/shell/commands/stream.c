@@ -29,6 +29,9 @@ static void report(Session *session, void *data) {
     }
     const size_t skipped = table_stream_progress(feed->stream).skipped + feed->unfit;
     json_t *result = standing_new(session, "stream", false);
+    if (feed_is_degenerate(feed) && !feed_has_diverged(feed, session)) {
+        result_set_text(result, "state", run_state_name(RUN_DEGENERATE));
+    }
     result_set_count(result, "skipped", (double)skipped);
     result_set_count(result, "missing", (double)feed->missing);
     standing_report_result(session, result);
@@ -51,7 +54,9 @@ static double finish(Session *session, Feed *feed) {
                      : diverged ? "is closed; `stream` reads it again"
                                 : "has ended");
     }
-    session->ending = feed_has_diverged(feed, session) ? STATUS_DIVERGED : STATUS_FINE;
+    session->ending = feed_has_diverged(feed, session) ? STATUS_DIVERGED
+                      : feed_is_degenerate(feed)       ? STATUS_UNFINISHED
+                                                       : STATUS_FINE;
     report(session, feed);
     session_script(session)->activity.paused = is_held;
     return is_held ? 0 : ACTIVITY_OVER;

@@ -1,5 +1,6 @@
 #include "shell/session/feed.h"
 
+#include "base/number.h"
 #include "model/shapes/shape.h"
 #include "problem/scale/departure.h"
 #include "run/online.h"
@@ -8,6 +9,8 @@
 #include "shell/session/task.h"
 
 static const double SECONDS_BEFORE_TELLING = 0.5, SECONDS_BETWEEN_TELLINGS = 2;
+
+static const double LEAST_FIRST_COVERAGE = 0.6;
 
 Feed *feed_new(TableStream *stream) {
     return g_memdup2(
@@ -44,13 +47,20 @@ static bool begin_run(Feed *feed, Session *session, GError **error) {
     if (!problem || !online_accepts(&choices.settings, error)) {
         return false;
     }
-    adopt(session, online_new(problem, &choices.settings, NULL));
+    // A shape has waited for its first rows, and few may follow them.
+    const double *start = design->shape ? problem_known_reference(problem)->coefficients : NULL;
+    adopt(session, online_new(problem, &choices.settings, start));
     feed->design = design_ref(design);
     feed->first = problem_ref(problem);
     feed->spreads = g_new0(double, problem->coefficient_count);
     session_note_once(session, feed->arrived->notes);
     if (!model_text(choices.model)) {
         session_note(session, "model %s", design->text);
+    }
+    if (design->shape) {
+        session_note(session,
+                     "the first %s rows fix the scaling, and measure `spread` and `coverage`",
+                     number_count(feed->arrived->rows).text);
     }
     session_note_once(session, problem->notes);
     session_note_once(session, problem_known_reference(problem)->notes);
@@ -127,8 +137,24 @@ static void tell_of_first_rows(Feed *feed, Session *session) {
     feed->next_telling = seconds_now() + SECONDS_BETWEEN_TELLINGS;
 }
 
+// A sensor's first rows often show it lying still, and a scaling from those suits no later row.
+static bool shape_needs_more(Table *rows, void *data) {
+    Session *session = data;
+    const Choices choices = task_choices(session);
+    g_autoptr(Design) design =
+        design_new(choices.model, rows, loss_needs(choices.loss), session_job(session), NULL);
+    if (!design || !design->shape || shape_points_coverage(design->shape) >= LEAST_FIRST_COVERAGE) {
+        return false;
+    }
+    g_autoptr(GPtrArray) notes = g_ptr_array_new();
+    g_ptr_array_add(notes, (char *)"learning waits until the sensor has been turned most ways");
+    session_note_once(session, notes);
+    return true;
+}
+
 static bool receive(Feed *feed, Session *session, GError **error) {
     feed->taken = 0;
+    table_stream_await(feed->stream, shape_needs_more, session);
     if (!table_stream_read(feed->stream, &feed->arrived, error) ||
         (feed->arrived && !feed->design && !begin_run(feed, session, error))) {
         return false;
@@ -157,6 +183,10 @@ bool feed_rows(Feed *feed, Session *session, size_t most, size_t *count, GError 
         session->path_is_ghost = false;
     }
     return true;
+}
+
+bool feed_is_degenerate(const Feed *feed) {
+    return shape_flaw(feed->design, NULL) != NULL;
 }
 
 bool feed_is_over(const Feed *feed) {

@@ -26,5 +26,6 @@ void feed_free(Feed *feed);
 // Learns from up to `most` rows, and sets *count to how many there were. It never blocks.
 bool feed_rows(Feed *feed, Session *session, size_t most, size_t *count, GError **error);
 
+bool feed_is_degenerate(const Feed *feed); // its first rows fix no shape
 bool feed_is_over(const Feed *feed);
 bool feed_has_diverged(const Feed *feed, const Session *session);
