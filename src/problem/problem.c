@@ -166,8 +166,8 @@ Problem *problem_new(const Task *task, const ProblemOptions *options, const Job 
         g_memdup2(task->spreads, task->design->coefficient_count * sizeof(double));
     const double *anchor = task->anchor ? task->anchor : task->design->start;
     problem->anchor = g_memdup2(anchor, task->design->coefficient_count * sizeof *anchor);
-    problem->task = (Task){design_ref(task->design), loss_ref(task->loss), NULL, problem->anchor,
-                           problem->terms->spreads};
+    problem->task = (Task){design_ref(task->design), loss_ref(task->loss),    NULL,
+                           problem->anchor,          problem->terms->spreads, task->is_near_anchor};
     return build_from_rows(problem, job, error) ? g_steal_pointer(&problem) : NULL;
 }
 

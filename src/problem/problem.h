@@ -22,6 +22,7 @@ typedef struct {
     // searched.
     const double *anchor;
     const double *spreads; // how far each term is known to depart from the others in later rows
+    bool is_near_anchor; // the optimum is taken to be the minimum below the anchor, with no search
 } Task;
 
 typedef struct {

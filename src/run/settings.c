@@ -266,7 +266,7 @@ const Precision *settings_precision(const Settings *settings) {
     return &precisions[settings->values[SETTING_PRECISION].word];
 }
 
-static ProblemOptions problem_options(const Settings *settings) {
+ProblemOptions settings_problem_options(const Settings *settings) {
     const SettingValue *values = settings->values;
     const int scale = values[SETTING_SCALE].word;
     return (ProblemOptions){.scale = scale < 0 ? SCALE_DIVISOR : (ScaleKind)scale,
@@ -282,7 +282,7 @@ bool settings_fit_problem(const Settings *settings, const Task *task, const Prob
     if (task->surface || known->task.surface) {
         return task->surface == known->task.surface;
     }
-    const ProblemOptions had = known->options, wanted = problem_options(settings);
+    const ProblemOptions had = known->options, wanted = settings_problem_options(settings);
     return task->design == known->task.design &&
            strcmp(task->loss->text, known->task.loss->text) == 0 && had.scale == wanted.scale &&
            had.divisor == wanted.divisor && had.sum == wanted.sum &&
@@ -292,7 +292,7 @@ bool settings_fit_problem(const Settings *settings, const Task *task, const Prob
 
 Problem *settings_problem(const Settings *settings, const Task *task, Problem *known,
                           const Job *job, GError **error) {
-    const ProblemOptions options = problem_options(settings);
+    const ProblemOptions options = settings_problem_options(settings);
     g_autoptr(Problem) problem = known && settings_fit_problem(settings, task, known)
                                      ? problem_ref(known)
                                      : problem_new(task, &options, job, error);

@@ -125,6 +125,8 @@ void settings_set_number(Settings *settings, SettingKey key, double number);
 const Optimizer *settings_optimizer(const Settings *settings);
 const Precision *settings_precision(const Settings *settings);
 
+ProblemOptions settings_problem_options(const Settings *settings);
+
 // Whether this is the problem that the settings make of the task.
 bool settings_fit_problem(const Settings *settings, const Task *task, const Problem *known);
 

@@ -188,10 +188,11 @@ Design *data_sets_design(const DataSets *sets, const Model *model, DesignNeeds n
         }
     }
     Design *chosen = NULL;
+    size_t most = 0;
     for (guint i = 0; i < designs->len; i++) {
-        if (!chosen || votes_for(designs, designs->pdata[i]) > votes_for(designs, chosen)) {
-            chosen = designs->pdata[i];
-        }
+        const size_t votes = votes_for(designs, designs->pdata[i]);
+        chosen = votes > most ? designs->pdata[i] : chosen;
+        most = MAX(votes, most);
     }
     return design_ref(chosen);
 }

@@ -153,8 +153,8 @@ const FitColumn *fits_headline(const Fits *fits) {
 
 // A shape's coefficients are only the way to its derived values.
 static bool is_shape(const char *model) {
-    g_autofree char *name = g_strndup(model, model ? strcspn(model, " (") : 0);
-    return name && g_strv_contains(shape_names, name) && !strpbrk(model, "~=");
+    g_autofree char *name = g_strndup(model, strcspn(model, " ("));
+    return g_strv_contains(shape_names, name) && !strpbrk(model, "~=");
 }
 
 GPtrArray *fits_shown_columns(const Fits *fits) {
@@ -163,7 +163,8 @@ GPtrArray *fits_shown_columns(const Fits *fits) {
     if (headline) {
         g_ptr_array_add(shown, (gpointer)headline);
     }
-    const FitColumnKind last = is_shape(fits->model) ? DERIVED_COLUMN : COEFFICIENT_COLUMN;
+    const FitColumnKind last =
+        fits->model && is_shape(fits->model) ? DERIVED_COLUMN : COEFFICIENT_COLUMN;
     for (FitColumnKind kind = DERIVED_COLUMN; kind <= last; kind++) {
         for (size_t j = 0; j < fits->columns->len; j++) {
             const FitColumn *column = fits_column(fits, j);

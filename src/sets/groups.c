@@ -9,7 +9,7 @@
 static double *number_the_values(const Column *column, size_t rows, Groups *groups) {
     g_autoptr(GHashTable) code_of = g_hash_table_new(g_str_hash, g_str_equal);
     GPtrArray *labels = g_ptr_array_new();
-    double *codes = g_new(double, rows);
+    double *codes = g_new0(double, rows);
     groups->text = g_string_chunk_new(4096);
     for (size_t row = 0; row < rows && labels->len <= MOST_GROUPS; row++) {
         const double value = column->values[row];

@@ -33,17 +33,17 @@ struct QuickFitter {
 
 QuickFitter *quick_fitter_new(const Task *task, const Settings *settings, const FitExtras *extras) {
     const size_t count = task->design->coefficient_count;
+    const ProblemOptions options = settings_problem_options(settings);
     const LossKind *kind = task->loss->kind;
-    if (!kind || kind->shape.square == 0 || settings_number(settings, SETTING_L1) > 0 ||
-        settings_number(settings, SETTING_L2) > 0 ||
-        settings_number(settings, SETTING_HOLDOUT) > 0 || task->design->low ||
-        task->design->weights || count > MOST_COEFFICIENTS) {
+    if (!kind || kind->shape.square == 0 || options.l1 > 0 || options.l2 > 0 ||
+        options.holdout > 0 || task->design->low || task->design->weights ||
+        count > MOST_COEFFICIENTS) {
         return NULL;
     }
     QuickFitter *fitter = g_new(QuickFitter, 1);
     *fitter = (QuickFitter){.count = count,
                             .weight = kind->shape.square,
-                            .sum = settings->values[SETTING_REDUCE].word == REDUCE_SUM,
+                            .sum = options.sum,
                             .extras = extras,
                             .pass = model_pass_new(&task->design->hypothesis),
                             .reader = design_reader_new(task->design),
@@ -234,8 +234,7 @@ bool quick_fit(QuickFitter *fitter, const Design *design, const double *start, F
     for (size_t j = 0; j < fitter->count; j++) {
         fitter->coefficients[j] = start ? start[j] : 0;
     }
-    design_reader_free(fitter->reader);
-    fitter->reader = design_reader_new(design);
+    design_reader_move(fitter->reader, design);
     fitter->block.count = 0;
     measure_target(fitter, design);
     if (!descend(fitter, design)) {

@@ -4,6 +4,7 @@
 #include "sets/solve_each.h"
 
 #include "base/parallel.h"
+#include "linalg/matrix.h"
 #include "sets/quick_fit.h"
 
 #include <math.h>
@@ -28,31 +29,22 @@ typedef struct {
     atomic_size_t done;
 } Solving;
 
-// The residuals as a share of the target's spread; or themselves, if the target is constant.
+// The residuals as a share of the target's spread; or themselves, if the target is constant. Under
+// a loss that bears outliers, those must not decide it.
 static double misfit_of(const Solving *solving, const Fit *fit) {
-    return solving->design->constant_target ? fit->quality.rmse : sqrt(1 - fit->quality.r_squared);
+    const FitQuality *quality = &fit->quality;
+    const LossKind *kind = solving->request->loss->kind;
+    const double size = kind && kind->shape.square > 0 ? quality->rmse : quality->mae;
+    return solving->design->constant_target || size == 0
+               ? size
+               : size / quality->rmse * sqrt(1 - quality->r_squared);
 }
 
-static bool solve_quickly(const Solving *solving, QuickFitter *fitter, const Design *design,
-                          Fit *fit) {
-    if (design->hypothesis.kind->linear) {
-        return quick_fit(fitter, design, NULL, fit);
-    }
-    // The last to be tried is the model's own start, which may come from this set's rows.
-    for (size_t i = 0; solving->start_count > 0 && i <= solving->start_count; i++) {
-        const double *start = i < solving->start_count ? solving->starts[i] : design->start;
-        if (quick_fit(fitter, design, start, fit) &&
-            misfit_of(solving, fit) <= solving->most_misfit) {
-            return true;
-        }
-        fit_clear(fit);
-    }
-    return false;
-}
-
-static bool solve_in_full(const Solving *solving, Design *design, Fit *fit, GError **error) {
+// With a `start`, it only descends from there.
+static bool solve_problem(const Solving *solving, Design *design, const double *start, Fit *fit,
+                          GError **error) {
     const SolveRequest *request = solving->request;
-    const Task task = {.design = design, .loss = request->loss};
+    const Task task = {design, request->loss, .anchor = start, .is_near_anchor = start != NULL};
     g_autoptr(Problem) problem =
         settings_problem(request->settings, &task, NULL, solving->job, error);
     if (!problem || !fit_solve(problem, NULL, &solving->extras, solving->job, fit, error)) {
@@ -60,6 +52,29 @@ static bool solve_in_full(const Solving *solving, Design *design, Fit *fit, GErr
     }
     fit_add_notes(fit, problem->notes);
     return true;
+}
+
+// The last start to be tried is the model's own, which may come from this set's rows.
+static bool follow_scouts(const Solving *solving, QuickFitter *fitter, Design *design, Fit *fit) {
+    for (size_t i = 0; solving->start_count > 0 && i <= solving->start_count; i++) {
+        const double *start = i < solving->start_count ? solving->starts[i] : design->start;
+        if (!isnan(vector_norm(start, design->coefficient_count)) &&
+            (fitter ? quick_fit(fitter, design, start, fit)
+                    : solve_problem(solving, design, start, fit, NULL)) &&
+            fit->state == FIT_CONVERGED && misfit_of(solving, fit) <= solving->most_misfit) {
+            return true;
+        }
+        fit_clear(fit);
+    }
+    return false;
+}
+
+static bool solve_design(const Solving *solving, QuickFitter *fitter, Design *design, Fit *fit,
+                         GError **error) {
+    const bool has_shortcut = design->hypothesis.kind->linear
+                                  ? fitter && quick_fit(fitter, design, NULL, fit)
+                                  : follow_scouts(solving, fitter, design, fit);
+    return has_shortcut || solve_problem(solving, design, NULL, fit, error);
 }
 
 static Design *design_on(const Solving *solving, Table *rows, GError **error) {
@@ -78,8 +93,7 @@ static void solve_set(const Solving *solving, QuickFitter *fitter, size_t index)
     g_autoptr(GError) error = NULL;
     g_autoptr(Table) rows = data_set_rows(solving->sets, index, solving->job, &error);
     g_autoptr(Design) design = rows ? design_on(solving, rows, &error) : NULL;
-    if (!design || !((fitter && solve_quickly(solving, fitter, design, fit)) ||
-                     solve_in_full(solving, design, fit, &error))) {
+    if (!design || !solve_design(solving, fitter, design, fit, &error)) {
         *fit = fit_new(FIT_ERROR, error->message);
     }
     // Left among the working memory of later sets, small arrays would fragment the heap.
@@ -95,15 +109,6 @@ static void solve_set(const Solving *solving, QuickFitter *fitter, size_t index)
 // They are spread over all the sets.
 static size_t scout_place(const Solving *solving, size_t scout) {
     return scout * solving->count / solving->scout_count;
-}
-
-static bool is_scout(const Solving *solving, size_t index) {
-    for (size_t scout = 0; scout < solving->scout_count; scout++) {
-        if (scout_place(solving, scout) == index) {
-            return true;
-        }
-    }
-    return false;
 }
 
 static void solve_scout(size_t scout, void *solving) {
@@ -137,6 +142,17 @@ static void send_scouts(Solving *solving) {
     }
 }
 
+// A scout that failed gets the same chance as any other set to follow those that did not.
+static bool is_settled(const Solving *solving, size_t index) {
+    for (size_t scout = 0; scout < solving->scout_count; scout++) {
+        if (scout_place(solving, scout) == index) {
+            return solving->start_count == 0 ||
+                   fits_set(solving->fits, index)->fit.state == FIT_CONVERGED;
+        }
+    }
+    return false;
+}
+
 static void solve_lot(size_t lot, void *data) {
     Solving *solving = data;
     const Task task = {.design = solving->design, .loss = solving->request->loss};
@@ -145,12 +161,13 @@ static void solve_lot(size_t lot, void *data) {
     const size_t first = lot * solving->lot_size;
     const size_t end = MIN(first + solving->lot_size, solving->count);
     for (size_t i = first; i < end && !job_cancelled(solving->job); i++) {
-        if (!is_scout(solving, i)) {
+        if (!is_settled(solving, i)) {
+            fit_clear(&fits_set(solving->fits, i)->fit);
             solve_set(solving, fitter, i);
         }
     }
-    job_progress(solving->job, "solving",
-                 (double)(solving->done += end - first) / (double)solving->count);
+    const size_t done = atomic_fetch_add(&solving->done, end - first) + end - first;
+    job_progress(solving->job, "solving", (double)done / (double)solving->count);
 }
 
 Fits *solve_each(const DataSets *sets, const SolveRequest *request, const Job *job,
@@ -182,7 +199,9 @@ Fits *solve_each(const DataSets *sets, const SolveRequest *request, const Job *j
             return NULL;
         }
     }
-    if (design && !design->hypothesis.kind->linear) {
+    // A formula's penalty rests on its scaling at the start, so another start is another cost.
+    const ProblemOptions options = settings_problem_options(request->settings);
+    if (design && !design->hypothesis.kind->linear && options.l1 == 0 && options.l2 == 0) {
         send_scouts(&solving);
     }
     parallel_for((count + solving.lot_size - 1) / solving.lot_size, solve_lot, &solving);

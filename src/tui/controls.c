@@ -38,15 +38,15 @@ static void redraw(Screen *screen) {
     window_resize(&screen->window);
 }
 
-static bool is_key(const Input *input, const char *bytes) {
+static bool is_key(const TerminalInput *input, const char *bytes) {
     return input->text_length == strlen(bytes) && memcmp(input->text, bytes, strlen(bytes)) == 0;
 }
 
-static bool is_enter(const Input *input) {
+static bool is_enter(const TerminalInput *input) {
     return is_key(input, "\r") || is_key(input, "\n");
 }
 
-static bool handle_screen_key(Screen *screen, const Input *input) {
+static bool handle_screen_key(Screen *screen, const TerminalInput *input) {
     static const struct {
         const char *bytes;
         void (*act)(Screen *screen);
@@ -61,7 +61,7 @@ static bool handle_screen_key(Screen *screen, const Input *input) {
 }
 
 // While the log covers the panels, Enter and space read on as in a pager, and Esc closes it.
-static bool handle_pager_key(Screen *screen, const Input *input) {
+static bool handle_pager_key(Screen *screen, const TerminalInput *input) {
     if (screen->window.rows_below > 0 && (is_enter(input) || is_key(input, " "))) {
         page_down(screen);
     } else if (is_enter(input) || is_key(input, "\033")) {
@@ -72,7 +72,7 @@ static bool handle_pager_key(Screen *screen, const Input *input) {
     return true;
 }
 
-static char *arrow_command(const Screen *screen, const Input *input) {
+static char *arrow_command(const Screen *screen, const TerminalInput *input) {
     static const char finals[] = {
         [ARROW_LEFT] = 'D', [ARROW_RIGHT] = 'C', [ARROW_UP] = 'A', [ARROW_DOWN] = 'B'};
     const Window *window = &screen->window;
@@ -96,7 +96,7 @@ static bool submit_gesture(Screen *screen, char *command, bool logged) {
     return line != NULL;
 }
 
-static bool handle_idle_key(Screen *screen, const Input *input) {
+static bool handle_idle_key(Screen *screen, const TerminalInput *input) {
     const bool covered = window_is_covered(&screen->window);
     if (covered && handle_pager_key(screen, input)) {
         return true;
@@ -112,7 +112,7 @@ static bool handle_idle_key(Screen *screen, const Input *input) {
            (!covered && submit_gesture(screen, arrow_command(screen, input), is_enter(input)));
 }
 
-static void handle_pointer(Screen *screen, const Input *input) {
+static void handle_pointer(Screen *screen, const TerminalInput *input) {
     const Window *window = &screen->window;
     const bool click = input->action == POINTER_CLICK;
     if (!window->panels) {
@@ -128,7 +128,7 @@ static void handle_pointer(Screen *screen, const Input *input) {
     }
 }
 
-static bool handle_key(Screen *screen, const Input *input) {
+static bool handle_key(Screen *screen, const TerminalInput *input) {
     if (is_key(input, "\003")) {
         controls_interrupt(screen);
         return false;
@@ -140,7 +140,7 @@ static bool handle_key(Screen *screen, const Input *input) {
     return false;
 }
 
-bool controls_handle(Screen *screen, const Input *input) {
+bool controls_handle(Screen *screen, const TerminalInput *input) {
     screen->window.stale = true;
     switch (input->kind) {
     case INPUT_KEY:

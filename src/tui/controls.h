@@ -11,7 +11,7 @@ typedef struct {
 } Screen;
 
 // False if the input is Readline's, which must have its turn before the next is handled.
-bool controls_handle(Screen *screen, const Input *input);
+bool controls_handle(Screen *screen, const TerminalInput *input);
 
 // Shows a command in the log and gives it to the worker.
 void controls_submit(Screen *screen, const char *line);

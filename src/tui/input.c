@@ -53,7 +53,7 @@ static size_t key_length(const char *bytes, size_t length) {
 }
 
 // The terminal counts cells from 1.
-static void set_pointer(Input *input, int button, int column, int row) {
+static void set_pointer(TerminalInput *input, int button, int column, int row) {
     button &= ~BUTTON_MODIFIERS;
     const bool wheel = button == BUTTON_WHEEL_UP || button == BUTTON_WHEEL_DOWN;
     input->kind = wheel || button == BUTTON_LEFT ? INPUT_POINTER : INPUT_IGNORED;
@@ -64,7 +64,7 @@ static void set_pointer(Input *input, int button, int column, int row) {
     input->row = row - 1;
 }
 
-static void recognise_pointer(Input *input) {
+static void recognise_pointer(TerminalInput *input) {
     const unsigned char *bytes = (const unsigned char *)input->text;
     if (input->text_length == X10_LENGTH && begins(input->text, X10_LENGTH, "\033[M")) {
         set_pointer(input, bytes[3] - X10_OFFSET, bytes[4] - X10_OFFSET, bytes[5] - X10_OFFSET);
@@ -80,18 +80,18 @@ static void recognise_pointer(Input *input) {
     }
 }
 
-static size_t parse_paste(const char *bytes, size_t length, bool overdue, Input *input) {
+static size_t parse_paste(const char *bytes, size_t length, bool overdue, TerminalInput *input) {
     const char *text = bytes + PASTE_MARK;
     const char *end = memmem(text, length - PASTE_MARK, PASTE_END, PASTE_MARK);
     if (!end && !overdue) {
         return 0;
     }
     const size_t text_length = end ? (size_t)(end - text) : length - PASTE_MARK;
-    *input = (Input){.kind = INPUT_PASTE, .text = text, .text_length = text_length};
+    *input = (TerminalInput){.kind = INPUT_PASTE, .text = text, .text_length = text_length};
     return end ? PASTE_MARK + text_length + PASTE_MARK : length;
 }
 
-size_t input_parse(const char *bytes, size_t length, bool overdue, Input *input) {
+size_t input_parse(const char *bytes, size_t length, bool overdue, TerminalInput *input) {
     if (length == 0) {
         return 0;
     }
@@ -100,7 +100,7 @@ size_t input_parse(const char *bytes, size_t length, bool overdue, Input *input)
     }
     const size_t whole = key_length(bytes, length);
     const size_t taken = whole == 0 && overdue ? length : whole;
-    *input = (Input){.kind = INPUT_KEY, .text = bytes, .text_length = taken};
+    *input = (TerminalInput){.kind = INPUT_KEY, .text = bytes, .text_length = taken};
     recognise_pointer(input);
     return taken;
 }

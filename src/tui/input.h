@@ -12,11 +12,11 @@ typedef struct {
     size_t text_length;
     PointerAction action;
     int column, row;
-} Input;
+} TerminalInput;
 
 // Reads the first input in `bytes` and returns how many it took, or 0 if it is not whole yet.
 // When no more are coming, `overdue` makes do with a part: this tells Esc from an arrow.
-size_t input_parse(const char *bytes, size_t length, bool overdue, Input *input);
+size_t input_parse(const char *bytes, size_t length, bool overdue, TerminalInput *input);
 
 // How long to wait for the rest of bytes that were not whole.
 double input_patience(const char *bytes, size_t length);

@@ -47,7 +47,7 @@ static bool handle_typed(EventLoop *loop) {
     while (loop->handled < loop->typed->len) {
         const char *bytes = loop->typed->str + loop->handled;
         const size_t length = loop->typed->len - loop->handled;
-        Input input;
+        TerminalInput input;
         const size_t taken = input_parse(bytes, length, seconds_now() >= loop->overdue_at, &input);
         if (taken == 0) {
             loop->overdue_at =

@@ -81,6 +81,11 @@ def test_each_group_gets_its_own_least_squares(ravine, shuffled, rows):
         "model y ~ x; holdout 0.2",
         DECAY,
         f"{DECAY}; loss huber delta=0.02",
+        f"{DECAY}; loss huber",
+        f"{DECAY}; l2 0.01",
+        f"{DECAY}; weights 1/(1+x)",
+        f"{DECAY}; bound k=0.6..0.8",
+        "model y ~ x; weights x; bound x=..-0.5",
     ],
 )
 def test_a_set_among_many_is_solved_as_it_is_alone(ravine, task):
@@ -92,16 +97,17 @@ def test_a_set_among_many_is_solved_as_it_is_alone(ravine, task):
             assert one[key] == approx(alone[key], rel=1e-5), key
 
 
-def test_a_set_that_the_shared_start_does_not_serve_is_searched(ravine):
+@pytest.mark.parametrize("loss", ["squared", "huber"])
+def test_a_set_that_the_shared_start_does_not_serve_is_searched(ravine, loss):
     dice = random.Random(3)
     places = [50 + dice.uniform(-1, 1) for _ in range(20)]
-    places[7] = 58
+    places[7] = 72
     rows = [
         (i, x, round(10 * math.exp(-((x - m) ** 2) / 18) + dice.gauss(0, 0.05), 3))
         for i, m in enumerate(places)
         for x in range(30, 80)
     ]
-    model = "model y = a*exp(-(x-m)^2/(2*s^2)) with a=10 m=54 s=4"
+    model = f"model y = a*exp(-(x-m)^2/(2*s^2)) with a m s; loss {loss}"
     sets = ravine.json(f"{model}; solve {write(ravine, rows)} by=unit")[-21:-1]
     assert [one["params"]["m"] for one in sets] == approx(places, abs=0.05)
 
@@ -149,7 +155,7 @@ def test_a_piped_table_is_split_in_memory(ravine):
 
 
 def test_rows_with_no_label_are_counted(ravine):
-    outcome = ravine("-e", f"solve {write(ravine, [*lines('AB'), ('', 1, 2)])} by=unit")
+    outcome = ravine("-e", f"solve {write(ravine, [*lines('AB'), ('', 7.3, 41.7)])} by=unit")
     assert outcome.status == 0 and "left out 1 row with no unit" in outcome.err
 
 
@@ -238,7 +244,7 @@ def test_unlike_or_broken_shards_are_refused(ravine):
 
 
 def test_the_whole_job_on_the_bench_file(ravine):
-    job = "export fits fits.csv; expect each spread < 0.02"
+    job = "export fits fits.csv; export picture fits.png; expect each spread < 0.02"
     bench = ravine.data / "bench.csv"
     outcome = ravine("-e", f"model ellipsoid(x, y, z); solve {bench} by=unit; {job}")
     assert outcome.status == 1 and "3 of 40 sets: U13 (0.0" in outcome.err

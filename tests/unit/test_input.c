@@ -23,7 +23,7 @@ static void test_whole_inputs(void) {
     for (size_t i = 0; i < G_N_ELEMENTS(inputs); i++) {
         g_autofree char *followed = g_strconcat(inputs[i].bytes, "x", NULL);
         const size_t length = strlen(inputs[i].bytes);
-        Input input;
+        TerminalInput input;
         for (size_t part = 0; part < length; part++) {
             g_assert_cmpuint(input_parse(followed, part, false, &input), ==, 0);
         }
@@ -35,7 +35,7 @@ static void test_whole_inputs(void) {
 static void test_both_mouse_forms(void) {
     static const char *const wheel_down[] = {"\033[<65;12;7M", "\033[<81;12;7M", "\033[Ma,'"};
     for (size_t i = 0; i < G_N_ELEMENTS(wheel_down); i++) {
-        Input input;
+        TerminalInput input;
         input_parse(wheel_down[i], strlen(wheel_down[i]), false, &input);
         g_assert_cmpint(input.action, ==, POINTER_WHEEL_DOWN);
         g_assert_cmpint(input.column, ==, 11);
@@ -44,7 +44,7 @@ static void test_both_mouse_forms(void) {
 }
 
 static void test_broken_inputs(void) {
-    Input input;
+    TerminalInput input;
     g_assert_cmpuint(input_parse("\033", 1, true, &input), ==, 1);
     g_assert_cmpuint(input_parse("\033[1\003", 4, false, &input), ==, 3);
     g_assert_cmpuint(input_parse("\xe9x", 2, false, &input), ==, 1);

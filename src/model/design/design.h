@@ -87,6 +87,8 @@ size_t design_table_row(const Design *design, size_t row);
 // One thread's means of reading rows, a block at a time.
 typedef struct DesignReader DesignReader;
 DesignReader *design_reader_new(const Design *design);
+// Turns to another design_rebind of the same design.
+void design_reader_move(DesignReader *reader, const Design *design);
 void design_reader_free(DesignReader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DesignReader, design_reader_free)
 

@@ -50,6 +50,10 @@ DesignReader *design_reader_new(const Design *design) {
     return reader;
 }
 
+void design_reader_move(DesignReader *reader, const Design *design) {
+    reader->design = design;
+}
+
 void design_reader_free(DesignReader *reader) {
     if (reader) {
         machine_free(reader->machine);

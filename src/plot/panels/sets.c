@@ -25,10 +25,10 @@ static Point place_of(const Chart *chart, const FitTable *table, size_t set) {
 typedef struct {
     Rect taken[MOST_LABELS];
     int count;
-} Labels;
+} PlacedNames;
 
 // Beside its marker, on the side with more room, unless another name is in the way.
-static void write_name(const Chart *chart, const FitTable *table, Labels *labels, size_t set,
+static void write_name(const Chart *chart, const FitTable *table, PlacedNames *labels, size_t set,
                        Ink ink) {
     const Point at = place_of(chart, table, set);
     g_autofree char *name = fits_set_name(table->fits, set);
@@ -69,7 +69,7 @@ static GArray *draw_sets(const Chart *chart, const FitTable *table) {
 
 static void mark_odd_sets(const Chart *chart, const FitTable *table, const GArray *odd,
                           size_t selected) {
-    Labels labels = {0};
+    PlacedNames labels = {0};
     write_name(chart, table, &labels, selected, INK_STRONG);
     for (guint i = 0; odd->len < MOST_LABELS && i < odd->len; i++) {
         write_name(chart, table, &labels, g_array_index(odd, size_t, i), INK_WARNING);
@@ -82,7 +82,9 @@ static void mark_odd_sets(const Chart *chart, const FitTable *table, const GArra
                                                            : MARKER_DIAMOND;
         canvas_marker(chart->canvas, place_of(chart, table, set), marker, INK_WARNING);
     }
-    canvas_marker(chart->canvas, place_of(chart, table, selected), MARKER_DISC, INK_STRONG);
+    const bool has_fit = fit_has_values(&fits_set(table->fits, selected)->fit);
+    canvas_marker(chart->canvas, place_of(chart, table, selected),
+                  has_fit ? MARKER_DISC : MARKER_CROSS, INK_STRONG);
 }
 
 static void draw(Panel *panel) {

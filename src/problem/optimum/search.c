@@ -255,6 +255,11 @@ Landing search_below(Marquardt *fit, const double *coefficients) {
 }
 
 Findings search_formula(const Problem *problem, const double *start, const Job *job) {
+    g_auto(Marquardt) whole = marquardt_new(problem);
+    whole.job = job;
+    if (problem->task.is_near_anchor) {
+        return (Findings){search_below(&whole, start), false};
+    }
     g_auto(FormulaSearch) search;
     search_init(&search, problem, start);
     search.fit.job = job;
@@ -276,8 +281,6 @@ Findings search_formula(const Problem *problem, const double *start, const Job *
                                 0.5 * fmin(search.minimum.cost, search.flat_cost);
     const Landing *chosen =
         limit_explains || !search.minimum.coefficients ? &search.limit : &search.minimum;
-    g_auto(Marquardt) whole = marquardt_new(problem);
-    whole.job = job;
     return (Findings){landing_below(&whole, chosen->coefficients ? chosen->coefficients : first,
                                     MOST_ITERATIONS, search.usual_rank),
                       search.has_several && search.shows_pattern};

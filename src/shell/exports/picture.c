@@ -4,8 +4,9 @@
 #include "shell/session/racers.h"
 
 static bool write_picture(Session *session, Output *output, GError **error) {
-    // A survey's table is worth a picture even with no file loaded.
-    const bool only_results = session->listing && !session->table && !session->surface;
+    // A table of results is worth a picture even with no file loaded.
+    const bool only_results =
+        (session->listing || session->fits) && !session->table && !session->surface;
     if (!only_results && !racers_prepare(session, error)) {
         return false;
     }

@@ -42,9 +42,9 @@ static void describe_counts(GString *text, const Fits *fits) {
 typedef struct {
     GPtrArray *sentences;
     GHashTable *sets_of;
-} Remarks;
+} SetRemarks;
 
-static void remark(Remarks *remarks, const char *kind, const char *words, size_t set) {
+static void remark(SetRemarks *remarks, const char *kind, const char *words, size_t set) {
     g_autofree char *sentence = g_strconcat(kind, ": ", words, NULL);
     GArray *sets = g_hash_table_lookup(remarks->sets_of, sentence);
     if (!sets) {
@@ -59,7 +59,7 @@ static void describe_remarks(GString *text, const Fits *fits) {
     g_autoptr(GPtrArray) sentences = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) sets_of =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref);
-    Remarks remarks = {sentences, sets_of};
+    SetRemarks remarks = {sentences, sets_of};
     for (size_t i = 0; i < fits->sets->len; i++) {
         const Fit *fit = &fits_set(fits, i)->fit;
         if (fit->state != FIT_CONVERGED) {
