@@ -9,9 +9,9 @@ enum { VOTERS = 9 };
 
 typedef struct {
     char *path;
-    Table *table;   // if it has been read, to be split
-    Groups *groups; // likewise
-    GError *error;  // why it could not be split
+    Table *table;   // if it has been read already
+    Groups *groups; // if it has been split
+    GError *error;  // why it could not be read or split
 } SetFile;
 
 typedef struct {
@@ -91,8 +91,16 @@ static void split_file(size_t index, void *data) {
     const Splitting *splitting = data;
     const TableOptions *options = splitting->sets->options;
     SetFile *file = &splitting->sets->files[index];
-    file->table = table_read(file->path, options, splitting->job, &file->error);
-    file->groups = file->table ? groups_new(file->table, options->labels, &file->error) : NULL;
+    // A pipe can be read only once.
+    const bool is_pipe =
+        g_str_equal(file->path, "-") || (!g_file_test(file->path, G_FILE_TEST_IS_REGULAR) &&
+                                         g_file_test(file->path, G_FILE_TEST_EXISTS));
+    if (options->labels || is_pipe) {
+        file->table = table_read(file->path, options, splitting->job, &file->error);
+    }
+    file->groups = file->table && options->labels
+                       ? groups_new(file->table, options->labels, &file->error)
+                       : NULL;
 }
 
 DataSets *data_sets_of_files(const GPtrArray *paths, const TableOptions *options, const Job *job,
@@ -101,9 +109,7 @@ DataSets *data_sets_of_files(const GPtrArray *paths, const TableOptions *options
     for (guint i = 0; i < paths->len; i++) {
         sets->files[i].path = g_strdup(paths->pdata[i]);
     }
-    if (options->labels) {
-        parallel_for(paths->len, split_file, &(Splitting){sets, job});
-    }
+    parallel_for(paths->len, split_file, &(Splitting){sets, job});
     return job_continues(job, error) ? list_places(g_steal_pointer(&sets), error) : NULL;
 }
 
@@ -143,8 +149,9 @@ Table *data_set_rows(const DataSets *sets, size_t index, const Job *job, GError 
         g_propagate_error(error, g_error_copy(place.file->error));
         return NULL;
     }
-    return place.file->groups ? groups_rows(place.file->groups, place.group, 1)
-                              : table_read(place.file->path, sets->options, job, error);
+    return place.file->groups  ? groups_rows(place.file->groups, place.group, 1)
+           : place.file->table ? table_ref(place.file->table)
+                               : table_read(place.file->path, sets->options, job, error);
 }
 
 static bool has_text_terms(const Design *design) {

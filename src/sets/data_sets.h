@@ -8,10 +8,10 @@ enum { MOST_GROUPS = 1000000 }; // in one file
 
 typedef struct DataSets DataSets;
 
-// One set for each file, and none is read yet. But if `options` name a column of labels, the files
-// are read now, and each has a set for each label, in order of appearance. A file that cannot be
-// read is then one set whose rows fail; only if that is so of them all does this fail.
-// `options` must outlive the sets.
+// One set for each file, and only a pipe is read yet. But if `options` name a column of labels, the
+// files are read now, and each has a set for each label, in order of appearance. A file that cannot
+// be read is then one set whose rows fail; only if that is so of them all does this fail. `options`
+// must outlive the sets.
 DataSets *data_sets_of_files(const GPtrArray *paths, const TableOptions *options, const Job *job,
                              GError **error);
 

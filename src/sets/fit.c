@@ -1,6 +1,7 @@
 #include "sets/fit.h"
 
 #include "problem/covariance.h"
+#include "problem/optimum/reference.h"
 
 #include <math.h>
 #include <string.h>
@@ -98,6 +99,7 @@ bool fit_solve(const Problem *problem, const double *reached, const FitExtras *e
         return true;
     }
     const size_t count = problem->coefficient_count;
+    fit->rank = MIN(problem->dimension, problem->rows) - problem_known_reference(problem)->is_loose;
     fit->loss = solution.loss;
     fit->coefficients = g_memdup2(solution.coefficients, count * sizeof(double));
     fit->quality = quality_of_fit(problem, solution.coefficients);

@@ -15,6 +15,7 @@ typedef struct {
     GPtrArray *notes;
     bool convex;
     bool is_packed; // its arrays belong to someone else
+    size_t rank;    // at most so many coefficients are fixed by the data
     double rows, loss, loss_option;
     FitQuality quality;
     double *coefficients, *errors;

@@ -192,6 +192,7 @@ static Fit fit_of(const QuickFitter *fitter, const Design *design) {
     const double deviation = sqrt(squares / (rows - (double)count));
     Fit fit = fit_new(FIT_CONVERGED, NULL);
     fit.convex = design->hypothesis.kind->linear;
+    fit.rank = count;
     fit.rows = rows;
     fit.loss = fitter->weight * squares / (fitter->sum ? 1 : rows);
     fit.quality.rmse = sqrt(squares / rows);

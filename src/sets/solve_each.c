@@ -13,7 +13,7 @@ enum { MOST_SCOUTS = 5, LARGEST_LOT = 64, FEWEST_LOTS = 256 };
 
 // A fit is as good as the scouts' if its misfit is within this factor of their median. Above
 // NOISY, a wrong minimum would not fit much worse than the right one, so no start is trusted.
-static const double MISFIT_FACTOR = 2, NOISY = 0.45;
+static const double MISFIT_FACTOR = 2, NOISY = 0.45, EXACT = 1e-7;
 
 typedef struct {
     const DataSets *sets;
@@ -25,6 +25,7 @@ typedef struct {
     FitExtras extras;
     const double *starts[MOST_SCOUTS];
     size_t start_count;
+    bool has_constant_target;
     double most_misfit;
     atomic_size_t done;
 } Solving;
@@ -35,7 +36,7 @@ static double misfit_of(const Solving *solving, const Fit *fit) {
     const FitQuality *quality = &fit->quality;
     const LossKind *kind = solving->request->loss->kind;
     const double size = kind && kind->shape.square > 0 ? quality->rmse : quality->mae;
-    return solving->design->constant_target || size == 0
+    return solving->has_constant_target || size == 0
                ? size
                : size / quality->rmse * sqrt(1 - quality->r_squared);
 }
@@ -122,6 +123,7 @@ static int by_misfit(const void *a, const void *b, void *solving) {
 }
 
 static void send_scouts(Solving *solving) {
+    solving->has_constant_target = solving->design->constant_target;
     solving->scout_count = MIN(solving->count, MOST_SCOUTS);
     parallel_for(solving->scout_count, solve_scout, solving);
     g_autoptr(GPtrArray) found = g_ptr_array_new();
@@ -136,9 +138,9 @@ static void send_scouts(Solving *solving) {
         solving->starts[solving->start_count++] = ((const Fit *)found->pdata[i])->coefficients;
     }
     if (found->len > 0) {
+        const double usual = misfit_of(solving, found->pdata[(found->len - 1) / 2]);
         solving->most_misfit =
-            fmin(MISFIT_FACTOR * misfit_of(solving, found->pdata[(found->len - 1) / 2]),
-                 solving->design->constant_target ? INFINITY : NOISY);
+            fmin(MISFIT_FACTOR * usual + EXACT, solving->has_constant_target ? INFINITY : NOISY);
     }
 }
 
@@ -168,6 +170,27 @@ static void solve_lot(size_t lot, void *data) {
     }
     const size_t done = atomic_fetch_add(&solving->done, end - first) + end - first;
     job_progress(solving->job, "solving", (double)done / (double)solving->count);
+}
+
+// Terms that no set can tell apart are the model's own redundancy, and are just left out. But a set
+// that fixes fewer coefficients than another lacks data, and its zeros must not pass for values.
+static void mark_underdetermined(Fits *fits) {
+    size_t most = 0;
+    for (size_t i = 0; i < fits->sets->len; i++) {
+        most = MAX(most, fits_set(fits, i)->fit.rank);
+    }
+    for (size_t i = 0; i < fits->sets->len; i++) {
+        Fit *fit = &fits_set(fits, i)->fit;
+        if (fit_has_values(fit) && fit->rank < most) {
+            Fit lacking = fit_new(FIT_DEGENERATE, "its rows fix fewer of the coefficients than "
+                                                  "those of other sets; add rows that vary more");
+            lacking.rows = fit->rows;
+            lacking.convex = fit->convex;
+            lacking.notes = g_steal_pointer(&fit->notes);
+            fit_clear(fit);
+            *fit = lacking;
+        }
+    }
 }
 
 Fits *solve_each(const DataSets *sets, const SolveRequest *request, const Job *job,
@@ -208,6 +231,7 @@ Fits *solve_each(const DataSets *sets, const SolveRequest *request, const Job *j
     if (!job_continues(job, error)) {
         return NULL;
     }
+    mark_underdetermined(fits);
     fits_finish(fits);
     return g_steal_pointer(&fits);
 }

@@ -133,6 +133,18 @@ def test_a_bad_set_never_stops_the_rest(ravine):
     assert word["intercept"] == ""
 
 
+def test_a_set_that_fixes_less_than_the_others_is_degenerate(ravine):
+    write(ravine, [("one", 1, 2), *lines("AB"), *[("stuck", 3, y) for y in range(5)]])
+    for model in "y ~ x", "y ~ x + 2*x", "y = a + b*x with a b":
+        sets = ravine.json(f"model {model}; solve bench.csv by=unit", status=1)[:-1]
+        assert [one["state"] == "converged" for one in sets] == [False, True, True, False], model
+
+
+def test_a_pipe_is_a_data_set(ravine):
+    outcome = ravine("--json", "-e", "solve -", stdin="x,y\n0,1\n1,3\n2,5\n")
+    assert outcome.objects[0]["params"] == approx({"intercept": 1, "x": 2})
+
+
 def test_labels_stay_text(ravine):
     labels = ["007", "7", "1e3", "1000", "12345678901234567890", "12345678901234567891"]
     more = ['a,"b"', "=1+1", "é\x1b[2J", "it's; quit"]
@@ -172,7 +184,8 @@ def test_one_model_serves_all_files(ravine):
 def test_a_text_term_has_the_labels_of_all_groups(ravine):
     rows = [(u, k, v) for u, kinds in (("A", "pq"), ("B", "pqr")) for k in kinds for v in (1, 2)]
     write(ravine, rows, header=("unit", "kind", "y"))
-    assert ravine.last("model y ~ kind; solve bench.csv by=unit")["summary"]["error"] == 0
+    a, b, _ = ravine.json("model y ~ kind; solve bench.csv by=unit", status=1)
+    assert (a["state"], b["state"], len(b["params"])) == ("degenerate", "converged", 3)
 
 
 @pytest.mark.parametrize(
