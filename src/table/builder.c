@@ -9,7 +9,7 @@
 
 enum {
     LEAST_PARALLEL_CELLS = 1 << 15,
-    LEAST_HUGE_COLUMN = 8 << 20,
+    LEAST_HUGE_COLUMN = 4 << 20,
     HEADROOM = 16 << 20, // left free, since GLib aborts if one of its small allocations fails
 };
 
