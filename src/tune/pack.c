@@ -65,6 +65,7 @@ void pack_run(const TrialGroup *group, const size_t *trials, size_t count, Repli
     bounds_project(&problem->coordinates.bounds, theta);
     Pack pack = {.problem = problem,
                  .job = job,
+                 .count = count,
                  .plan = plan_of(problem, &settings),
                  .schedule = plan_schedule(&settings, NAN),
                  .evaluator = evaluator,

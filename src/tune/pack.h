@@ -20,6 +20,7 @@ typedef struct {
     Evaluator *evaluator;
     const RowSet *rows; // that gradients are taken over
     Sampler sampler;
+    size_t count; // of trials; the other lanes are spare
     uint64_t budget, steps;
     uint64_t first_check, check_every; // of the loss
     double target_loss, ceiling;

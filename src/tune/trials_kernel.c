@@ -67,7 +67,7 @@ KERNEL void set_rates(const Pack *pack, StepFactors *factors, Clock clock) {
 // `plain` is a constant: where it is set, the compiler drops all but the rule.
 KERNEL void update(Pack *pack, const Plan *plan, StepFactors *factors, bool plain) {
     const Plan rule_alone = {.code = plan->code};
-    for (size_t v = 0; v < PACK_VECTORS; v++) {
+    for (size_t v = 0; v < (plain ? PACK_VECTORS : vectors_for(pack->count)); v++) {
         rule_update(plain ? &rule_alone : plan, &factors[v], parameters_of(pack, v), NULL);
     }
 }
