@@ -195,20 +195,20 @@ def test_a_stored_survey_of_format_1_still_opens(ravine):
         assert old.get("summary", {}).items() <= new.get("summary", {}).items()
 
 
+def bytes_read(process):
+    return int(Path(f"/proc/{process.pid}/io").read_text().split()[1])
+
+
 def test_an_interrupt_keeps_what_is_finished(ravine, files):
-    # The third file is a pipe, so the survey is known to stand there when it is interrupted.
-    os.mkfifo(ravine.folder / "slow.csv")
-    call = [
-        ravine.path,
-        "--json",
-        "-j",
-        "1",
-        "-e",
-        f"{ALL}; survey set0.csv set1.csv slow.csv set2.csv",
-    ]
+    # The third file would take minutes, so the survey stands there once it has read that much.
+    x, y = np.random.default_rng(0).normal(size=(2, 100000))
+    size = (ravine.folder / ravine.table("slow.csv", x=x, y=y)).stat().st_size
+    commands = f"{ALL}; loss huber; survey set0.csv set1.csv slow.csv set2.csv"
+    call = [ravine.path, "--json", "-j", "1", "-e", commands]
     process = subprocess.Popen(call, cwd=ravine.folder, stdout=-1, stderr=-1, text=True)
-    with open(ravine.folder / "slow.csv", "w"):
-        process.send_signal(signal.SIGINT)
+    while bytes_read(process) < size and process.poll() is None:
+        os.sched_yield()
+    process.send_signal(signal.SIGINT)
     out, err = process.communicate()
     lines = [json.loads(line) for line in out.splitlines()]
     assert [line.get("file") for line in lines] == ["set0.csv", "set1.csv", None]
