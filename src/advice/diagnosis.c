@@ -278,6 +278,12 @@ static double gradient_length(const Evidence *evidence) {
     g_autoptr(Evaluator) evaluator = evaluator_new(evidence->problem);
     g_auto(Doubles) gradient = doubles_new(evidence->problem->dimension);
     evaluate_training(evaluator, run_theta(evidence->run), gradient);
+    // What presses against a bound moves nothing.
+    for (size_t k = 0; k < evidence->problem->dimension; k++) {
+        const bool is_held = bounds_block(&evidence->problem->coordinates.bounds, k,
+                                          run_theta(evidence->run)[k], -gradient[k]);
+        gradient[k] = is_held ? 0 : gradient[k];
+    }
     return vector_norm(gradient, evidence->problem->dimension);
 }
 
@@ -295,6 +301,14 @@ static bool is_on_level_ground(const Evidence *evidence) {
     return gradient_length(evidence) * vector_norm(way, problem->dimension) < 0.1 * height;
 }
 
+static bool is_on_a_bound(const Problem *problem, const double *theta) {
+    bool is_on = false;
+    for (size_t k = 0; k < problem->dimension; k++) {
+        is_on |= bounds_block(&problem->coordinates.bounds, k, theta[k], 0);
+    }
+    return is_on;
+}
+
 static bool is_in_local_minimum(const Evidence *evidence, Finding *finding) {
     const RunStatus *status = &evidence->status;
     if (!is_on_level_ground(evidence)) {
@@ -305,7 +319,7 @@ static bool is_in_local_minimum(const Evidence *evidence, Finding *finding) {
     g_auto(Minimum) below = minimum_below(evidence->problem, theta, evidence->job);
     const Curvature curvature = curvature_at(evidence->problem, theta);
     if (below.fault || !(status->loss - below.loss < 0.1 * (status->loss - status->best)) ||
-        !(curvature.flattest > 0)) {
+        !(curvature.flattest > 0 || is_on_a_bound(evidence->problem, theta))) {
         return false;
     }
     say(finding,

@@ -98,7 +98,8 @@ KERNEL void descend_by_rows(Run *run, uint64_t stop, double low, double high, si
     const Progress *progress = &run->progress;
     const Plan plan = {.batch_low = 1, .batch_high = 1, .probes = run->plan.probes};
     const LossCode code = problem->task.loss->code;
-    const double factor = 1 / problem->coordinates.loss_unit, option = problem->loss_option;
+    const double factor = problem_row_weight(problem, 1) / problem->coordinates.loss_unit;
+    const double option = problem->loss_option;
     const Descent descent = run_descent(run);
     Stepper stepper = stepper_of(&descent, width);
     stepper.plain = true;
@@ -134,7 +135,7 @@ static bool goes_by_plain_rows(const Run *run) {
     const Problem *problem = run->problem;
     return run->plan.batch_high == 1 && !run->plan.full && plan_is_plain(&run->plan) &&
            problem_is_linear(problem) && problem->task.loss->code != LOSS_TYPED &&
-           !run->rows->weights && !problem_is_penalised(problem);
+           !problem_is_penalised(problem);
 }
 
 // Few parameters get loops of their own, in which the number of vectors is a constant.

@@ -141,3 +141,15 @@ def test_a_bad_weight_is_refused_and_nothing_is_lost(ravine, weights, message):
     outcome = ravine("--json", "-k", file, stdin=script)
     assert message in outcome.err + outcome.out
     assert (outcome.objects[-2]["weights"], outcome.objects[-1]["step"]) == ("1 + x", 2)
+
+
+@pytest.mark.parametrize("reduce, unit", [("mean", np.mean(SIGMA)), ("sum", 1)])
+@pytest.mark.parametrize("batch", [1, 3])
+def test_a_batch_scales_each_rows_gradient(ravine, table, batch, reduce, unit):
+    w = np.zeros(3)
+    for rows in np.arange(30).reshape(-1, batch):
+        gradient = TERMS[rows].T @ (SIGMA[rows] / unit * (TERMS[rows] @ w - Y[rows]))
+        w -= 0.01 * gradient / (batch if reduce == "mean" else 1)
+    settings = f"set optimizer=gd lr=0.01 scale=none shuffle=off batch={batch} reduce={reduce}"
+    run = ravine.last(f"{LINE}; weights sigma; {settings}; step {30 // batch}", table)
+    assert values(run) == pytest.approx(w)

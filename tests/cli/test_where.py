@@ -88,3 +88,24 @@ def test_a_let_stands_for_its_expression(ravine, bench):
 def test_a_let_restarts_the_run_only_if_the_fit_depends_on_it(ravine, bench):
     script = "let u = x; model y ~ u; step 3; let k = 1/u; status; let u = 2*x; status"
     assert [each["step"] for each in ravine.json(script, bench)[-2:]] == [3, 0]
+
+
+def test_a_lesson_sets_the_clauses_aside(ravine, bench):
+    script = f"where x > 2; weights x; let k = 2*x; bound x=0..; lesson rate; load {bench}; solve"
+    fit = ravine.last(script)
+    slope, intercept = np.polyfit(X[X > 2], Y[X > 2], 1, w=np.sqrt(X[X > 2]))
+    assert fit["params"] == pytest.approx({"intercept": intercept, "x": slope})
+    assert fit["derived"] == pytest.approx({"k": 2 * slope})
+
+
+def test_the_clauses_apply_to_each_of_many_sets(ravine, bench):
+    script = f'model y ~ x; where x > 2 and unit != "B 2"; weights x; solve {bench} by=unit'
+    *fits, _ = ravine.json(script, status=1)
+    for fit in fits:
+        kept = (X > 2) & (UNITS == fit["group"])
+        if fit["group"] == "B 2":
+            assert fit["state"] == "error" and "leaves no row" in fit["reason"]
+        else:
+            wanted = np.polyfit(X[kept], Y[kept], 1, w=np.sqrt(X[kept]))[::-1]
+            assert list(fit["params"].values()) == pytest.approx(wanted)
+    assert len(fits) == 3

@@ -152,6 +152,18 @@ static void test_relief_is_exact_for_a_quadratic(void) {
     relief_clear(&relief);
 }
 
+static void test_what_is_out_of_bounds_is_barred(void) {
+    g_autoptr(Stage) stage = stage_new("surface bowl; view surface; step");
+    g_autofree char *open = stage_draw(stage, 80, 24, PLAIN_ASCII);
+    g_assert_null(strstr(open, "////"));
+    stage_do(stage, "bound x=..1; step");
+    g_autofree char *bounded = stage_draw(stage, 80, 24, PLAIN_ASCII);
+    g_auto(GStrv) lines = g_strsplit(bounded, "\n", -1);
+    const char *barred = strstr(lines[4], "////");
+    g_assert_nonnull(barred);
+    g_assert_cmpint(barred - lines[4], >, 40);
+}
+
 static Scene *scene_of_results(const View *view) {
     HeatMap *map = heat_map_new(3, 2);
     Listing *listing = listing_new(100, 2);
@@ -259,6 +271,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/painter/spike-is-drawn", test_spike_between_samples_is_drawn);
     g_test_add_func("/painter/thinning-keeps-spikes", test_thinning_keeps_every_spike);
     g_test_add_func("/painter/relief-is-exact", test_relief_is_exact_for_a_quadratic);
+    g_test_add_func("/painter/out-of-bounds", test_what_is_out_of_bounds_is_barred);
     g_test_add_func("/painter/arrows-pick-a-cell", test_arrows_pick_a_cell);
     g_test_add_func("/painter/arrows-sort-and-open", test_arrows_sort_and_open_a_row);
     g_test_add_func("/painter/cursor-reads-the-loss", test_cursor_reads_the_loss);

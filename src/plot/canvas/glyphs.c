@@ -41,6 +41,9 @@ static Cell textured(TerminalStyle style, Pixel pixel) {
         {U' ', ' ', BLUE, BLUE},  {U'░', '.', CYAN, BLUE},  {U'▒', ':', CYAN, BLUE},
         {U'▓', '=', CYAN, BLUE},
     };
+    if (pixel_is_barred(pixel)) {
+        return (Cell){.glyph = '/', .foreground = OWN, .background = OWN, .dim = true};
+    }
     const bool solid = pixel.light >= 0;
     const int band = band_of_level(
         solid ? 0.3 + 0.15 * pixel.level + 0.5 * pixel.light * pixel.light : pixel.level);
@@ -53,9 +56,14 @@ static Cell textured(TerminalStyle style, Pixel pixel) {
                   .background = textures[band].background};
 }
 
+enum { DARKEST_BARRED = 236 }; // a grey of the 256 colours
+
 static gint16 colour_of_pixel(TerminalStyle style, Pixel pixel) {
     if (isnan(pixel.level)) {
         return OWN;
+    }
+    if (pixel_is_barred(pixel)) {
+        return (gint16)(DARKEST_BARRED + band_of_level(pixel.level) / 2);
     }
     if (style.direct) {
         return shade_of_pixel(pixel);

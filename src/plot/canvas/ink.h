@@ -62,8 +62,15 @@ static inline Marker marker_of_ink(Ink ink) {
 // A piece of the surface. Its level is NaN where there is none.
 typedef struct {
     float level;
-    float light; // 0 to 1 on a solid; on a flat map negative, or 0 where it is out of bounds
+    float light; // 0 to 1 on a solid; negative on a flat map
 } Pixel;
+
+// The light of a piece of a flat map that is out of bounds, and is drawn in grey.
+enum { LIGHT_BARRED = -2 };
+
+static inline bool pixel_is_barred(Pixel pixel) {
+    return pixel.light == LIGHT_BARRED;
+}
 
 // Levels run from 0, the floor of the surface, to 1.
 static inline int band_of_level(double level) {

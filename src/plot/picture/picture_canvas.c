@@ -150,6 +150,10 @@ static guint32 colour_of_pixel(Pixel pixel, float slope, bool light_paper) {
     const int upper = MIN((int)(place + 0.5F), BAND_COUNT - 1), lower = upper - 1;
     const float past = (place - (float)upper) / MAX(slope * BAND_COUNT, 1e-6F) + 0.5F;
     const float share = CLAMP(past, 0, 1);
+    if (pixel_is_barred(pixel)) {
+        const float height = (float)lower + share;
+        return 0xff000000 | 0x010101U * (guint32)(light_paper ? 215 - 5 * height : 44 + 5 * height);
+    }
     const guint32 *bands = light_paper ? pale_band_rgb : band_rgb;
     const float gain = light_gain(pixel.light, light_paper);
     guint32 colour = 0xff;

@@ -16,13 +16,18 @@ bool fence_admits(const Plane *plane, Point at) {
 }
 
 void fence_shade(Relief *relief, const Plane *plane, Box box) {
-    for (int y = 0; problem_is_bounded(plane->problem) && y < relief->height; y++) {
+    if (!problem_is_bounded(plane->problem)) {
+        return;
+    }
+    for (int y = 0; y < relief->height; y++) {
         for (int x = 0; x < relief->width; x++) {
             const Point at = {range_at(box.x, (x + 0.5) / relief->width),
                               range_at(box.y, 1 - (y + 0.5) / relief->height)};
-            relief->pixels[y * relief->width + x].light = fence_admits(plane, at) ? -1 : 0;
+            relief->pixels[y * relief->width + x].light =
+                fence_admits(plane, at) ? -1 : LIGHT_BARRED;
         }
     }
+    relief_find_levels(relief);
 }
 
 // Narrows a span of t to where start + t * slope lies from `low` to `high`.

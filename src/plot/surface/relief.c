@@ -60,8 +60,15 @@ static double rank_losses(Relief *relief, size_t count) {
     const size_t stride = (count / MOST_RANKED) | 1;
     g_autofree double *ranked = g_new(double, count / stride + 1);
     size_t kept = 0;
+    bool all_barred = true;
+    for (size_t i = 0; i < count && all_barred; i++) {
+        all_barred = pixel_is_barred(relief->pixels[i]);
+    }
     Range range = RANGE_EMPTY;
     for (size_t i = 0; i < count; i++) {
+        if (pixel_is_barred(relief->pixels[i]) && !all_barred) {
+            continue;
+        }
         range_include(&range, relief->losses[i]);
         if (i % stride == 0 && isfinite(relief->losses[i])) {
             ranked[kept++] = relief->losses[i];
@@ -77,21 +84,30 @@ static double rank_losses(Relief *relief, size_t count) {
                             MIN((size_t)(FLOOR_SHARE * (double)kept) + 1, kept - 1));
 }
 
+void relief_find_levels(Relief *relief) {
+    const size_t count = (size_t)relief->width * (size_t)relief->height;
+    const double edge = rank_losses(relief, count);
+    const double depth = MAX(relief->top - relief->floor, DBL_MIN);
+    const double unit =
+        MAX(edge - relief->floor, 1e-4 * (relief->median - relief->floor) + DBL_MIN);
+    const double whole = log1p(MIN(depth / unit, 1e12));
+    for (size_t i = 0; i < count; i++) {
+        const double loss = relief->losses[i];
+        const double level = log1p(MAX(loss - relief->floor, 0) / unit) / whole;
+        relief->pixels[i].level = isfinite(loss) ? (float)MIN(level, 1) : NAN;
+    }
+}
+
 Relief relief_new(LossGrid grid, int width, int height) {
     const size_t count = (size_t)width * (size_t)height;
     Relief relief = {.width = width, .height = height};
     relief.losses = g_new0(double, count);
     relief.pixels = g_new(Pixel, count);
-    resample(&relief, grid);
-    const double edge = rank_losses(&relief, count);
-    const double depth = MAX(relief.top - relief.floor, DBL_MIN);
-    const double unit = MAX(edge - relief.floor, 1e-4 * (relief.median - relief.floor) + DBL_MIN);
-    const double whole = log1p(MIN(depth / unit, 1e12));
     for (size_t i = 0; i < count; i++) {
-        const double loss = relief.losses[i];
-        const double level = log1p((loss - relief.floor) / unit) / whole;
-        relief.pixels[i] = (Pixel){isfinite(loss) ? (float)MIN(level, 1) : NAN, -1};
+        relief.pixels[i].light = -1;
     }
+    resample(&relief, grid);
+    relief_find_levels(&relief);
     return relief;
 }
 

@@ -12,6 +12,8 @@ typedef struct {
 
 // Fills in between the grid's points with cubics, which are exact for a squared loss.
 Relief relief_new(LossGrid grid, int width, int height);
+// Sets the levels anew, by the pixels that are not barred.
+void relief_find_levels(Relief *relief);
 void relief_clear(Relief *relief);
 
 // Draws the edges between bands, stretched over `area`.

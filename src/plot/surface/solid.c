@@ -132,7 +132,8 @@ static void render(Solid *solid, const Relief *relief) {
             const Place place = node_place(solid->heights, side, column, row);
             const Point at = to_pixels(solid, camera_project(&solid->camera, place, &depth));
             const Pixel flat = relief->pixels[row * side + column];
-            const Pixel pixel = {flat.level, flat.light < 0 ? light_at(solid, column, row) : 0};
+            const Pixel pixel = {flat.level,
+                                 pixel_is_barred(flat) ? 0 : light_at(solid, column, row)};
             mesh[row * side + column] = (Vertex){(float)at.x, (float)at.y, (float)depth, pixel};
         }
     }

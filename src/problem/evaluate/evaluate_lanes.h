@@ -47,8 +47,9 @@ KERNEL double row_cost(const RowSet *set, size_t row, size_t width, LossCode los
     }
     const RowScore score =
         score_named(loss, real_sum_in_all(products), real_of(set->target[row]), option);
+    factor *= rows_weight(set, row);
     UNROLL_TWICE for (size_t j = 0; j < width; j++) {
         gradient[j] = score.slope * (factor * terms[j]);
     }
-    return score.cost[0];
+    return rows_weight(set, row) * score.cost[0];
 }
