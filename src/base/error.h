@@ -7,7 +7,7 @@
 #define RAVINE_ERROR ravine_error_quark()
 GQuark ravine_error_quark(void);
 
-typedef enum { ERROR_FAILED, ERROR_CANCELLED, ERROR_DEGENERATE } ErrorCode;
+typedef enum { ERROR_FAILED, ERROR_CANCELLED, ERROR_DEGENERATE, ERROR_NO_ROWS } ErrorCode;
 
 // Sets *error and is false, for `return fail(error, ...)`.
 #define fail(error, ...) (g_set_error(error, RAVINE_ERROR, ERROR_FAILED, __VA_ARGS__), failed())

@@ -109,3 +109,13 @@ def test_the_clauses_apply_to_each_of_many_sets(ravine, bench):
             wanted = np.polyfit(X[kept], Y[kept], 1, w=np.sqrt(X[kept]))[::-1]
             assert list(fit["params"].values()) == pytest.approx(wanted)
     assert len(fits) == 3
+
+
+@pytest.mark.parametrize("first", [99, 700])
+def test_a_stream_waits_for_the_rows_that_where_keeps(ravine, first):
+    t = np.arange(3000)
+    x = np.sin(t)
+    file = ravine.table(t=t, x=x, y=np.where(t >= first, 1 + 2 * x, 50))
+    run = ravine.last(f"model y ~ x; where t >= {first}; stream {file}")
+    assert run["params"] == pytest.approx({"intercept": 1, "x": 2}, abs=1e-3)
+    assert (run["rows"], run["missing"]) == (3000 - first, 0)

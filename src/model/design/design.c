@@ -227,9 +227,10 @@ bool design_has_rows(const Design *design, GError **error) {
         return fail(error, "%s has no rows", design->table->path);
     }
     if (design->excluded > 0) {
-        return fail(error, "`%s`%s leaves no row of %s to fit",
+        g_set_error(error, RAVINE_ERROR, ERROR_NO_ROWS, "`%s`%s leaves no row of %s to fit",
                     row_formula_text(plan->where ? plan->where : plan->weights),
                     plan->where && plan->weights ? ", with the weights," : "", design->table->path);
+        return false;
     }
     return fail(error, "%s has no whole row to fit: %s; leave a column out of the model",
                 design->table->path, (char *)design->notes->pdata[design->notes->len - 1]);

@@ -68,7 +68,7 @@ static inline Bounds design_bounds(const Design *design) {
     return (Bounds){design->low, design->high, design->low ? design->coefficient_count : 0};
 }
 
-// Fails with the reason if no row is usable.
+// Fails with the reason if no row is usable: as ERROR_NO_ROWS, if the clauses leave them out.
 bool design_has_rows(const Design *design, GError **error);
 
 // A coefficient's name for reading, not typing: a column keeps its spaces.

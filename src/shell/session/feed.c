@@ -11,6 +11,7 @@
 static const double SECONDS_BEFORE_TELLING = 0.5, SECONDS_BETWEEN_TELLINGS = 2;
 
 static const double LEAST_FIRST_COVERAGE = 0.6;
+enum { FEWEST_FIRST_ROWS = 100 };
 
 Feed *feed_new(TableStream *stream) {
     return g_memdup2(
@@ -137,24 +138,31 @@ static void tell_of_first_rows(Feed *feed, Session *session) {
     feed->next_telling = seconds_now() + SECONDS_BETWEEN_TELLINGS;
 }
 
-// A sensor's first rows often show it lying still, and a scaling from those suits no later row.
-static bool shape_needs_more(Table *rows, void *data) {
-    Session *session = data;
-    const Choices choices = task_choices(session);
-    g_autoptr(Design) design =
-        design_new(choices.model, rows, loss_needs(choices.loss), session_job(session), NULL);
-    if (!design || !design->shape || shape_points_coverage(design->shape) >= LEAST_FIRST_COVERAGE) {
-        return false;
-    }
+static bool wait_for(Session *session, const char *note) {
     g_autoptr(GPtrArray) notes = g_ptr_array_new();
-    g_ptr_array_add(notes, (char *)"learning waits until the sensor has been turned most ways");
+    g_ptr_array_add(notes, (char *)note);
     session_note_once(session, notes);
     return true;
 }
 
+// A scaling suits no later row if it comes from a few, or from a sensor that is lying still.
+static bool needs_more_rows(Table *rows, void *data) {
+    Session *session = data;
+    const Choices choices = task_choices(session);
+    g_autoptr(GError) misfit = NULL;
+    g_autoptr(Design) design =
+        design_new(choices.model, rows, loss_needs(choices.loss), session_job(session), &misfit);
+    if (design ? design->excluded > 0 && design->rows < FEWEST_FIRST_ROWS
+               : misfit->code == ERROR_NO_ROWS) {
+        return wait_for(session, "learning waits until `where` and `weights` have kept 100 rows");
+    }
+    return design && design->shape && shape_points_coverage(design->shape) < LEAST_FIRST_COVERAGE &&
+           wait_for(session, "learning waits until the sensor has been turned most ways");
+}
+
 static bool receive(Feed *feed, Session *session, GError **error) {
     feed->taken = 0;
-    table_stream_await(feed->stream, shape_needs_more, session);
+    table_stream_await(feed->stream, needs_more_rows, session);
     if (!table_stream_read(feed->stream, &feed->arrived, error) ||
         (feed->arrived && !feed->design && !begin_run(feed, session, error))) {
         return false;
