@@ -152,7 +152,7 @@ void bounds_solve(const Bounds *bounds, const double *point, const Matrix *trian
     }
     g_auto(Matrix) vectors = matrix_new(2, size);
     g_auto(Matrix) own = matrix_corner(triangle, size, size);
-    g_autofree bool *held = g_new(bool, size);
+    g_autofree bool *held = g_new0(bool, size);
     BoundedSolver solver = {matrix_corner(&own, size + 1, size + 1), bounds_new(size),
                             matrix_row(&vectors, 0), matrix_row(&vectors, 1), held};
     for (size_t k = 0; k < size; k++) {

@@ -50,7 +50,7 @@ static bool find_direction(const Lbfgs *lbfgs, Subspace space, const double *gra
                            double *direction) {
     const size_t size = lbfgs->whitening->rows, pairs = (size_t)lbfgs->memory[0];
     const size_t oldest = pairs > PAIRS ? pairs - PAIRS : 0;
-    double shares[PAIRS], curvatures[PAIRS], scale = 1;
+    double shares[PAIRS] = {0}, curvatures[PAIRS] = {0}, scale = 1;
     bool has_pair = false;
     vector_zero(direction, size);
     vector_add(direction, -1, gradient, size);
