@@ -21,6 +21,11 @@ FORMULA = "3000 = sqrt((gx*(x-bx))^2 + (gy*(y-by))^2 + (gz*(z-bz))^2) with"
 # Each with its parameters where the peer has it, and the most instructions on an M4F.
 FITS = {
     "Nine terms": ("1 ~ x^2 + y^2 + z^2 + x*y + x*z + y*z + x + y + z", 9, 50_000),
+    "Nine terms with an intercept": (
+        "x^2+y^2+z^2 ~ x+y+z + (x^2-z^2) + (y^2-z^2) + x*y+x*z+y*z",
+        0,
+        50_000,
+    ),
     "Six-parameter formula": (
         f"{FORMULA} bx=mean(x) by=mean(y) bz=mean(z) gx=1 gy=1 gz=1",
         6,
@@ -62,7 +67,7 @@ def flash(folder, machine, level):
 
 def measure(folder, name, core, parameters, most):
     machine = rig.MACHINES[core]
-    figures, coefficients = machine.run_with_fit(folder, HERE / "firmware/count.c")
+    figures, coefficients = machine.run_with_fit(folder, "count.c")
     verdict, instructions, state, stack = map(int, figures)
     assert verdict == rig.CONVERGED
     figure, goal = f"{instructions:,} instructions", most if core == "m4f" else None

@@ -10,7 +10,6 @@ EXTRA_DIST += \
 	bench/bench_survey.py \
 	bench/bench_tune.py \
 	bench/ensmallen_peer.cpp \
-	bench/firmware/count.c \
 	bench/firmware/minpack_peer.c \
 	bench/harness.py \
 	bench/main.py \

@@ -138,12 +138,16 @@ static bool is_near(const Problem *problem, double loss, double lowest) {
 static bool check_newton(Trial *trial, GError **error) {
     const Problem *problem = trial->blueprint->problem;
     *trial->fit = emulator_run(trial->emulator, trial->b);
+    const char *reason = problem_known_reference(problem)->reason;
+    if (trial->fit->verdict != DEVICE_CONVERGED && reason) {
+        return fail(error, "cannot export this fit as C: %s", reason);
+    }
     if (trial->fit->verdict == DEVICE_DEGENERATE) {
         return fail(error,
                     "cannot export this fit as C: to a float's accuracy the rows do not fix %s; %s",
                     problem->names[problem->coefficient_of[trial->weakest]],
-                    trial->blueprint->linear ? "leave it out, or `set l2 1e-4`"
-                                             : "leave it out, or give a better start");
+                    problem->convex ? "leave it out, or `set l2 1e-4`"
+                                    : "give a better start, such as `start best`");
     }
     if (!check_rounding(trial, error)) {
         return false;

@@ -8,12 +8,13 @@
 
 #include <math.h>
 
-// At -O2 on a Cortex-M, which the benchmark measures it against.
+// An estimate for a Cortex-M at -O2, which a test compares with the truth.
 static size_t stack_bytes(const Blueprint *blueprint) {
     const size_t size = (size_t)blueprint->dimension;
     const size_t verdict =
         blueprint->optimizer->rule ? 4 * (emulator_newton_numbers(blueprint) + 3 * size) + 200 : 0;
-    return (200 + (blueprint->measures ? 20 : 12) * size + verdict + 49) / 50 * 50;
+    const size_t shape = !blueprint->shape_axes ? 0 : blueprint->optimizer->rule ? 850 : 400;
+    return (280 + (blueprint->measures ? 20 : 8) * size + verdict + shape + 49) / 50 * 50;
 }
 
 static char *memory_note(const Blueprint *blueprint) {
@@ -55,6 +56,7 @@ static char *arithmetic_note(const Blueprint *blueprint, const Settings *run_set
         g_string_append_printf(note, ", with %s calls such as exp",
                                number_count((uint64_t)count.functions).text);
     }
+    g_string_append(note, blueprint->shape_axes ? ", before it calibrates" : "");
     return g_string_free(note, FALSE);
 }
 

@@ -161,7 +161,7 @@ def test_a_stream_keeps_within_bounds(ravine):
     assert run["params"]["z"] >= 0
 
 
-@pytest.mark.parametrize("optimizer", ["momentum", "auto"])
+@pytest.mark.parametrize("optimizer", ["momentum", "auto", "newton"])
 def test_a_surface_has_bounds_too(ravine, optimizer):
     script = f"surface rosenbrock; bound x=..0.5; optimizer {optimizer}; solve; run; save s.rv"
     for result in *ravine.json(script), ravine.last("source s.rv"):

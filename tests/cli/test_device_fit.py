@@ -1,5 +1,7 @@
 """What exported C does by itself: whole fits, their verdicts, and fits that keep no rows."""
 
+import re
+
 import numpy as np
 import pytest
 from firmware import real_data, rig
@@ -38,14 +40,28 @@ def named(points):
     return dict(zip("xyz", points.T))
 
 
-def test_auto_exports_newton_and_says_what_it_costs(ravine):
+def test_auto_exports_newton_and_says_so(ravine):
     outcome = ravine(ravine.table(**plane(0)[0]), "-e", "optimizer auto; run; export c fit.c")
     assert "uses newton in place of auto" in outcome.err and "multiplies" in outcome.err
-    stated = int(outcome.err.split("RAM: ")[1].split()[0])
-    (ravine.folder / "size.c").write_text(
-        f'#include "fit.c"\ntypedef char same[sizeof(ravine_fit_state) == {stated} ? 1 : -1];\n'
-    )
-    rig.MACHINES["gcc"].compile(ravine.folder, "size.c")
+
+
+@pytest.mark.parametrize(
+    "setup",
+    [
+        f"{NINE_TERMS}; optimizer newton",
+        f"{NINE_TERMS}; loss huber; optimizer adam batch=20",
+        "model ellipsoid(x, y, z); optimizer newton",
+        "model sphere(x, y, z); optimizer gd",
+    ],
+)
+def test_the_ram_that_it_states_is_what_it_takes(ravine, setup):
+    if not rig.MACHINES["m4f"].is_installed():
+        pytest.skip("needs the tools for m4f")
+    said = ravine(ravine.table(**named(sensor(0))), "-e", f"{setup}; export c fit.c").err
+    figures = re.search(r"RAM: (\d+) bytes of state and about (\d+)", said.replace(",", ""))
+    rig.write_rows(ravine.folder, sensor(0), UNUSED=0)
+    _, _, state, stack = rig.MACHINES["m4f"].run_with_fit(ravine.folder, "count.c")[0]
+    assert state == int(figures[1]) and stack <= int(figures[2]) <= 1.6 * stack
 
 
 @pytest.mark.parametrize("loss", ["squared", "huber delta=1", "= sqrt(1 + r^2)"])

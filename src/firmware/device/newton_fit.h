@@ -37,9 +37,8 @@ int ravine_fit_run(ravine_fit_state *state, const float *rows, uint32_t count) {
     for (uint32_t step = 0; outcome == NEWTON_MOVED && step <= RAVINE_FIT_STEPS; step++) {
         outcome = iterate_newton(state, all, newton_of(state), state->theta, state->numbers);
     }
-    // A formula whose parameters run away along a valley never settles.
-    if (outcome == NEWTON_MOVED && newton_of(state)->loose) {
-        outcome = NEWTON_DEGENERATE;
+    if (outcome == NEWTON_MOVED) {
+        outcome = newton_give_up(newton_of(state), LINEAR);
     }
     // Under `squared` the curvature is just the sums that judge a shape.
     const int known = CURVATURE_IS_SUMS && !CENTRES && !SCALES && !BOUNDED;

@@ -73,7 +73,6 @@ static inline void find_means(ravine_fit_state *s, const real *start, Rows rows)
                 means[j] = terms[j];
             }
             begun = 1;
-            UNROLLED
             for (int j = 0; j <= DIMENSION; j++) {
                 sums[j] += weight * (terms[j] - means[j]);
             }

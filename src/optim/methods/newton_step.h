@@ -180,7 +180,7 @@ static inline real newton_solve(const NewtonProblem *p, void *data, const real *
     }
 }
 
-// Finds the step with the least damping, from that given, that keeps it within the radius.
+// Finds the step with the least damping, from that given, that keeps a formula's within the radius.
 // Returns its length, measured by newton_scale.
 static inline real newton_find_step(const NewtonProblem *p, void *data, Newton *newton,
                                     const real *theta, real *numbers, real radius) {
@@ -193,13 +193,17 @@ static inline real newton_find_step(const NewtonProblem *p, void *data, Newton *
             newton->damping = 4 * (newton->damping + REAL_EPSILON);
             continue;
         }
-        real squares = 0, shrinking = 0;
+        real squares = 0, shrinking = 0, steepness = 0;
         for (int j = 0; j < size; j++) {
             pull[j] = newton_scale(size, numbers, j) * step[j];
             squares += pull[j] * step[j];
+            if (p->bound) {
+                const real slope = NEWTON_GRADIENT(numbers, size)[j];
+                steepness += slope / newton_scale(size, numbers, j) * slope;
+            }
         }
         length = real_sqrt(squares);
-        if (!(length > real_of(1.1) * radius)) {
+        if (p->linear || !(length > real_of(1.1) * radius)) {
             break;
         }
         // Newton's method again, now on 1/length as a function of the damping.
@@ -207,19 +211,28 @@ static inline real newton_find_step(const NewtonProblem *p, void *data, Newton *
         for (int j = 0; j < size; j++) {
             shrinking += pull[j] / factor[DIAGONAL(j)] * pull[j];
         }
-        newton->damping += (length / radius - 1) * (squares / shrinking);
+        real more = (length / radius - 1) * (squares / shrinking);
+        if (p->bound) {
+            // That takes a coordinate on its bound to stay there, and so may ask for far too much.
+            more = real_min(more, real_max(newton->damping, real_sqrt(steepness) / radius / 64));
+        }
+        newton->damping += more;
     }
     return length;
 }
 
 // How far the cost would fall over the step, by the quadratic model.
 static inline real newton_gain(int size, const real *numbers) {
-    real twice = 0;
+    const real *curvature = NEWTON_CURVATURE(numbers, size), *step = NEWTON_STEP(numbers, size);
+    real gain = 0;
     for (int j = 0; j < size; j++) {
-        twice -= NEWTON_STEP(numbers, size)[j] *
-                 (NEWTON_GRADIENT(numbers, size)[j] + newton_slope_after(size, numbers, j));
+        real slope = NEWTON_GRADIENT(numbers, size)[j];
+        for (int k = 0; k < j; k++) {
+            slope += *curvature++ * step[k];
+        }
+        gain -= step[j] * (slope + *curvature++ * step[j] / 2);
     }
-    return twice / 2;
+    return gain;
 }
 
 // `to` may be `from`.
@@ -319,6 +332,13 @@ static inline int newton_melts(int size, Newton *newton, const real *numbers) {
     return 2 * newton->firmness < before;
 }
 
+// The verdict on a fit that has not settled. A formula's parameters may be running away along a
+// valley, or have left it flat.
+static inline NewtonOutcome newton_give_up(const Newton *newton, int linear) {
+    return newton->loose || (!linear && newton->firmness < REAL_EPSILON) ? NEWTON_DEGENERATE
+                                                                         : NEWTON_STUCK;
+}
+
 // Takes one step from theta, which must be within the bounds, or says why there is none to take.
 static inline NewtonOutcome newton_iterate(const NewtonProblem *p, void *data, Newton *newton,
                                            real *theta, real *numbers) {
@@ -335,7 +355,7 @@ static inline NewtonOutcome newton_iterate(const NewtonProblem *p, void *data, N
         }
         newton->damping = 0;
         const real length = newton_find_step(p, data, newton, theta, numbers, (real)INFINITY);
-        const int melts = !p->reweights && !p->quadratic && newton_melts(size, newton, numbers);
+        const int melts = !p->quadratic && newton_melts(size, newton, numbers) && !p->reweights;
         // Reweighting makes some rows count for far more than others, which says nothing of a
         // linear model's terms.
         newton->loose = p->least_share > 0 && (first || !p->linear || !p->reweights) &&
@@ -352,7 +372,10 @@ static inline NewtonOutcome newton_iterate(const NewtonProblem *p, void *data, N
         const int lingers = newton->lingering > NEWTON_MOST_LINGERING;
         // A row that must leave a kink does so slowly at first, and gains little until it has.
         const int settled = lingers || ((p->reweights ? 100 * gain : gain) <= little && !melts);
-        if (!settled && newton_descend(p, data, newton, theta, numbers, length, rounding)) {
+        // Its last step is tried like any other, since a kink may lie across it.
+        const int tries = !settled || (p->reweights && blur <= slight);
+        if (tries && newton_descend(p, data, newton, theta, numbers, length, rounding) &&
+            !settled) {
             return NEWTON_MOVED;
         }
         if (blur > slight) {
@@ -368,9 +391,7 @@ static inline NewtonOutcome newton_iterate(const NewtonProblem *p, void *data, N
             // So short a step needs no trial, and doubles the digits.
             newton_move(p, data, theta, NEWTON_STEP(numbers, size), theta);
             newton->expanded = 0;
-        } else if (settled) {
-            newton_descend(p, data, newton, theta, numbers, length, rounding);
         }
-        return gain <= 10 * slight ? NEWTON_CONVERGED : NEWTON_STUCK;
+        return gain <= 10 * slight ? NEWTON_CONVERGED : newton_give_up(newton, p->linear);
     }
 }

@@ -2,7 +2,7 @@
 #define RAVINE_FIT_HEADER
 #include "fit.c" // NOLINT(bugprone-suspicious-include): the file is its own header
 
-#include "../../tests/cli/firmware/board.h"
+#include "board.h"
 #include "rows.h"
 
 enum { PAINTED = 2048 };
