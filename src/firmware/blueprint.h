@@ -51,7 +51,8 @@
     ROW(statistic_values, STATISTIC_VALUES, NULL) \
     ROW(quality, QUALITY, "A shape's spread and coverage in that data") \
     ROW(start, START, "The coefficients at the start, unless start_part gives them") \
-    ROW(bounds, BOUNDS, "Each coefficient's lower and upper bound") \
+    ROW(lower_bounds, LOWER_BOUNDS, "Each coefficient's bounds") \
+    ROW(upper_bounds, UPPER_BOUNDS, NULL) \
     ROW(fitted, FITTED, "The weights that ravine's run had reached")
 
 // Of an update rule alone.

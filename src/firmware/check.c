@@ -4,6 +4,7 @@
 #include "model/shapes/shape.h"
 #include "problem/evaluate/evaluate.h"
 #include "problem/optimum/reference.h"
+#include "run/online.h"
 #include "run/plan.h"
 
 #include <float.h>
@@ -138,6 +139,10 @@ static bool is_near(const Problem *problem, double loss, double lowest) {
 static bool check_newton(Trial *trial, GError **error) {
     const Problem *problem = trial->blueprint->problem;
     *trial->fit = emulator_run(trial->emulator, trial->b);
+    if (run_is_online(trial->run)) {
+        // These were only the first rows of a stream, and need not fix its fit.
+        return true;
+    }
     const char *reason = problem_known_reference(problem)->reason;
     if (trial->fit->verdict != DEVICE_CONVERGED && reason) {
         return fail(error, "cannot export this fit as C: %s", reason);

@@ -1,7 +1,7 @@
 // An export tries itself in float before it is written. Private to src/firmware.
 #pragma once
 
-#include "firmware/emulator.h"
+#include "firmware/emulator/emulator.h"
 
 // Refuses the settings and the values that no exported file could honour.
 bool check_exportable(const Run *run, GError **error);

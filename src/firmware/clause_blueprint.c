@@ -117,8 +117,8 @@ static void add_bounds(Blueprint *blueprint) {
     const Design *design = problem->task.design;
     blueprint->bounded = true;
     for (size_t k = 0; k < problem->dimension; k++) {
-        g_array_append_val(blueprint->bounds, design->low[problem->coefficient_of[k]]);
-        g_array_append_val(blueprint->bounds, design->high[problem->coefficient_of[k]]);
+        g_array_append_val(blueprint->lower_bounds, design->low[problem->coefficient_of[k]]);
+        g_array_append_val(blueprint->upper_bounds, design->high[problem->coefficient_of[k]]);
     }
 }
 

@@ -13,7 +13,9 @@ static size_t stack_bytes(const Blueprint *blueprint) {
     const size_t size = (size_t)blueprint->dimension;
     const size_t verdict =
         blueprint->optimizer->rule ? 4 * (emulator_newton_numbers(blueprint) + 3 * size) + 200 : 0;
-    const size_t shape = !blueprint->shape_axes ? 0 : blueprint->optimizer->rule ? 850 : 400;
+    const size_t shape = !blueprint->shape_axes       ? 0
+                         : blueprint->optimizer->rule ? 300 + 4 * (size + 1) * (size + 2)
+                                                      : 400;
     return (280 + (blueprint->measures ? 20 : 8) * size + verdict + shape + 49) / 50 * 50;
 }
 
@@ -33,6 +35,7 @@ static char *arithmetic_note(const Blueprint *blueprint, const Settings *run_set
                              DeviceFit fit) {
     static const char *const endings[] = {"converges", "is out of budget", "diverges",
                                           "is called degenerate"};
+    static const char *const units[2][2] = {{"pass", "passes"}, {"step", "steps"}};
     const Problem *problem = blueprint->problem;
     Settings settings = *run_settings;
     settings_set(&settings, SETTING_OPTIMIZER, blueprint->optimizer->name, NAN, NULL);
@@ -48,10 +51,9 @@ static char *arithmetic_note(const Blueprint *blueprint, const Settings *run_set
         note,
         "on these %s rows it %s %s %s %s: about %s multiplies, %s additions, %s divides and %s roots",
         number_count(problem->rows).text, tried ? endings[fit.verdict] : "stops",
-        tried ? "after" : "within", number_count((uint64_t)steps).text,
-        has_rule ? "steps" : "passes", number_count((uint64_t)count.multiplies).text,
-        number_count((uint64_t)count.adds).text, number_count((uint64_t)count.divides).text,
-        number_count((uint64_t)count.roots).text);
+        tried ? "after" : "within", number_count((uint64_t)steps).text, units[has_rule][steps != 1],
+        number_count((uint64_t)count.multiplies).text, number_count((uint64_t)count.adds).text,
+        number_count((uint64_t)count.divides).text, number_count((uint64_t)count.roots).text);
     if (count.functions > 0) {
         g_string_append_printf(note, ", with %s calls such as exp",
                                number_count((uint64_t)count.functions).text);

@@ -18,8 +18,8 @@ libravine_a_SOURCES += \
 	src/firmware/device/sums.h \
 	src/firmware/device/sums_interface.h \
 	src/firmware/device/verdict.h \
-	src/firmware/emulated.h \
-	src/firmware/emulator.c src/firmware/emulator.h \
+	src/firmware/emulator/emulated.h \
+	src/firmware/emulator/emulator.c src/firmware/emulator/emulator.h \
 	src/firmware/firmware.c src/firmware/firmware.h \
 	src/firmware/library.c src/firmware/library.h \
 	src/firmware/source.c src/firmware/source.h

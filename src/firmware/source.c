@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "expr/c_text.h"
-#include "firmware/emulator.h"
+#include "firmware/emulator/emulator.h"
 #include "firmware/library.h"
 
 #include <inttypes.h>
@@ -290,6 +290,7 @@ static void append_definitions(GString *text, GHashTable *written, const Bluepri
     append_own_parts(text, blueprint, settings);
     append_named(text, written, "problem/loss/named", loss_name(blueprint));
     if (optimizer->rule) {
+        library_append(text, written, "optim/rules/factors.h");
         append_named(text, written, "optim/rules", optimizer->rule);
     }
     if (optimizer->rule && !g_str_equal(optimizer->probe, "theta")) {

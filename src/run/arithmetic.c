@@ -72,10 +72,18 @@ Arithmetic arithmetic_of_setup(const Problem *problem, const Settings *settings)
         return sum;
     }
     const double rows = (double)problem->rows, dimension = (double)problem->dimension;
-    if (scale_is_measured(scale)) {
-        // A running mean and variance of each term and of the target.
-        arithmetic_add(&sum, rows, of_prediction(problem));
-        arithmetic_add(&sum, rows * (dimension + 1), (Arithmetic){4, 1, .divides = 1});
+    // Newton's steps are the same under every scale, so it only centres.
+    const bool sizes = scale_is_measured(scale) && !settings_optimizer(settings)->keeps_matrix;
+    if (problem->task.design->has_intercept &&
+        (sizes || settings_optimizer(settings)->keeps_matrix)) {
+        // A pass for the mean of each term and of the target.
+        arithmetic_add(&sum, rows, design_row_arithmetic(problem->task.design));
+        arithmetic_add(&sum, rows * (dimension + 1), (Arithmetic){.adds = 2});
+    }
+    if (sizes) {
+        // One for their ranges, and one for their spreads.
+        arithmetic_add(&sum, 2 * rows, design_row_arithmetic(problem->task.design));
+        arithmetic_add(&sum, rows * (dimension + 1), (Arithmetic){6, 1, .divides = 1});
         arithmetic_add(&sum, dimension + 1, (Arithmetic){1, 1, .divides = 3, .roots = 1});
     }
     if (whitens(problem, settings)) {

@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     real clip;
-    const real *bounds; // or null
+    int bounds; // whether there are any
 } Plan;
 
 typedef struct {
@@ -53,7 +53,7 @@ static inline void rule_apply(const Plan *plan, StepFactors *k, Parameters p, vo
     }
 }
 
-static inline void project(const real *bounds, Parameters p, real *point) {
+static inline void project(int bounds, Parameters p, real *point) {
     (void)bounds;
     for (int j = 0; j < DIMENSION; j++) {
         point[j] = within_bounds(p.state, j, point[j]);
@@ -96,7 +96,7 @@ static inline int find_gradient(ravine_fit_state *s, const real *theta, const fl
         gradient[j] = 0;
     }
     for (uint32_t i = 0; taken < size && i < count; i++) {
-        const float *row = rows + (BATCHES ? next_row(s, count) : i) * (uint32_t)COLUMNS;
+        const float *row = rows_of(rows, BATCHES ? next_row(s, count) : i).end;
         finite = finite && rows_are_sound(rows_of(row, 1));
         taken += row_weight(row) > 0;
         add_row(s, weights, row, 0, gradient, 0);
@@ -152,7 +152,7 @@ int ravine_fit_step(ravine_fit_state *state, const float *rows, uint32_t count) 
         return 0;
     }
     const uint32_t size = batch_size(state, count);
-    const Plan plan = {CLIP, BOUNDED ? BOUNDS : 0};
+    const Plan plan = {CLIP, BOUNDED};
     Schedule schedule = {WARMUP, PER_EPOCH, state->origin_step, state->origin_rows, 0};
     Clock clock = {state->step, state->rows_seen, count};
     const real rate = schedule_rate(&schedule, base_rate(clock.step), DECAY, clock);

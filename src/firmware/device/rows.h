@@ -6,10 +6,11 @@ typedef struct {
     const float *first, *end;
 } Rows;
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares `row`
 #define EACH_ROW(row, rows) for (const float *row = (rows).first; row != (rows).end; row += COLUMNS)
 
 static inline Rows rows_of(const float *first, uint32_t count) {
-    const Rows rows = {first, count > 0 ? first + count * (uint32_t)COLUMNS : first};
+    const Rows rows = {first, count > 0 ? first + (uintptr_t)count * (uintptr_t)COLUMNS : first};
     return rows;
 }
 
@@ -54,7 +55,8 @@ static inline uint32_t rows_count(Rows rows) {
 
 // The sum of the weights.
 static inline real rows_mass(Rows rows) {
-    real mass = WEIGHTED ? 0 : (real)((rows.end - rows.first) / COLUMNS);
+    const intptr_t count = (rows.end - rows.first) / COLUMNS;
+    real mass = WEIGHTED ? 0 : (real)count;
     if (WEIGHTED) {
         EACH_ROW(row, rows) {
             mass += row_weight(row);

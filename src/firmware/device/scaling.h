@@ -195,7 +195,7 @@ static inline real intercept_shift(const ravine_fit_state *s, const real *b) {
 
 static inline void clamp_coefficients(real *b) {
     for (int j = 0; BOUNDED && j < DIMENSION; j++) {
-        b[j] = b[j] < BOUNDS[2 * j] ? BOUNDS[2 * j] : real_min(BOUNDS[2 * j + 1], b[j]);
+        b[j] = b[j] < LOWER_BOUNDS[j] ? LOWER_BOUNDS[j] : real_min(UPPER_BOUNDS[j], b[j]);
     }
 }
 
@@ -209,7 +209,8 @@ static inline void find_coefficients(const ravine_fit_state *s, real *b) {
 }
 
 static inline real weight_bound(const ravine_fit_state *s, int j, int upper) {
-    return (BOUNDS[2 * j + upper] - (j == 0 ? target_centre(s) : 0)) / scale_of(s, j);
+    return ((upper ? UPPER_BOUNDS : LOWER_BOUNDS)[j] - (j == 0 ? target_centre(s) : 0)) /
+           scale_of(s, j);
 }
 
 static inline real within_bounds(const ravine_fit_state *s, int j, real weight) {

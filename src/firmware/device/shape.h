@@ -56,8 +56,8 @@ static inline int judge_shape(ravine_fit_state *s, int verdict, Rows rows, uint3
         return verdict == RAVINE_FIT_CONVERGED ? RAVINE_FIT_DEGENERATE : verdict;
     }
     // A point that is off by a share of the radius has a residual of that times 2 * level.
-    s->quality[0] = rows.first ? shape_spread(s, &c, rows, known ? 0 : sums)
-                               : real_sqrt(target[DIMENSION] / sums[0]) / (2 * c.level);
+    s->quality[0] = rows.first || !known ? shape_spread(s, &c, rows, known ? 0 : sums)
+                                         : real_sqrt(target[DIMENSION] / sums[0]) / (2 * c.level);
     for (int j = 0; known && j < DIMENSION; j++) {
         target[j] = target[DIMENSION] = 0;
         for (int k = 0; k < DIMENSION; k++) {

@@ -54,11 +54,11 @@ typedef struct {
 #define NEWTON_GRADIENT(numbers, size) (numbers)
 #define NEWTON_CURVATURE(numbers, size) ((numbers) + (size))
 // A trial's gradient and curvature follow. Between trials, that curvature's room holds the factor.
-#define NEWTON_TRIAL_GRADIENT(numbers, size) ((numbers) + (size) + TRIANGLE(size))
-#define NEWTON_FACTOR(numbers, size) ((numbers) + 2 * (size) + TRIANGLE(size))
-#define NEWTON_SCALE(numbers, size) ((numbers) + 2 * (size) + 2 * TRIANGLE(size))
-#define NEWTON_STEP(numbers, size) ((numbers) + 3 * (size) + 2 * TRIANGLE(size))
-#define NEWTON_TRIAL(numbers, size) ((numbers) + 4 * (size) + 2 * TRIANGLE(size))
+#define NEWTON_TRIAL_GRADIENT(numbers, size) (NEWTON_CURVATURE(numbers, size) + TRIANGLE(size))
+#define NEWTON_FACTOR(numbers, size) (NEWTON_TRIAL_GRADIENT(numbers, size) + (size))
+#define NEWTON_SCALE(numbers, size) (NEWTON_FACTOR(numbers, size) + TRIANGLE(size))
+#define NEWTON_STEP(numbers, size) (NEWTON_SCALE(numbers, size) + (size))
+#define NEWTON_TRIAL(numbers, size) (NEWTON_STEP(numbers, size) + (size))
 
 enum { NEWTON_MOST_TRIES = 60, NEWTON_MOST_LINGERING = 8 };
 

@@ -1,5 +1,5 @@
 // The source in device/, with a blueprint's constants as variables and its parts interpreted.
-// Private to src/firmware, and to emulator.c.
+// Private to src/firmware/emulator.
 #pragma once
 
 #include "firmware/device/real.h"

@@ -1,6 +1,6 @@
-#include "firmware/emulator.h"
+#include "firmware/emulator/emulator.h"
 
-#include "firmware/emulated.h"
+#include "firmware/emulator/emulated.h"
 
 // A long table is sampled, for about this many operations in a pass.
 enum { MOST_WORK = 2000000, FEWEST_SAMPLED = 2000 };
@@ -229,8 +229,9 @@ double emulator_least_share(Emulator *emulator, size_t *coordinate) {
 
 static double exact_residual(Emulator *emulator, const double *b, size_t row) {
     const size_t size = (size_t)DIMENSION;
-    vector_copy(emulator->b, LINEAR ? table_values(emulated->statistic_values) : b,
-                LINEAR ? (size_t)STATISTICS : size);
+    for (int j = 0; j < (LINEAR ? STATISTICS : DIMENSION); j++) {
+        emulator->b[j] = LINEAR ? table_values(emulated->statistic_values)[j] : b[j];
+    }
     vector_copy(emulator->row, emulator->exact_rows + row * (size_t)COLUMNS, (size_t)COLUMNS);
     routine_run(emulator->parts[PART_model], false, emulator->out);
     const double h = LINEAR ? vector_dot(emulator->out, b, size) : emulator->out[size];
