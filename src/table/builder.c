@@ -274,7 +274,7 @@ static char *unit_of(const Dialect *dialect, size_t column) {
 
 // Names the columns, drops the spare ones that are empty, and marks an index.
 static void tidy_columns(Table *table, const Dialect *dialect) {
-    static const char *const index_names[] = {"rownames", "id", "index", "Unnamed: 0", NULL};
+    static const char *const index_names[] = {"rownames", "id", "index", "#", "Unnamed: 0", NULL};
     size_t kept = 0;
     for (size_t j = 0; j < dialect->width; j++) {
         Column *column = &table->columns[j];
@@ -290,6 +290,7 @@ static void tidy_columns(Table *table, const Dialect *dialect) {
         column->is_index = kept == 0 && !column->is_time &&
                            ((dialect->has_index && dialect->is_spare[j]) ||
                             span_is_among(span_of(column->name), index_names));
+        column->is_aside = column_is_aside(table, j, dialect);
         table->columns[kept++] = *column;
     }
     table->column_count = kept;
@@ -308,8 +309,12 @@ Table *builder_finish(Builder *builder) {
 void builder_add_notes(Table *table, Dialect *dialect) {
     for (size_t j = 0; j < table->column_count; j++) {
         const Column *column = &table->columns[j];
-        if (column->levels && !column->is_index) {
+        if (column->levels && !column->is_index && !column->is_aside) {
             column_warn_of_text(table, column, dialect);
+        } else if (column->is_aside && !column->levels) {
+            dialect_note(dialect,
+                         "column %s looks like no measurement, and stays out of the default model",
+                         column->name);
         }
     }
     g_ptr_array_extend(table->warnings, dialect->warnings, NULL, NULL);

@@ -4,10 +4,11 @@
 #include "table/rows.h"
 
 #include <math.h>
+#include <time.h>
 
 static const char DIGITS[] = "0123456789";
 
-enum { ROWS_LOOKED_AT = 100, LONGEST_SIGN = 6 };
+enum { ROWS_LOOKED_AT = 100, LONGEST_SIGN = 6, MOST_SETTINGS = 25 };
 
 static bool is_mostly_numbers(const Column *column, size_t rows, const Levels *levels) {
     // A level's kind is remembered, since few levels fill most text columns, or long runs of them.
@@ -164,4 +165,42 @@ void column_warn_of_text(const Table *table, const Column *column, Dialect *dial
             "column %s is read as text and stays out of the default model, since many of its cells are not numbers, such as %s on line %zu",
             column->name, word, table_line(table, example));
     }
+}
+
+// Some oscilloscopes write no header, and list their settings beside the first rows.
+static bool holds_settings(const Table *table, const Column *column, const Dialect *dialect) {
+    if (dialect->header || table->rows < ROWS_LOOKED_AT || column->missing == table->rows ||
+        table->rows - column->missing > MOST_SETTINGS) {
+        return false;
+    }
+    size_t row = MOST_SETTINGS;
+    while (row < table->rows && isnan(column->values[row])) {
+        row++;
+    }
+    return row == table->rows;
+}
+
+static bool is_constant(const Table *table, const Column *column) {
+    size_t row = 1;
+    while (row < table->rows && column->values[row] == column->values[0]) {
+        row++;
+    }
+    return row > 1 && row == table->rows;
+}
+
+// In `Mar 14 13:00:00 host sensor[812]: t=0.8`, the 14 and the 812 stand around the time.
+static bool is_of_syslog_stamp(const Table *table, size_t index, const Dialect *dialect) {
+    if (!separator_is_mixed(dialect->separator) || dialect->width < 3 ||
+        dialect->styles[1].kind != CELL_TIME) {
+        return false;
+    }
+    const char *month_end = strptime(dialect->names[0], "%b", &(struct tm){0});
+    return month_end && !*month_end &&
+           (index == 0 ||
+            (index == 2 && dialect->width > 3 && is_constant(table, &table->columns[index])));
+}
+
+bool column_is_aside(const Table *table, size_t index, const Dialect *dialect) {
+    const Column *column = &table->columns[index];
+    return holds_settings(table, column, dialect) || is_of_syslog_stamp(table, index, dialect);
 }

@@ -9,3 +9,6 @@ bool column_settle(Table *table, size_t index, Levels *levels, const Dialect *di
 
 // Warns of a text column if a fifth of its cells or more are much like numbers.
 void column_warn_of_text(const Table *table, const Column *column, Dialect *dialect);
+
+// Whether a settled column holds an instrument's settings, or a part of the rows' stamp.
+bool column_is_aside(const Table *table, size_t index, const Dialect *dialect);

@@ -221,12 +221,16 @@ static bool drop_summaries(Reader *reader) {
     size_t undecided = 0, line = 0;
     const bool sound = summaries_drop(summaries, &reader->builder, true, &undecided);
     const size_t count = summaries_count(summaries, &line);
-    if (count > 0) {
-        dialect_warn(
-            &reader->dialect,
-            "left out %s row%s the rows above, %s line %zu; summaries=keep keeps such rows",
-            number_count(count).text, count == 1 ? " that summarises" : "s that summarise",
-            count == 1 ? "on" : "the first on", line);
+    if (sound && count > 0) {
+        dialect_warn(&reader->dialect,
+                     "left out %s row%s the %s, %s line %zu; summaries=keep keeps such rows",
+                     number_count(count).text, count == 1 ? " that summarises" : "s that summarise",
+                     line < table_line(&reader->builder.stored->table, 0) ? "others" : "rows above",
+                     count == 1 ? "on" : "the first on", line);
+    }
+    g_autofree char *doubt = summaries_doubt(summaries);
+    if (doubt) {
+        dialect_warn(&reader->dialect, "%s", doubt);
     }
     summaries_free(summaries);
     return sound;

@@ -240,6 +240,10 @@ void table_stream_wait(const TableStream *stream, int milliseconds) {
     }
 }
 
+char *table_stream_doubt(const TableStream *stream) {
+    return stream->decided ? summaries_doubt(stream->summaries) : NULL;
+}
+
 StreamProgress table_stream_progress(const TableStream *stream) {
     const Source *source = &stream->source;
     size_t line = 0;

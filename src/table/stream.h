@@ -35,3 +35,6 @@ typedef struct {
 } StreamProgress;
 
 StreamProgress table_stream_progress(const TableStream *stream);
+
+// A warning of the rows so far that were kept although they may be summaries, or NULL.
+char *table_stream_doubt(const TableStream *stream);

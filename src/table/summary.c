@@ -1,9 +1,11 @@
 // A row may equal a statistic by chance, so the evidence is weighed, in decimal digits: 3 means
 // that chance gives such a row once in a thousand. A label counts by its form, never its meaning.
+// A row that falls a little short is kept, and the user is told of it.
 #include "table/summary.h"
 
 #include "table/tally.h"
 
+#include <float.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
@@ -14,19 +16,26 @@ enum {
     FEWEST_UNMARKED = 4,     // rows above a summary that nothing sets apart
     MOST_UNLABELLED = 10000, // rows above one that has no label
     LONGEST_CODE = 2,
-    MOST_FOR_MEDIAN = 256, // numbers in a group
+    KEPT_NUMBERS = 256, // of a group, for its median and its correlations
+    QUICK_MEDIAN = 32,  // numbers so few that any row may be tried as their median
+    KEPT_LABELS = 32,
 };
 
 static const double CONVINCING = 3; // and among the rows, more by the digits of their count
+static const double DOUBTFUL = 0.7; // how far short of convincing a row is still pointed out
 static const double SET_APART = 2.5, BREAKS_GROUP = 2.2; // what a label adds
+static const double RUN_ENDS = 3; // a run of n like labels ends next once in about 3n times
 static const double AT_THE_END = 1, UNLABELLED = 0.5;
 static const double MISMATCH = 1.5; // what a number that is not the statistic takes away
 // What a block's later row must bring: if it is set apart or ends the table; if it could be the
 // next group's first; and if it has, besides, only one number or lacks the first row's kind of
 // label.
 static const double FURTHER_ROW = 1.5, FURTHER_PLAIN_ROW = 2, FURTHER_DOUBTFUL_ROW = 3.2;
+static const double COMPANY = 1; // what a block that already convinces spares its next row
 static const double REPEATED_ROW = 2.6, UNUSUAL = 0.7;
-static const double LEAST_ARITHMETIC = 1.4; // for a first row that is not plainly set apart
+// What the numbers alone must bring, unless a word sets the row apart: to be left out, and to be
+// pointed out.
+static const double LEAST_ARITHMETIC = 1.4, SOME_ARITHMETIC = 1;
 
 // What a column's labels have been like, which a summary's label departs from.
 typedef struct {
@@ -34,6 +43,8 @@ typedef struct {
     bool group_varies;
     guint32 summaries[LONGEST_BLOCK]; // the hashes of the last block's labels
     guint32 last;                     // the hash of the last label
+    guint32 first[KEPT_LABELS];       // and of the first rows'
+    size_t first_count;
 } Labels;
 
 typedef struct {
@@ -49,6 +60,7 @@ struct Summaries {
     History *columns;
     size_t rows, group_rows; // above the one in question
     size_t dropped, first_line;
+    size_t doubtful, first_doubtful_line;
     bool has_labels;
     size_t number_columns;
 };
@@ -77,6 +89,23 @@ size_t summaries_count(const Summaries *summaries, size_t *first_line) {
     return summaries->dropped;
 }
 
+char *summaries_doubt(const Summaries *summaries) {
+    if (summaries->doubtful == 0) {
+        return NULL;
+    }
+    g_autofree char *others =
+        summaries->doubtful > 1 ? g_strdup_printf(" and %zu more", summaries->doubtful - 1) : NULL;
+    return g_strdup_printf(
+        "kept line %zu%s, which may summarise other rows or match them by chance; put # before a summary, or give summaries=keep if there is none",
+        summaries->first_doubtful_line, others ? others : "");
+}
+
+static void doubt_row(Summaries *summaries, size_t row) {
+    if (summaries->doubtful++ == 0) {
+        summaries->first_doubtful_line = table_line(&summaries->builder->stored->table, row);
+    }
+}
+
 static double cell_at(const Summaries *summaries, size_t row, size_t column) {
     return summaries->builder->stored->table.columns[column].values[row];
 }
@@ -99,7 +128,12 @@ static void take_labels(const Summaries *summaries, History *history, size_t col
         // The first labels of a long group show its form well enough.
         row = history->group.count >= SEARCHED_ROWS && labels->group_varies ? end - 1 : row;
         const Span label = word_at(summaries, row, column);
-        const guint32 hash = labels->group_varies && row + 1 < end ? 0 : g_str_hash(label.begin);
+        const bool is_early = labels->first_count < KEPT_LABELS;
+        const guint32 hash =
+            labels->group_varies && row + 1 < end && !is_early ? 0 : g_str_hash(label.begin);
+        if (is_early) {
+            labels->first[labels->first_count++] = hash;
+        }
         if (history->group.count < SEARCHED_ROWS) {
             labels->has_blanks |= span_length(label) == 0;
             labels->has_names = labels->has_names || is_name(label);
@@ -110,14 +144,14 @@ static void take_labels(const Summaries *summaries, History *history, size_t col
 }
 
 static void take_numbers(History *history, const double *values, size_t end) {
-    history->numbers = history->numbers ? history->numbers : g_new(double, MOST_FOR_MEDIAN);
+    history->numbers = history->numbers ? history->numbers : g_new(double, KEPT_NUMBERS);
     Tally tally = history->group;
     for (size_t row = history->seen; row < end; row++) {
         if (isnan(values[row])) {
             history->labels.has_blanks = true;
             continue;
         }
-        if (tally.count < MOST_FOR_MEDIAN) {
+        if (tally.count < KEPT_NUMBERS) {
             history->numbers[tally.count] = values[row];
         }
         tally_add(&tally, values[row]);
@@ -136,6 +170,15 @@ static const History *history_above(Summaries *summaries, size_t row, size_t col
     return history;
 }
 
+// Whether a real row is known to have had this label.
+static bool is_familiar(const Labels *labels, guint32 hash) {
+    bool is_found = hash == labels->last;
+    for (size_t i = 0; i < labels->first_count && !is_found; i++) {
+        is_found = labels->first[i] == hash;
+    }
+    return is_found;
+}
+
 // How far a cell that is no number departs from its column. `place` is its row's in the block.
 static double weigh_label(const Summaries *summaries, const Labels *above, size_t column,
                           Span label, size_t place) {
@@ -149,20 +192,29 @@ static double weigh_label(const Summaries *summaries, const Labels *above, size_
         return guess == CELL_WORD || guess == CELL_SUFFIXED ? SET_APART : 0;
     }
     const guint32 hash = g_str_hash(label.begin);
-    if (!is_name(label) || hash == above->last) {
+    if (!is_name(label) || is_familiar(above, hash)) {
         return 0;
     }
     if (!above->has_names || hash == above->summaries[place]) {
         return SET_APART;
     }
-    return !above->group_varies && summaries->group_rows > 1 ? BREAKS_GROUP : 0;
+    // The shorter a label's run, the less it says that the run ends.
+    return !above->group_varies && summaries->group_rows > 1
+               ? fmin(BREAKS_GROUP, log10(RUN_ENDS * (double)summaries->group_rows))
+               : 0;
 }
 
 // The evidence of the row's cells that are not numbers. `top` is the first row of its block.
 static double weigh_labels(Summaries *summaries, size_t top, size_t row) {
     double evidence = 0;
     for (size_t j = 0; j < summaries->dialect->width; j++) {
-        if (isnan(cell_at(summaries, row, j))) {
+        const Labels *so_far = &summaries->columns[j].labels;
+        uint64_t level;
+        // Among varied names no word stands out, which spares most rows a closer look.
+        const bool is_lost_in_names = so_far->has_names && so_far->group_varies &&
+                                      summaries->dropped == 0 &&
+                                      cell_holds_word(cell_at(summaries, row, j), &level);
+        if (isnan(cell_at(summaries, row, j)) && !is_lost_in_names) {
             const Labels *above = &history_above(summaries, top, j)->labels;
             evidence = fmax(
                 evidence, weigh_label(summaries, above, j, word_at(summaries, row, j), row - top));
@@ -178,15 +230,41 @@ static double discounted(Statistic statistic, double evidence) {
         return MIN(evidence, REPEATED_ROW);
     }
     const bool is_usual = statistic == STATISTIC_SUM || statistic == STATISTIC_MEAN;
-    return is_usual ? evidence : MAX(evidence - UNUSUAL, evidence / 2);
+    return is_usual || evidence < 0 ? evidence : MAX(evidence - UNUSUAL, evidence / 2);
+}
+
+// For a row that is not already suspect, NaN if several real rows have that value.
+static double median_of(const History *history, bool is_suspect) {
+    double numbers[KEPT_NUMBERS]; // a copy, since GSL reorders them
+    memcpy(numbers, history->numbers, history->group.count * sizeof *numbers);
+    const double median = gsl_stats_median(numbers, 1, history->group.count);
+    size_t equals = 0;
+    for (size_t i = 0; i < history->group.count; i++) {
+        equals += numbers[i] == median;
+    }
+    return equals > 1 && !is_suspect ? NAN : median;
+}
+
+// The digits of a column that another gives away: on a straight line, a row at the mean of x is at
+// the mean of y too.
+static double shared_digits(const History *one, const History *other) {
+    const size_t count = MIN(one->group.count, KEPT_NUMBERS);
+    if (!other || other->group.count != one->group.count || count < 3) {
+        return 0;
+    }
+    const double r = gsl_stats_correlation(one->numbers, 1, other->numbers, 1, count);
+    const double unexplained = (1 - r * r) * (double)(count - 1) / (double)(count - 2);
+    return unexplained < 1 ? -log10(fmax(unexplained, DBL_EPSILON)) / 2 : 0;
 }
 
 // The evidence that the row's numbers are one statistic of the rows above `top`; negative if they
-// are not. Columns go together, so all but the most telling count half.
+// are not. Columns go together in more ways than a line, so all but the most telling count half.
 static double weigh_numbers(Summaries *summaries, size_t top, size_t row, bool of_whole,
                             size_t mismatches_allowed) {
     double most[STATISTICS] = {0}, sum[STATISTICS] = {0};
     size_t mismatches[STATISTICS] = {0}, fewest = 0, numbers = 0;
+    const History *previous = NULL;
+    double counted[STATISTICS] = {0}; // the surprise in that column
     for (size_t j = 0; j < summaries->dialect->width && fewest <= mismatches_allowed; j++) {
         const double value = cell_at(summaries, row, j);
         if (isnan(value) || summaries->dialect->styles[j].kind == CELL_TIME) {
@@ -195,19 +273,26 @@ static double weigh_numbers(Summaries *summaries, size_t top, size_t row, bool o
         const History *history = history_above(summaries, top, j);
         const Tally tally = of_whole ? tally_join(history->whole, history->group) : history->group;
         double surprise[STATISTICS];
-        // Sorting is too slow for every row, so only one that is already suspect may be a median.
-        const bool has_median = mismatches_allowed > 0 && !of_whole && tally.count > 0 &&
-                                tally.count <= MOST_FOR_MEDIAN;
-        const double median = has_median ? gsl_stats_median(history->numbers, 1, tally.count) : NAN;
+        // Sorting many numbers is too slow for a row that is not already suspect.
+        const size_t sortable = mismatches_allowed > 0  ? KEPT_NUMBERS
+                                : summaries->has_labels ? QUICK_MEDIAN
+                                                        : 0;
+        const double median = !of_whole && tally.count > 0 && tally.count <= sortable
+                                  ? median_of(history, mismatches_allowed > 0)
+                                  : NAN;
         if (!tally_compare(&tally, median, value, surprise) && mismatches_allowed == 0) {
             return -MISMATCH;
         }
+        const double shared = shared_digits(history, previous);
+        previous = history;
         numbers++;
         fewest = SIZE_MAX;
         for (int s = 0; s < STATISTICS; s++) {
             mismatches[s] += surprise[s] < 0;
-            most[s] = MAX(most[s], surprise[s]);
-            sum[s] += MAX(surprise[s], 0);
+            const double fresh = fmax(surprise[s] - fmin(shared, counted[s]), 0);
+            counted[s] = MAX(surprise[s], 0);
+            most[s] = MAX(most[s], fresh);
+            sum[s] += fresh;
             fewest = MIN(fewest, mismatches[s]);
         }
     }
@@ -229,12 +314,12 @@ static double weigh_arithmetic(Summaries *summaries, size_t top, size_t row, boo
                : fmax(of_group, weigh_numbers(summaries, top, row, true, allowed));
 }
 
-// A row with the labels of the one above it is of the same group.
+// A row with the labels of real rows is one of them.
 static bool repeats_labels(Summaries *summaries, size_t row) {
     for (size_t j = 0; j < summaries->dialect->width; j++) {
         if (summaries->dialect->styles[j].kind == CELL_WORD &&
-            g_str_hash(word_at(summaries, row, j).begin) !=
-                history_above(summaries, row, j)->labels.last) {
+            !is_familiar(&history_above(summaries, row, j)->labels,
+                         g_str_hash(word_at(summaries, row, j).begin))) {
             return false;
         }
     }
@@ -265,19 +350,25 @@ static bool begins_with_total(Summaries *summaries, size_t row) {
     return false;
 }
 
+static bool has_words(const Summaries *summaries, size_t row) {
+    for (size_t j = 0; j < summaries->dialect->width; j++) {
+        if (span_length(word_at(summaries, row, j)) > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // Whether a block of summaries could begin at `top`. With no label it is likely only at the
 // end of a modest table, or as a total.
-static bool may_begin_block(Summaries *summaries, size_t top, size_t end, double apart) {
-    const bool is_apart = apart > 0, is_plain = apart == SET_APART;
+static bool may_begin_block(Summaries *summaries, size_t top, size_t end, bool is_apart) {
     const bool is_likely =
         is_apart ? summaries->rows >= 2
                  : summaries->rows >= FEWEST_UNMARKED &&
                        (summaries->has_labels ||
                         (summaries->rows <= MOST_UNLABELLED &&
                          (top + LONGEST_BLOCK >= end || begins_with_total(summaries, top))));
-    return is_likely && (is_apart || !repeats_labels(summaries, top)) &&
-           weigh_arithmetic(summaries, top, top, is_plain) >
-               (is_apart && !is_plain ? LEAST_ARITHMETIC : 0);
+    return is_likely && (is_apart || !repeats_labels(summaries, top));
 }
 
 // How many rows from `top` on are summaries, or SIZE_MAX if that depends on rows yet to come.
@@ -286,9 +377,17 @@ static size_t find_block(Summaries *summaries, size_t top, size_t end, bool is_l
     const bool changes = changes_labels(summaries, top);
     const double first_apart = changes ? weigh_labels(summaries, top, top) : 0;
     const bool is_apart = first_apart > 0;
-    if ((summaries->has_labels && !changes) || !may_begin_block(summaries, top, end, first_apart)) {
+    if ((summaries->has_labels && !changes) || !may_begin_block(summaries, top, end, is_apart)) {
         return 0;
     }
+    // Labels go missing and groups end in real rows too.
+    const bool needs_arithmetic =
+        is_apart && (first_apart < SET_APART || !has_words(summaries, top));
+    const double opening = weigh_arithmetic(summaries, top, top, first_apart == SET_APART);
+    if (opening <= (needs_arithmetic ? SOME_ARITHMETIC : 0)) {
+        return 0;
+    }
+    const bool may_convince = !needs_arithmetic || opening > LEAST_ARITHMETIC;
     const double doubt = is_apart || summaries->has_labels   ? 0
                          : begins_with_total(summaries, top) ? CONVINCING
                                                              : INFINITY;
@@ -297,7 +396,8 @@ static size_t find_block(Summaries *summaries, size_t top, size_t end, bool is_l
                                   ? FURTHER_DOUBTFUL_ROW
                                   : FURTHER_PLAIN_ROW;
     double evidence = 0, best = 0;
-    size_t length = 0;
+    size_t length = 0, blank_labels = 0;
+    bool next_is_doubtful = false;
     for (size_t row = top; row < top + LONGEST_BLOCK; row++) {
         if (row + 1 >= end && !is_last) {
             return SIZE_MAX;
@@ -310,23 +410,82 @@ static size_t find_block(Summaries *summaries, size_t top, size_t end, bool is_l
         if (row == end || opens_group || (apart > 0 && !is_apart)) {
             break;
         }
+        blank_labels += apart > 0 && !has_words(summaries, row);
         const bool ends = row + 1 == end;
         const double arithmetic = weigh_arithmetic(summaries, top, row, apart > 0 || length > 0);
         const double gain = apart + arithmetic;
-        evidence += gain - (row == top ? 0 : apart > 0 || ends ? FURTHER_ROW : plain_cost);
+        const bool has_company =
+            length > 0 && row == top + length && plain_cost == FURTHER_PLAIN_ROW;
+        evidence += gain - (row == top          ? 0
+                            : apart > 0 || ends ? FURTHER_ROW
+                                                : plain_cost - has_company * COMPANY);
         const double ease = apart == SET_APART      ? AT_THE_END
                             : summaries->has_labels ? 0
                                                     : -UNLABELLED;
         const double needed = ends ? CONVINCING - ease : among_rows;
-        if (evidence >= needed && (evidence > best || (ends && gain >= AT_THE_END))) {
+        if (may_convince && evidence >= needed &&
+            (evidence > best || (ends && gain >= AT_THE_END))) {
             best = evidence;
             length = row + 1 - top;
+            next_is_doubtful = false;
+        } else {
+            next_is_doubtful |=
+                length == 0 ? evidence >= needed - DOUBTFUL : row == top + length && arithmetic > 0;
         }
         if (gain <= 0 && (length == 0 || row > top + length)) {
             break;
         }
     }
+    if (blank_labels > 2 * MAX(length, 1)) {
+        return 0; // most of those rows are real, so their labels are merely missing
+    }
+    if (next_is_doubtful) {
+        doubt_row(summaries, top + length);
+    }
     return length;
+}
+
+// The evidence that the first row is the total of all the others. A first row at their mean proves
+// nothing, since experiments often begin at their centre.
+static double weigh_total_above(const Summaries *summaries, size_t end) {
+    double most = 0, all = 0;
+    for (size_t j = 0; j < summaries->dialect->width; j++) {
+        const double *values = summaries->builder->stored->table.columns[j].values;
+        if (isnan(values[0]) || summaries->dialect->styles[j].kind != CELL_NUMBER) {
+            continue;
+        }
+        Tally below = {0};
+        for (size_t row = 1; row < end; row++) {
+            if (!isnan(values[row])) {
+                tally_add(&below, values[row]);
+            }
+        }
+        double surprise[STATISTICS];
+        tally_compare(&below, NAN, values[0], surprise);
+        if (surprise[STATISTIC_SUM] < 0) {
+            return 0;
+        }
+        most = MAX(most, surprise[STATISTIC_SUM]);
+        all += surprise[STATISTIC_SUM];
+    }
+    return (most + all) / 2;
+}
+
+// For a whole table that has lost its other summaries. False if memory is short.
+static bool drop_total_above(Summaries *summaries) {
+    const Table *table = &summaries->builder->stored->table;
+    const bool is_likely = table->rows > FEWEST_UNMARKED && table->rows <= MOST_UNLABELLED;
+    const double evidence = is_likely ? weigh_total_above(summaries, table->rows) : 0;
+    const double needed = CONVINCING + DOUBTFUL; // as no label speaks for it
+    if (evidence < needed) {
+        if (evidence >= CONVINCING) {
+            doubt_row(summaries, 0);
+        }
+        return true;
+    }
+    summaries->dropped++;
+    summaries->first_line = table_line(table, 0);
+    return builder_drop_rows(summaries->builder, (const size_t[]){0}, 1);
 }
 
 static void close_group(Summaries *summaries, size_t top, size_t length) {
@@ -383,5 +542,6 @@ bool summaries_drop(Summaries *summaries, Builder *builder, bool is_last, size_t
         summaries->columns[j].seen = 0;
     }
     *undecided = summaries->rows > SHEET_ROWS ? 0 : end - row;
-    return builder_drop_rows(builder, (const size_t *)(const void *)found->data, found->len);
+    return builder_drop_rows(builder, (const size_t *)(const void *)found->data, found->len) &&
+           (summaries->dialect->streams || drop_total_above(summaries));
 }

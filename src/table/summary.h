@@ -1,4 +1,4 @@
-// Finds the rows that a spreadsheet has worked out from the rows above them: a sum, mean,
+// Finds the rows that a spreadsheet has worked out from other rows: a sum, mean,
 // deviation, minimum, maximum or count. It takes the rows in order and keeps none of them.
 #pragma once
 
@@ -16,3 +16,6 @@ bool summaries_drop(Summaries *summaries, Builder *builder, bool is_last, size_t
 
 // How many have been dropped, and the line of the first.
 size_t summaries_count(const Summaries *summaries, size_t *first_line);
+
+// A warning of the rows that were kept although they may be summaries, or NULL.
+char *summaries_doubt(const Summaries *summaries);

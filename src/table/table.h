@@ -10,7 +10,8 @@ enum { TABLE_MOST_ROWS = 1000000000, TABLE_MOST_COLUMNS = 10000, TABLE_LONGEST_L
 typedef struct {
     char *name;     // unique in its table
     char *unit;     // as the header or the cells give it; else NULL
-    bool is_index;  // a first column that is unnamed or called rownames, id or index
+    bool is_index;  // a first column that is unnamed or called rownames, id, index or #
+    bool is_aside;  // no measurement: settings beside the rows, or a part of their stamp
     bool is_time;   // its numbers are dates or times, and `unit` says how they count
     double *values; // NaN where missing; in a text column, an index into `levels`
     char **levels;  // a text column's distinct values, NULL-terminated; NULL if numeric

@@ -58,10 +58,16 @@ def test_hexadecimal_readings_are_numbers(ravine):
     assert list(ravine.last("solve", table)["params"].values()) == pytest.approx([1, 2])
 
 
-def test_commas_that_may_part_values_are_pointed_out(ravine):
+def test_commas_after_a_time_stamp_part_values(ravine):
     lines = (f"12:00:0{i} -> 10{i},207,897\n" for i in range(5))
     (ravine.folder / "log.txt").write_text("".join(lines))
-    assert "sep=comma" in ravine("log.txt", "-e", "data").err
+    columns = ravine.last("data", "log.txt")["columns"]
+    assert [(column["name"], column["max"]) for column in columns] == [
+        ("time", 12 * 3600 + 4),
+        ("c1", 104),
+        ("c2", 207),
+        ("c3", 897),
+    ]
 
 
 def test_a_faulty_column_has_no_statistics(ravine):

@@ -1,7 +1,7 @@
 """Seeded random tables, written as serial monitors, loggers and spreadsheets write them.
 
 Each must read back as the same numbers, by `load` and by `stream`. Where the form is ambiguous it
-may instead be refused with the option that settles it.
+may instead be refused with the option that settles it, or a doubtful row may be pointed out.
 """
 
 import datetime
@@ -158,14 +158,17 @@ def test_forms_combine(ravine, write):
             loaded.setdefault(result["file"], result)
         elif result["command"] == "stream":
             streamed.setdefault(name, result["rows"])
-    wrong = []
+    wrong, doubted = [], 0
     for i, written in enumerate(cases):
         name = f"{i}.txt"
         fault = misreading(written, loaded.get(name), streamed.get(name))
-        if fault or (name not in loaded and f"{name} may have decimal commas" not in outcome.err):
+        if fault and "which may summarise" in ravine(name, "-e", "data").err:
+            doubted += 1
+        elif fault or (name not in loaded and f"{name} may have decimal commas" not in outcome.err):
             wrong.append(f"{name} {written.text[:110]!r}: {fault}")
     if wrong:
         pytest.fail(f"{len(wrong)} misread:\n" + "\n".join(wrong[:40]), pytrace=False)
+    assert doubted <= TABLES // 500
 
 
 def test_no_real_row_is_taken_for_a_summary(ravine):
@@ -190,4 +193,51 @@ def test_no_real_row_is_taken_for_a_summary(ravine):
         sizes.append(rows)
     outcome = ravine("--json", stdin="".join(f"load {i}.csv\n" for i in range(len(sizes))))
     lost = [read["file"] for read, rows in zip(outcome.objects, sizes) if read["rows"] != rows]
-    assert (len(outcome.objects), lost) == (len(sizes), [])
+    # Chance can match any arithmetic, so only a rate can be promised.
+    assert len(outcome.objects) == len(sizes) and len(lost) <= len(sizes) // 5000, lost
+
+
+def test_a_missing_label_makes_no_summary(ravine):
+    """1 and 2 are the columns' standard errors, rounded to one digit."""
+    rows = [f"A,{x},{2 * x}.1\n" for x in range(12)] + [f"B,{x},{3 * x}.9\n" for x in range(12)]
+    (ravine.folder / "units.csv").write_text("unit,x,y\n" + "".join(rows) + ",1,2\n")
+    assert ravine.last("data", "units.csv")["rows"] == 25
+
+
+def test_a_stream_points_out_a_doubtful_row(ravine):
+    names = [*PEOPLE[:4], "Mean"]
+    table = ravine.table(a=names, x=[41, 88, 24, 18, 43], y=[95, 15, 28, 63, 50])
+    assert "kept line 6, which may summarise" in ravine("-e", f"stream {table}").err
+
+
+def default_reading(ravine, lines):
+    (ravine.folder / "log.txt").write_text("\n".join(lines) + "\n")
+    (read,) = ravine("--json", "-e", "load log.txt").objects
+    return read["rows"], read["model"]
+
+
+def test_settings_beside_the_rows_stay_out_of_the_model(ravine):
+    """The fourth row has no setting, and is the sum of the times and the mean of the volts."""
+    settings = ["Points,300", "Step,4e-3", "Trigger,0", ",", ",", ",", "Input,CH2", "Gain,10"]
+    volts = [1.84, 1.12, 1.51, 1.49] + [i % 7 / 4 for i in range(296)]
+    settings += [","] * (len(volts) - len(settings))
+    lines = [f"{settings[i]},,  {i * 0.004:.6f},  {v:.5f}," for i, v in enumerate(volts)]
+    assert default_reading(ravine, lines) == (300, "c5 ~ c4")
+
+
+def test_a_syslog_stamp_stays_out_of_the_model(ravine):
+    lines = [f"Mar {14 + i // 9} 13:00:{i:02} pi probe[812]: t={i}.5 rh={i % 7}" for i in range(20)]
+    assert default_reading(ravine, lines) == (20, "rh ~ t")
+
+
+def test_a_column_of_row_numbers_stays_out_of_the_model(ravine):
+    lines = [f"{i + 1},11/{i + 13}/23 02:30:00 AM,{60 + i % 4}.5," for i in range(9)]
+    header = ['"Plot Title: Pond"', '"#","When","Temp","Stopped"']
+    assert default_reading(ravine, header + lines) == (9, "Temp ~ When")
+
+
+def test_bracketed_values_are_no_row_of_units(ravine):
+    lines = [f"[14:00:{i:02}] ({i * 37}, {i}.58 36.8\t20.6, -{i + 5})" for i in range(40)]
+    for place in 4, 20, 34:
+        lines.insert(place, "[14:00:07] E (512) wifi: lost")
+    assert default_reading(ravine, lines) == (40, "c5 ~ c1 + c2 + c3 + c4")

@@ -5,7 +5,8 @@
 // A column with a stray word counts, so that it is reported and never silently left out.
 static bool is_usual_input(const Column *column, const Table *table) {
     const bool empty = column->missing == table->rows && !column->fault;
-    return (!column->levels || column->fault) && !column->is_index && !column->is_time && !empty;
+    return (!column->levels || column->fault) && !column->is_index && !column->is_aside &&
+           !column->is_time && !empty;
 }
 
 Model *terms_default_model(const Table *table, const Clauses *clauses, GError **error) {

@@ -38,6 +38,10 @@ static void report(Session *session, void *data) {
     note_count(session, skipped, "line", "skipped");
     note_count(session, table_stream_progress(feed->stream).summaries, "summary row", "left out");
     note_count(session, feed->missing, "row", "left out for a missing value");
+    g_autofree char *doubt = table_stream_doubt(feed->stream);
+    if (doubt) {
+        session_note(session, "%s", doubt);
+    }
 }
 
 // A live source outlasts a divergence, since its rows cannot be had again.

@@ -49,7 +49,7 @@ static Layout propose(Span text, char separator, const TableOptions *options) {
     const bool is_text = shape->value_columns == 0,
                is_sound = layout.rows > shape->sample.count / 2;
     const bool is_headed = header->is_evident
-                               ? layout.rows > 0 || !separator_is_mixed(separator)
+                               ? layout.rows > 0 || !(is_text || separator_is_mixed(separator))
                                : is_text && is_sound && !span_has_digit(header->text);
     layout.score *= is_headed ? HEADED : 1;
     layout.score *=
