@@ -133,7 +133,8 @@ static bool is_near(const Problem *problem, double loss, double lowest) {
     const double noise = pow(FLOAT_NOISE, MAX(problem->loss_shape.degree, 1)) *
                          pow(problem_target_spread(problem), problem->loss_shape.degree) *
                          problem_row_weight(problem, problem->rows);
-    return loss - lowest <= fmax(FLOAT_EXCESS * fabs(lowest - reference->perfect), noise);
+    return loss - lowest <=
+           fmax(FLOAT_EXCESS * fabs(lowest - reference->perfect - reference->outliers), noise);
 }
 
 static bool check_newton(Trial *trial, GError **error) {

@@ -110,6 +110,18 @@ def test_each_optimizer(ravine, columns, optimizer):
     assert_retraces(ravine, columns, f"{OFF_CENTRE}; optimizer {optimizer}")
 
 
+@pytest.mark.parametrize("optimizer", OPTIMIZERS)
+def test_each_optimizer_judges_its_whole_fit_rightly(ravine, columns, optimizer):
+    ravine.json(f"{LINEAR}; optimizer {optimizer}; export c fit.c", ravine.table(**columns))
+    a, b, y = (columns[name][:45] for name in "aby")
+    terms = np.c_[np.ones(45), a, b, a * a, a * b]
+    fit = rig.Fit(ravine.folder)
+    verdict = fit.run(np.c_[a, b, y])
+    least = np.linalg.lstsq(terms, y, rcond=None)[1][0]
+    excess = ((terms @ fit.coefficients - y) ** 2).sum() / least - 1
+    assert verdict == (rig.CONVERGED if excess <= 1e-3 else rig.BUDGET)
+
+
 @pytest.mark.parametrize("setup", SETUPS)
 @pytest.mark.parametrize(
     "machine, language, measured", [("gcc", "c99", True), ("clang", "c++11", False)]
@@ -177,6 +189,20 @@ def test_rates_of_lr_auto_are_found_without_a_run(ravine, columns):
     after = (ravine.folder / "fit.c").read_text()
     rates = re.compile(r"RATES\[\d+\] = \{[^}]*,[^}]*\}")
     assert rates.search(before)[0] == rates.search(after)[0]
+
+
+def test_one_program_holds_two_models_in_either_language(ravine, columns):
+    script = f"{LINEAR}; export c one.c; optimizer newton; export c two.c"
+    ravine.json(script, ravine.table(**columns))
+    (ravine.folder / "main.c").write_text(
+        '#define RAVINE_ONE_HEADER\n#define RAVINE_TWO_HEADER\n#include "one.c"\n#include "two.c"\n'
+        "static ravine_one_state one;\nstatic ravine_two_state two;\nint main(void) {\n"
+        "    return ravine_one_run(&one, 0, 0) != RAVINE_ONE_DEGENERATE ||\n"
+        "           ravine_two_run(&two, 0, 0) != RAVINE_TWO_DEGENERATE;\n}\n"
+    )
+    gcc = rig.MACHINES["gcc"]
+    sources = {"main.c": "c++11", "one.c": "c99", "two.c": "c++11"}
+    gcc.execute(ravine.folder, *(gcc.compile(ravine.folder, *each) for each in sources.items()))
 
 
 def test_names_stay_text(ravine):
