@@ -396,7 +396,7 @@ static size_t find_block(Summaries *summaries, size_t top, size_t end, bool is_l
                                   ? FURTHER_DOUBTFUL_ROW
                                   : FURTHER_PLAIN_ROW;
     double evidence = 0, best = 0;
-    size_t length = 0, blank_labels = 0;
+    size_t length = 0, odd_labels = 0, blank_labels = 0;
     bool next_is_doubtful = false;
     for (size_t row = top; row < top + LONGEST_BLOCK; row++) {
         if (row + 1 >= end && !is_last) {
@@ -410,6 +410,7 @@ static size_t find_block(Summaries *summaries, size_t top, size_t end, bool is_l
         if (row == end || opens_group || (apart > 0 && !is_apart)) {
             break;
         }
+        odd_labels += apart > 0;
         blank_labels += apart > 0 && !has_words(summaries, row);
         const bool ends = row + 1 == end;
         const double arithmetic = weigh_arithmetic(summaries, top, row, apart > 0 || length > 0);
@@ -436,8 +437,10 @@ static size_t find_block(Summaries *summaries, size_t top, size_t end, bool is_l
             break;
         }
     }
-    if (blank_labels > 2 * MAX(length, 1)) {
-        return 0; // most of those rows are real, so their labels are merely missing
+    // A kind of label sets nothing apart if most of the rows that have it must be real.
+    if (blank_labels > 2 * MAX(length, 1) ||
+        (odd_labels == LONGEST_BLOCK && summaries->rows < LONGEST_BLOCK / 2)) {
+        return 0;
     }
     if (next_is_doubtful) {
         doubt_row(summaries, top + length);

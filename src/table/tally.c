@@ -79,9 +79,10 @@ static double surprise_at(const Tally *tally, Statistic statistic, double value,
         return width > 0 ? SLIGHT : 0;
     }
     const double chance = fmax(2 * tolerance, MIN(column_place, last_place(value))) / width;
-    const size_t equals = statistic == STATISTIC_MINIMUM   ? tally->lows
-                          : statistic == STATISTIC_MAXIMUM ? tally->highs
-                                                           : 0;
+    // Whatever else it may be, a value that rows have had can come again.
+    const size_t equals = value == tally->low    ? tally->lows
+                          : value == tally->high ? tally->highs
+                                                 : 0;
     const bool is_far = statistic == STATISTIC_SUM && distance > 2 * (tally->high - tally->low);
     const double surprise =
         -log10(equals > 1 ? (double)equals / count : chance) + is_far * log10(count);

@@ -204,6 +204,11 @@ def test_a_missing_label_makes_no_summary(ravine):
     assert ravine.last("data", "units.csv")["rows"] == 25
 
 
+def test_names_that_begin_late_make_no_summaries(ravine):
+    x, y = [0.25, 0, 0, 0.25] * 4, [0.25, 0.25, 0.25, 0] * 4
+    assert ravine.last("data", ravine.table(a=["", "", *PEOPLE], x=x, y=y))["rows"] == 16
+
+
 def test_a_stream_points_out_a_doubtful_row(ravine):
     names = [*PEOPLE[:4], "Mean"]
     table = ravine.table(a=names, x=[41, 88, 24, 18, 43], y=[95, 15, 28, 63, 50])
