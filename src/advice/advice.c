@@ -48,6 +48,12 @@ static Evidence gather(Run *run, const Job *job) {
 }
 
 static bool is_worth_it(const Evidence *evidence, const Remedy *remedy, bool must_arrive) {
+    Settings settings = *evidence->settings;
+    settings_change(&settings, &remedy->change);
+    if (!settings_difference(&settings, evidence->settings) &&
+        run_state_is_bad_end(evidence->status.state)) {
+        return false;
+    }
     Outlook unchanged = evidence->outlook;
     if (unchanged.diverges) {
         // Not diverging is too little: it must get well below where it began.

@@ -74,7 +74,8 @@ Guesser *guesser_new(const Expr *formula, const Symbol *symbols, size_t paramete
         const bool passes_on = is_sum(part->op) || part->op == OP_NEGATE;
         for (size_t k = 0; k < operations[part->op].arity; k++) {
             Part *argument = &guesser->parts[part->arguments[k] = visit->arguments[k]];
-            argument->in_function |= needs_pure_number(part->op) || (passes_on && part->in_function);
+            argument->in_function |=
+                needs_pure_number(part->op) || (passes_on && part->in_function);
             argument->in_output |= passes_on && part->in_output;
         }
     }
@@ -86,7 +87,7 @@ void guesser_free(Guesser *guesser) {
 }
 
 static double uniform(Draw *draw) {
-return (double)(random_next(draw->random) >> 11) * 0x1p-53;
+    return draw->rows->is_tame ? 0.5 : (double)(random_next(draw->random) >> 11) * 0x1p-53;
 }
 
 static bool chance(Draw *draw, double share) {
@@ -115,6 +116,14 @@ static double range_of(const double *values) {
     return high > low ? high - low : 0;
 }
 
+static double size_of(const double *values) {
+    double size = 0;
+    for (size_t row = 0; row < GUESS_ROWS; row++) {
+        size = hypot(size, values[row]);
+    }
+    return size;
+}
+
 // Multiplies a part by the factor, through its group. That then becomes known, or joins `other`'s.
 static void settle(Draw *draw, PartValue part, double factor, const PartValue *other) {
     factor = isfinite(factor) && factor != 0 ? factor : 1;
@@ -122,7 +131,8 @@ static void settle(Draw *draw, PartValue part, double factor, const PartValue *o
         PartValue *parameter = &draw->parameters[j];
         if (parameter->group == part.group) {
             const bool turns = factor < 0 && fabs(fmod(parameter->degree, 2)) == 1;
-            parameter->at[0] *= pow(fabs(factor), parameter->degree / part.degree) * (turns ? -1 : 1);
+            parameter->at[0] *=
+                pow(fabs(factor), parameter->degree / part.degree) * (turns ? -1 : 1);
             parameter->degree *= other ? other->degree / part.degree : 0;
             parameter->group = other ? other->group : KNOWN;
         }
@@ -139,15 +149,15 @@ static void settle_near(Draw *draw, PartValue part, double size, double width) {
 static double argument_range(Draw *draw, Op op) {
     const double places = draw->rows->places;
     if (is_periodic(op)) {
-        return chance(draw, 0.5) ? between(draw, 1, M_PI * places)
-                                 : M_PI * places * uniform(draw);
+        return chance(draw, 0.5) ? between(draw, 1, M_PI * places) : M_PI * places * uniform(draw);
     }
     return chance(draw, 0.6) ? between(draw, 0.2, 50) : between(draw, 10, places * places);
 }
 
 static void settle_argument(Draw *draw, PartValue part, Op op) {
     const double range = range_of(part.at);
-    if (range > 0) {
+    // Over data that spans decades, the scale may also be that of any one row.
+    if (range > 0 && (is_periodic(op) || chance(draw, 0.8))) {
         const double sign = is_periodic(op) ? 1 : usual_sign(draw);
         settle(draw, part, sign * argument_range(draw, op) / range, NULL);
     } else {
@@ -169,7 +179,11 @@ static void settle_against(Draw *draw, PartValue part, const PartValue *side, Op
     }
     const double range = range_of(cancelling), here = cancelling[any_row(draw)];
     double factor = usual_sign(draw) * fabs(here) * between(draw, 0.03, 30);
-    if (range > 0 && chance(draw, here > 0 ? 0.8 : 0.4)) {
+    if (draw->rows->is_tame) {
+        const double middle = (cancelling[0] + cancelling[1] + here) / 3;
+        const bool is_place = op != OP_ADD && side->group == KNOWN && isfinite(middle);
+        factor = is_place ? middle : size_of(side->at) / size_of(part.at);
+    } else if (range > 0 && chance(draw, here > 0 ? 0.8 : 0.4)) {
         const double beyond = copysign(between(draw, 0.003, 3), cancelling[0] - cancelling[1]);
         const size_t end = random_below(draw->random, 2);
         factor = chance(draw, 0.75) ? here + range * (2 * uniform(draw) - 1) / draw->rows->places
@@ -249,7 +263,8 @@ static bool combine(Draw *draw, const Part *part, PartValue *arguments, PartValu
 static PartValue leaf_value(const Draw *draw, const Part *part) {
     const size_t count = draw->guesser->parameter_count;
     const bool is_parameter = part->op == OP_VARIABLE && part->symbol < count;
-    PartValue value = is_parameter ? draw->parameters[part->symbol] : (PartValue){KNOWN, 0, {part->number}};
+    PartValue value =
+        is_parameter ? draw->parameters[part->symbol] : (PartValue){KNOWN, 0, {part->number}};
     for (size_t row = 0; row < GUESS_ROWS; row++) {
         value.at[row] = is_parameter || part->op == OP_NUMBER
                             ? value.at[0]
@@ -268,12 +283,14 @@ static bool evaluate(Draw *draw, const Part *part, PartValue *result) {
         is_free |= arguments[k].group >= 0;
         waits |= arguments[k].group == WAITING;
     }
-    PartValue value = arity ? (PartValue){.group = waits ? WAITING : KNOWN} : leaf_value(draw, part);
+    PartValue value =
+        arity ? (PartValue){.group = waits ? WAITING : KNOWN} : leaf_value(draw, part);
     if (is_free && !waits && !combine(draw, part, arguments, &value)) {
         return false;
     }
     if (arity && value.group != WAITING) {
-        machine_apply_each(part->op, (const double *[]){arguments[0].at, arguments[1].at, arguments[2].at},
+        machine_apply_each(part->op,
+                           (const double *[]){arguments[0].at, arguments[1].at, arguments[2].at},
                            GUESS_ROWS, value.at);
     }
     value.group = value.group >= 0 && value.degree == 0 ? WAITING : value.group;
@@ -302,7 +319,8 @@ void guesser_draw(const Guesser *guesser, const GuessRows *rows, uint64_t *rando
     g_autofree PartValue *all = g_new(PartValue, count + guesser->part_count);
     Draw draw = {guesser, rows, random, all, all + count};
     for (size_t j = 0; j < count; j++) {
-        all[j] = isnan(values[j]) ? (PartValue){(int)j, 1, {1}} : (PartValue){KNOWN, 0, {values[j]}};
+        all[j] =
+            isnan(values[j]) ? (PartValue){(int)j, 1, {1}} : (PartValue){KNOWN, 0, {values[j]}};
     }
     for (size_t i = 0; i < guesser->part_count; i++) {
         draw.parts[i].group = WAITING;

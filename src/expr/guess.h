@@ -17,13 +17,14 @@ Guesser *guesser_new(const Expr *formula, const Symbol *symbols, size_t paramete
                      size_t input_count);
 void guesser_free(Guesser *guesser);
 
-// The first two rows lie at the ends of the data, and the others anywhere.
+// The first two rows have each input's lowest and highest value, and the others are any.
 enum { GUESS_ROWS = 6 };
 
 typedef struct {
     const double *inputs; // [input][GUESS_ROWS]
     double target[GUESS_ROWS];
     double places; // how many distinct ones the data has, which limits the detail that it can show
+    bool is_tame;  // take the middle of every choice, as a person's first guess would
 } GuessRows;
 
 // Draws each value that is NaN. A parameter that the formula is linear in should be given as 1.

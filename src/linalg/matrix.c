@@ -87,6 +87,38 @@ void triangle_absorb(Matrix *triangle, Matrix *rows) {
     ISA_PICK(matrix_kernels)->absorb(triangle, rows);
 }
 
+static double column_reach(const Matrix *matrix, size_t column) {
+    double reach = 0;
+    for (size_t i = 0; i < matrix->rows; i++) {
+        const double size = fabs(matrix_row(matrix, i)[column]);
+        reach = MAX(reach, size);
+    }
+    return reach;
+}
+
+static void shift_column(Matrix *matrix, size_t column, int bits) {
+    for (size_t i = 0; bits != 0 && i < matrix->rows; i++) {
+        matrix_row(matrix, i)[column] = ldexp(matrix_row(matrix, i)[column], bits);
+    }
+}
+
+void triangle_absorb_any_size(Matrix *triangle, Matrix *rows) {
+    g_autofree int *bits = NULL;
+    for (size_t k = 0; k < triangle->columns; k++) {
+        const double reach = fmax(column_reach(triangle, k), column_reach(rows, k));
+        if (reach > 1e100 || (reach < 1e-100 && reach > 0)) {
+            bits = bits ? bits : g_new0(int, triangle->columns);
+            bits[k] = ilogb(reach);
+            shift_column(triangle, k, -bits[k]);
+            shift_column(rows, k, -bits[k]);
+        }
+    }
+    triangle_absorb(triangle, rows);
+    for (size_t k = 0; bits && k < triangle->columns; k++) {
+        shift_column(triangle, k, bits[k]);
+    }
+}
+
 void triangle_absorb_scaled(Matrix *triangle, const Matrix *rows, double factor) {
     g_auto(Matrix) scaled = matrix_corner(rows, rows->rows, triangle->columns);
     matrix_scale(&scaled, factor);

@@ -45,6 +45,8 @@ void matrix_add_rows(const Matrix *matrix, const double *weights, double *sum);
 // Makes the upper triangle R that of the QR factorisation of R stacked on `rows`, which it spoils.
 // GSL's own takes several times as long on the reference BLAS.
 void triangle_absorb(Matrix *triangle, Matrix *rows);
+// The same for columns of any size, even such that their squares are no doubles.
+void triangle_absorb_any_size(Matrix *triangle, Matrix *rows);
 // Absorbs `factor` times the rows, which may have fewer columns, and leaves them as they are.
 void triangle_absorb_scaled(Matrix *triangle, const Matrix *rows, double factor);
 

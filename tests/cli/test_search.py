@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from scipy.optimize import curve_fit, least_squares
+from sklearn.linear_model import PoissonRegressor
 
 import curves
 
@@ -180,6 +181,27 @@ def test_a_limit_at_infinity_is_never_the_best(ravine):
         assert result["state"] == "converged"
 
 
+@pytest.mark.parametrize("loss", ["mae", "quantile tau=0.3"])
+@pytest.mark.parametrize("centre", [[-560, 0, 140], [150, 380, -180], [-370, 20, -60]])
+def test_nor_is_it_under_a_loss_with_kinks(ravine, loss, centre):
+    file, fit = sensor(ravine, centre)
+    solved = ravine.last(f"{SPHERE} bx=0 by=0 bz=0 gx=1 gy=1 gz=1; loss {loss}; solve", file)
+    assert values(solved)[:3] == pytest.approx(fit()[:3], abs=25)
+
+
+@pytest.mark.parametrize("starts", ["bx=0 by=0 bz=0 gx=1 gy=1 gz=1", "bx by bz gx gy gz"])
+def test_a_real_log_far_from_the_origin_is_calibrated(ravine, reference, starts):
+    path = reference / "sensors/qmc5883l/noisy_raw_data.csv"
+    points = np.loadtxt(path, delimiter=",", skiprows=3)
+    expected = least_squares(
+        lambda p: np.linalg.norm((points - p[:3]) * p[3:], axis=1) - 3000,
+        [*points.mean(0), *(1700 / points.std(0))],
+        x_scale="jac",
+    )
+    solved = ravine.last(f"{SPHERE} {starts}; load {path} names=x,y,z; solve")
+    assert values(solved) == pytest.approx(expected.x, rel=1e-3)
+
+
 def test_a_run_towards_that_limit_is_degenerate(ravine):
     file, fit = sensor(ravine, [1900, -2100, -1400])
     commands = f"{SPHERE} bx=9e5 by=9e5 bz=9e5 gx=0.0019 gy=0.0019 gz=0.0019; run"
@@ -213,6 +235,9 @@ def test_too_small_a_patch_is_degenerate(ravine):
     "formula, curve, named",
     [
         ("a*tanh(k*x) with a k", np.sign, "k"),
+        ("a*(1-exp(-k*x)) with a k; bound k=0..", lambda x: x + 0.02 * x**2, "a"),
+        ("a*exp(-(x-m)^2/s^2) with a m s", lambda x: np.exp(x / 5 + x**2 / 500), "a"),
+        ("a/(1+exp((m-x)/s)) with a m s", lambda x: np.exp(x / 5 + x**2 / 500), "a"),
         ("a*(1-exp(-k^2*x)) with a=1 k=1", lambda x: x + 0.02 * x**2, "a"),
     ],
 )
@@ -220,6 +245,31 @@ def test_coefficients_that_run_away_are_named(ravine, formula, curve, named):
     x = np.r_[-10:0, 1:11].astype(float)
     outcome = ravine("--json", ravine.table(x=x, y=curve(x)), "-e", f"model y = {formula}; solve")
     assert outcome.status == 1 and f"does not fix {named}" in outcome.objects[-1]["reason"]
+
+
+@pytest.mark.parametrize("loss", ["squared", "huber delta=1e9"])
+def test_growth_over_calendar_years_has_a_tiny_but_finite_factor(ravine, loss):
+    t = np.arange(25.0)
+    y = 50 * np.exp(0.2 * t) + noise(30, 25)
+    (a, b), covariance = curve_fit(lambda t, a, b: a * np.exp(b * t), t, y, [50, 0.2])
+    file = ravine.table(x=t + 1990, y=y)
+    solved = ravine.last(f"model y = a*exp(b*x) with a b; loss {loss}; solve", file)
+    assert values(solved) == pytest.approx([a * np.exp(-1990 * b), b], rel=1e-3, abs=0)
+    if loss == "squared":
+        assert solved["stderr"]["b"] == pytest.approx(covariance[1, 1] ** 0.5, rel=1e-3)
+
+
+def test_a_loss_with_no_value_at_zero_needs_no_start(ravine):
+    x = np.linspace(0, 5, 40)
+    y = np.random.default_rng(1).poisson(4000 * np.exp(-0.6 * x))
+    solved = ravine.last("model y = a*exp(-k*x) with a k; loss = h - y*log(h); solve", ravine.table(x=x, y=y))
+    fit = PoissonRegressor(alpha=0, solver="newton-cholesky", tol=1e-12).fit(x[:, None], y)
+    assert values(solved) == pytest.approx([np.exp(fit.intercept_), -fit.coef_[0]], rel=1e-6)
+
+
+def test_a_narrow_line_under_mae_is_not_doubtful(ravine):
+    file = ravine.table(x=X, y=peak(X, 100, 655, 0.3, 50) + noise(5))
+    assert ravine.last(f"{PEAK} a m s c; loss mae; solve", file)["state"] == "converged"
 
 
 def test_a_network_gets_no_figure_that_it_then_belies(ravine):

@@ -30,10 +30,13 @@ static void store_jacobian(Tangent *tangent, Batch block) {
         double *row = matrix_row(&tangent->jacobian, block.first + i);
         for (size_t j = 0; j < dimension; j++) {
             const double slope = evaluator->model.derivatives[j][i];
-            evaluator->scratch[j] = fabs(slope) < FAR_OFF ? slope : 0;
+            evaluator->scratch[j] = isfinite(slope) ? slope : 0;
             row[j] = 0;
         }
         scale_map_backward(&evaluator->problem->coordinates.to_user, evaluator->scratch, row);
+        for (size_t j = 0; j < dimension; j++) {
+            row[j] = fabs(row[j]) < FAR_OFF ? row[j] : 0;
+        }
     }
 }
 

@@ -13,7 +13,7 @@ static const double OWN_EFFECT = 1e-10;
 // A step changes nothing if it moves the predictions by less than this share of a residual, or by
 // no more than this share of their own size.
 static const double NO_CHANGE = 1e-5, ROUNDING = 1e-12;
-enum { MOST_NAMED = 6 };
+enum { MOST_NAMED = 6, ROUNDED_ITERATIONS = 200 };
 
 char *check_names(const Problem *problem, const bool *is_marked) {
     size_t count = 0, named = 0;
@@ -123,8 +123,8 @@ static char *fault_naming(const Problem *problem, const bool *is_marked, const c
                            names, cause);
 }
 
-char *check_formula(Marquardt *fit, const double *coefficients, bool is_at_rest,
-                    size_t usual_rank) {
+static char *check_rest(Marquardt *fit, const double *coefficients, bool is_at_rest,
+                        size_t usual_rank) {
     const Problem *problem = fit->problem;
     const size_t count = fit->all.count;
     g_autofree bool *is_marked = g_new0(bool, count);
@@ -135,11 +135,16 @@ char *check_formula(Marquardt *fit, const double *coefficients, bool is_at_rest,
         return g_strdup("the loss has no value wherever the formula was tried");
     }
     // A smooth loss may ignore rows, and then they fix nothing.
-    size_t rank = problem->loss_shape.smooth ? mark_redundant(fit, is_marked) : 0;
+    const bool is_smooth = problem->loss_shape.smooth || fit->rounding > 0;
+    size_t rank = is_smooth ? mark_redundant(fit, is_marked) : 0;
+    // Only a bound that the point has reached may cut the step short.
+    const Bounds bounds = fit->bounds;
+    fit->bounds = (Bounds){0};
     marquardt_full_step(fit);
+    fit->bounds = bounds;
     vector_copy(step, fit->step, count);
     marquardt_linearise(fit, coefficients, &fit->all, WEIGH_EVENLY);
-    rank = problem->loss_shape.smooth ? rank : mark_redundant(fit, is_marked);
+    rank = is_smooth ? rank : mark_redundant(fit, is_marked);
     if (rank < usual_rank) {
         return fault_naming(
             problem, is_marked,
@@ -149,8 +154,7 @@ char *check_formula(Marquardt *fit, const double *coefficients, bool is_at_rest,
     const double move = vector_norm(moves, count) / sqrt((double)problem->rows);
     const double residual = problem->loss_shape.degree > 0 ? median_residual(fit, coefficients) : 1;
     // At a kink, or along a direction that does nothing, the full step means little.
-    const bool is_rough =
-        problem->hypothesis->has_kinks || !problem->loss_shape.smooth || rank < count;
+    const bool is_rough = problem->hypothesis->has_kinks || !is_smooth || rank < count;
     if (!(move <= NO_CHANGE * residual + ROUNDING * fit->magnitude) && !(is_rough && is_at_rest)) {
         mark_runaways(fit, coefficients, step, is_marked);
     } else if (residual > 1e3 * ROUNDING * fit->magnitude ||
@@ -159,6 +163,21 @@ char *check_formula(Marquardt *fit, const double *coefficients, bool is_at_rest,
     }
     return fault_naming(problem, is_marked,
                         "the loss keeps falling on the way to zero or infinity");
+}
+
+// Under a loss with kinks, descent also comes to rest in creases that run on for ever. So there the
+// test is whether the same fit with its kinks rounded off has a minimum.
+char *check_formula(Marquardt *fit, const double *coefficients, bool is_at_rest,
+                    size_t usual_rank) {
+    const LossShape *shape = &fit->problem->loss_shape;
+    g_auto(Doubles) point = vector_duplicate(coefficients, fit->all.count);
+    if (!shape->smooth && shape->degree > 0) {
+        fit->rounding = fmax(2 * median_residual(fit, point), ROUNDING * fit->magnitude);
+        marquardt_descend(fit, point, ROUNDED_ITERATIONS, &is_at_rest);
+    }
+    char *fault = check_rest(fit, point, is_at_rest, usual_rank);
+    fit->rounding = 0;
+    return fault;
 }
 
 // Whether the loss is still well lower twice as far from the start.

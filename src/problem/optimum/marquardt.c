@@ -2,14 +2,17 @@
 
 #include "problem/scale/term_summary.h"
 
+#include <gsl/gsl_cblas.h>
 #include <math.h>
 
-// Squares of anything larger could overflow.
-static const double TOO_LARGE = 1e140;
+// Sums of anything larger could overflow.
+static const double TOO_LARGE = 1e300;
 // Shares of the residuals that a full step would remove: near enough to take it untested, and done.
 static const double NEAR = 1e-4, ARRIVED = 1e-9;
 // A share of each column that keeps the factor from being singular.
 static const double LEAST_RIDGE = 1e-14;
+// A column of which the linear ones leave less than this share is held still, or it would drift.
+static const double OWN_SHARE = 1e-12;
 enum { MOST_RETRIES = 12, MOST_FULL_STEPS = 12, REWEIGHTINGS = 3 };
 
 static Linearisation linearisation_new(size_t count) {
@@ -42,7 +45,7 @@ static Bounds bounds_by_column(const Problem *problem, const size_t *order) {
 Marquardt marquardt_new(const Problem *problem) {
     const size_t count = problem->coefficient_count;
     const bool *is_linear = problem->hypothesis->is_linear;
-    size_t *order = g_new(size_t, count), linear_count = 0;
+    size_t *order = g_new0(size_t, count), linear_count = 0;
     for (size_t j = 0; j < count; j++) {
         order[linear_count] = j;
         linear_count += is_linear[j];
@@ -90,6 +93,12 @@ static double score_block(Marquardt *fit, const double *coefficients, Batch bloc
     model_predict(&evaluator->model, coefficients, evaluator->model_inputs, block.count,
                   evaluator->predictions, differentiate);
     evaluator->kernels->score(evaluator, block);
+    for (size_t i = 0; fit->rounding > 0 && i < block.count; i++) {
+        const double residual = evaluator->predictions[i] - block.set->target[block.first + i];
+        const double clipped = CLAMP(residual, -fit->rounding, fit->rounding);
+        evaluator->slopes[i] = rows_weight(block.set, block.first + i) * clipped;
+        evaluator->costs[i] = evaluator->slopes[i] * (residual - clipped / 2);
+    }
     double total = 0;
     vectors_dot((const double *[]){evaluator->costs}, 1, NULL, block.count, &total);
     return total;
@@ -105,11 +114,14 @@ static void weigh_rows(Marquardt *fit, Batch block, Weighing weighing, double *r
     evaluator->kernels->second_derivative(evaluator, block, roots);
     for (size_t i = 0; i < block.count; i++) {
         const double residual = evaluator->predictions[i] - target[i];
-        const double reach = shape->degree > 0 ? MAX(fabs(residual), least) : 4;
+        const double reach = shape->degree > 0 ? MAX(fabs(residual), least)
+                                               : MAX(fabs(evaluator->predictions[i]), 4);
         if (weighing != WEIGH_BY_LOSS) {
             roots[i] =
                 rows_weight(block.set, block.first + i) / (weighing == WEIGH_EVENLY ? 1 : reach);
             slopes[i] = roots[i] * residual;
+        } else if (fit->rounding > 0) {
+            roots[i] = rows_weight(block.set, block.first + i) * fmin(1, fit->rounding / reach);
         } else if (shape->square == 0) {
             roots[i] = fmax(roots[i], fabs(slopes[i]) / reach);
         }
@@ -138,7 +150,7 @@ static bool absorb_block(Marquardt *fit, Batch block, Linearisation *columns, We
         in_range &= fabs(fit->evaluator->slopes[i]) < TOO_LARGE;
     }
     if (in_range) {
-        triangle_absorb(&columns->triangle, rows);
+        triangle_absorb_any_size(&columns->triangle, rows);
     }
     return in_range;
 }
@@ -200,12 +212,9 @@ void marquardt_rows(Marquardt *fit, const double *coefficients, double *residual
 
 // Of a column's rows from `first` up to `end`.
 static double part_length(const Linearisation *columns, size_t column, size_t first, size_t end) {
-    double squares = 0;
-    for (size_t i = first; i < end; i++) {
-        const double value = matrix_row(&columns->triangle, i)[column];
-        squares += value * value;
-    }
-    return sqrt(squares);
+    const Matrix *triangle = &columns->triangle;
+    return cblas_dnrm2((int)(end - first), matrix_row(triangle, first) + column,
+                       (int)triangle->stride);
 }
 
 double linearisation_length(const Linearisation *columns, size_t column) {
@@ -221,9 +230,9 @@ static void find_step(Marquardt *fit, Linearisation *columns, double damping) {
     for (size_t k = 0; k < count; k++) {
         const double ridge =
             fmax(damping * fit->sizes[k], LEAST_RIDGE * linearisation_length(columns, k));
-        matrix_row(&columns->ridge, k)[k] = fmax(ridge, 1 / TOO_LARGE);
+        matrix_row(&columns->ridge, k)[k] = ridge > 0 ? ridge : 1;
     }
-    triangle_absorb(&columns->damped, &columns->ridge);
+    triangle_absorb_any_size(&columns->damped, &columns->ridge);
     for (size_t k = 0; k < count; k++) {
         fit->step[k] = -matrix_row(&columns->damped, k)[count];
     }
@@ -257,9 +266,16 @@ double marquardt_solve_linear(Marquardt *fit, double *coefficients) {
     }
     bounds_project(&fit->problem->bounds, coefficients);
     const bool is_robust = shape->degree > 0 && shape->square == 0;
-    step_linear(fit, coefficients, is_robust ? WEIGH_EVENLY : WEIGH_BY_LOSS);
-    for (int i = 0; shape->square == 0 && i < REWEIGHTINGS; i++) {
+    // A loss such as h - y*log(h) has no value at zero, but has one near the targets.
+    if (shape->degree > 0 ? is_robust : isinf(marquardt_cost(fit, coefficients))) {
+        step_linear(fit, coefficients, WEIGH_EVENLY);
+    }
+    for (int i = 0; i < (shape->square > 0 ? 1 : REWEIGHTINGS); i++) {
+        vector_copy(fit->trial, coefficients, fit->all.count);
         step_linear(fit, coefficients, is_robust ? WEIGH_FOR_MEDIAN : WEIGH_BY_LOSS);
+        if (shape->degree == 0 && isinf(marquardt_cost(fit, coefficients))) {
+            vector_copy(coefficients, fit->trial, fit->all.count);
+        }
     }
     return marquardt_cost(fit, coefficients);
 }
@@ -294,7 +310,9 @@ static bool step_down(Marquardt *fit, double *coefficients, double cost, double 
     for (size_t k = is_square ? fit->linear.count : 0; k < fit->all.count; k++) {
         // What the linear coefficients can make up for does not hold a step back.
         const size_t first = k < fit->linear.count ? k : fit->linear.count;
-        fit->sizes[k] = fmax(0.5 * fit->sizes[k], part_length(&fit->all, k, first, k + 1));
+        const double own = part_length(&fit->all, k, first, k + 1),
+                     whole = linearisation_length(&fit->all, k);
+        fit->sizes[k] = fmax(0.5 * fit->sizes[k], own > OWN_SHARE * whole ? own : whole);
     }
     for (int retry = 0; retry < MOST_RETRIES; retry++) {
         vector_copy(fit->trial, coefficients, fit->all.count);

@@ -29,6 +29,7 @@ typedef struct {
     double *step, *trial, *sizes;
     double magnitude; // of a prediction, which sets how much of a residual is rounding
     double passes;    // over the rows, so far
+    double rounding;  // if above 0, Huber's loss with this delta stands in for the problem's
 } Marquardt;
 
 Marquardt marquardt_new(const Problem *problem);

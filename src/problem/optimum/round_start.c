@@ -9,17 +9,19 @@
 #include <math.h>
 
 // The coarsest rounding of each value that moves the predictions by about `effect` at most.
+// With `shies`, it keeps about half as far away.
 static void round_values(Marquardt *fit, const double *minimum, const double *given, double effect,
-                         double *start) {
+                         bool shies, double *start) {
     marquardt_linearise(fit, minimum, &fit->all, WEIGH_EVENLY);
     for (size_t k = 0; k < fit->all.count; k++) {
         const size_t j = fit->order[k];
         const double move =
             effect * sqrt((double)fit->problem->rows) / linearisation_length(&fit->all, k);
+        const double value =
+            minimum[j] - (shies ? copysign(fmin(move / 2, fabs(minimum[j]) / 4), minimum[j]) : 0);
         const double digits = floor(log10(fabs(minimum[j]))) - floor(log10(2 * move)) + 1;
-        start[j] = isnan(given[j])
-                       ? number_rounded(minimum[j], digits > 1 ? (int)fmin(digits, 17) : 1)
-                       : minimum[j];
+        start[j] = isnan(given[j]) ? number_rounded(value, digits > 1 ? (int)fmin(digits, 17) : 1)
+                                   : minimum[j];
     }
 }
 
@@ -45,7 +47,11 @@ void round_start(const Problem *problem, const double *point, bool is_minimum, d
     double effect = 0.5 * (spread > 0 ? spread : 0.1 * fit.magnitude), cost = INFINITY;
     for (int i = 0;
          i < 16 && !(cost <= lowest + 1e-3 * fabs(lowest) + pow(1e-9 * fit.magnitude, 2)); i++) {
-        round_values(&fit, point, start, effect, rounded);
+        round_values(&fit, point, start, effect, false, rounded);
+        // Round numbers can be the optimum itself, and would leave nothing to watch.
+        if (marquardt_cost(&fit, rounded) - lowest < 0.1 * fabs(lowest)) {
+            round_values(&fit, point, start, effect, true, rounded);
+        }
         vector_copy(reached, rounded, count);
         cost = marquardt_descend(&fit, reached, SEARCH_ITERATIONS, &is_at_rest);
         cost = !is_minimum && isfinite(cost) ? lowest : cost;

@@ -38,8 +38,8 @@ void row_sample_init(RowSample *sample, const Problem *whole) {
                           doubles_new(rows),
                           doubles_new(rows),
                           doubles_new(inputs * GUESS_ROWS)};
-        sample->problem.rows = rows;
-        sample->problem.training = spread_rows(whole, rows);
+    sample->problem.rows = rows;
+    sample->problem.training = spread_rows(whole, rows);
     for (size_t k = 0; k < ordered; k++) {
         const double *values = matrix_row(&sample->problem.training.columns, k);
         size_t *order = sample->order + k * rows;
@@ -51,7 +51,7 @@ void row_sample_init(RowSample *sample, const Problem *whole) {
 }
 
 void row_sample_clear(RowSample *sample) {
-        row_set_clear(&sample->problem.training);
+    row_set_clear(&sample->problem.training);
     g_free(sample->order);
     free(sample->places);
     free(sample->residuals);
@@ -86,10 +86,11 @@ GuessRows row_sample_draw(RowSample *sample, uint64_t *random) {
             const size_t other = random_below(random, count);
             row = fabs(sample->slopes[other]) > fabs(sample->slopes[row]) ? other : row;
         }
-        row = i < 2 && ordered ? sample->order[input * count + i * (count - 1)] : row;
         rows.target[i] = set->target[row];
         for (size_t k = 0; k < sample->problem.hypothesis->input_count; k++) {
-            sample->drawn[k * GUESS_ROWS + i] = matrix_row(&set->columns, k)[row];
+            const size_t own =
+                i < 2 && k < ordered ? sample->order[k * count + i * (count - 1)] : row;
+            sample->drawn[k * GUESS_ROWS + i] = matrix_row(&set->columns, k)[own];
         }
     }
     return rows;
@@ -117,10 +118,26 @@ double row_sample_flat_score(RowSample *sample, Marquardt *fit) {
     return outliers_capped_cost(fit->evaluator, sample->residuals, sample->spare);
 }
 
-// By von Neumann's ratio, on the loss's slopes so that rows which it ignores do not count.
+// Outliers would hide a pattern, and the bare signs that a kinked loss sees would make one up.
+static void clip_residuals(RowSample *sample) {
+    const RowSet *rows = &sample->problem.training;
+    for (size_t i = 0; i < rows->count; i++) {
+        sample->slopes[i] = sample->residuals[i] * sqrt(rows_weight(rows, i));
+        sample->spare[i] = fabs(sample->slopes[i]);
+    }
+    const double most = 2 * gsl_stats_select(sample->spare, 1, rows->count, rows->count * 9 / 10);
+    for (size_t i = 0; i < rows->count; i++) {
+        sample->slopes[i] = CLAMP(sample->slopes[i], -most, most);
+    }
+}
+
+// By von Neumann's ratio.
 double row_sample_pattern(RowSample *sample, Marquardt *fit, const double *coefficients) {
     const size_t rows = sample->problem.rows;
     marquardt_rows(fit, coefficients, sample->residuals, sample->slopes);
+    if (loss_bears_outliers(&sample->problem)) {
+        clip_residuals(sample);
+    }
     const double size = vector_norm(sample->slopes, rows);
     double pattern = 0;
     for (size_t k = 0; k < sample->ordered_inputs; k++) {
@@ -129,7 +146,9 @@ double row_sample_pattern(RowSample *sample, Marquardt *fit, const double *coeff
         for (size_t i = 1; i < rows; i++) {
             squares += pow((sample->slopes[order[i]] - sample->slopes[order[i - 1]]) / size, 2);
         }
-        pattern = fmax(pattern, 1 - squares / 2);
+        // Among several inputs, one with few values only tells groups apart.
+        const bool is_axis = sample->ordered_inputs == 1 || 2 * sample->places[k] > (double)rows;
+        pattern = is_axis ? fmax(pattern, 1 - squares / 2) : pattern;
     }
     return pattern;
 }

@@ -10,9 +10,9 @@
 
 enum { RANK_DRAWS = 60 };
 // Attempts: with a start, with none, and while the fit looks as if there could be a better one.
-enum { FEW_ATTEMPTS = 12, USUAL_ATTEMPTS = 64, MOST_ATTEMPTS = 600 };
+enum { FEW_ATTEMPTS = 12, USUAL_ATTEMPTS = 64, MOST_ATTEMPTS = 400 };
 // Arithmetic operations after which no attempt begins: about half a second's worth.
-static const double MOST_WORK = 4e9;
+static const double MOST_WORK = 3e9;
 // Costs that differ by less than this share are those of one minimum, or of its mirror image.
 static const double ALIKE = 1e-6;
 
@@ -30,6 +30,7 @@ typedef struct {
     int returns;      // attempts that came back to the minimum
     bool looks_poor, shows_pattern;
     int attempt, last_gain;
+    bool is_tame; // see GuessRows
 } FormulaSearch;
 
 static double score_of(FormulaSearch *search, const double *point, double cost) {
@@ -54,7 +55,8 @@ static double draw(FormulaSearch *search, double *coefficients) {
     for (size_t k = 0; k < fit->linear.count; k++) {
         coefficients[fit->order[k]] = 1;
     }
-    const GuessRows rows = row_sample_draw(&search->sample, &search->random);
+    GuessRows rows = row_sample_draw(&search->sample, &search->random);
+    rows.is_tame = search->is_tame;
     guesser_draw(fit->problem->hypothesis->guesser, &rows, &search->random, coefficients);
     fold_into_bounds(&fit->problem->bounds, coefficients);
     return score_of(search, coefficients, marquardt_solve_linear(&search->fit, coefficients));
@@ -116,7 +118,9 @@ static double plainness(const FormulaSearch *search, const double *a, const doub
         const double start = search->start[j], size = fabs(a[j]) + fabs(b[j]);
         const double origin = isnan(start) ? 0 : start;
         const double nearer = fabs(b[j] - origin) - fabs(a[j] - origin);
-        advantage += size > 0 ? nearer / (size + fabs(origin)) : 0;
+        // Squared ratios keep like parts in the order of their starts, even where all lie beyond.
+        const double by_ratio = pow(log(b[j] / origin), 2) - pow(log(a[j] / origin), 2);
+        advantage += isfinite(by_ratio) ? by_ratio : size > 0 ? nearer / (size + fabs(origin)) : 0;
         const double weight = search->fit.problem->hypothesis->is_linear[j] ? 1 : 2;
         advantage += weight * ((b[j] < 0) - (a[j] < 0)) * (origin < 0 ? -1 : 1);
     }
@@ -145,8 +149,10 @@ static void keep(FormulaSearch *search, Landing *landing) {
         const double unexplained = search->flat_cost > 0 ? kept->cost / search->flat_cost : 0;
         search->looks_poor = unexplained > 0.3 ||
                              (pattern > 2 * noise && kept->cost > 1e3 * tolerance_at(search, 0));
+        // Noise alone gives a search about this much to fit.
+        const bool is_like_noise = unexplained > 0.8 && 1 - unexplained < 25 * noise * noise;
         search->shows_pattern =
-            unexplained > 0.8 || (pattern > fmax(0.5, 4 * noise) && unexplained > 1e-4);
+            is_like_noise || (pattern > fmax(0.5, 4 * noise) && unexplained > 1e-4);
     }
 }
 
@@ -155,15 +161,19 @@ static void descend_from(FormulaSearch *search, double *point) {
     const double cost = score_of(
         search, point, marquardt_descend(&search->fit, point, GLANCE_ITERATIONS, &is_at_rest));
     const Landing *minimum = &search->minimum;
-    const double above = cost - minimum->cost, tolerance = tolerance_at(search, minimum->cost);
+    // A first look by reweighting comes only this near.
+    const double roughness = search->fit.problem->loss_shape.square > 0 ? 0 : 2e-3;
+    const double above = cost - minimum->cost, exact = tolerance_at(search, minimum->cost);
+    const double tolerance = fmax(exact, isfinite(above) ? roughness * fabs(minimum->cost) : 0);
     search->returns += fabs(above) <= tolerance;
     search->has_several |=
-        is_at_rest && above > 1e3 * tolerance && cost < 0.999 * search->flat_cost;
+        is_at_rest && above > 1e3 * exact + 10 * tolerance && cost < 0.999 * search->flat_cost;
     const bool is_plainer =
         fabs(above) <= tolerance && plainness(search, point, minimum->coefficients) > 0.01;
     // One that is still on its way down may yet go lower.
-    const bool may_gain = !is_at_rest && above < fabs(minimum->cost) && search->attempt % 3 == 0;
-    if (isfinite(cost) && (above < -tolerance || is_plainer || may_gain)) {
+    const bool may_gain =
+        !is_at_rest && above > tolerance && above < fabs(minimum->cost) && search->attempt % 3 == 0;
+    if (isfinite(cost) && (above < -exact || is_plainer || may_gain)) {
         g_auto(Landing) landing =
             landing_below(&search->fit, point, SEARCH_ITERATIONS, search->usual_rank);
         keep(search, &landing);
@@ -179,7 +189,10 @@ static void attempt(FormulaSearch *search) {
     g_auto(Doubles) point = doubles_new(count);
     g_auto(Doubles) chosen = doubles_new(count);
     double lowest = INFINITY;
-    for (int i = 0; i < draws[search->attempt / 2 % 4]; i++) {
+    // Where the cost falls away to a limit, the lowest draws are the worst ones to descend from.
+    search->is_tame = !kept && search->attempt % 4 == 0 &&
+                      (search->attempt == 0 || !search->minimum.coefficients);
+    for (int i = 0; i < (search->is_tame ? 1 : draws[search->attempt / 2 % 4]); i++) {
         forget_some(search, kept, point);
         const double cost = draw(search, point);
         if (cost < lowest) {
@@ -192,21 +205,36 @@ static void attempt(FormulaSearch *search) {
     }
 }
 
-// A sign or a phase can often be changed with no change in the fit.
+static void try_image(FormulaSearch *search, double *point) {
+    const double lowest = search->minimum.cost;
+    bounds_project(&search->fit.problem->bounds, point);
+    const double cost = score_of(search, point, marquardt_solve_linear(&search->fit, point));
+    if (cost < lowest + 0.1 * fabs(lowest) + 1e6 * tolerance_at(search, 0)) {
+        descend_from(search, point);
+    }
+}
+
+// A sign or a phase can often be changed, or two like parts swapped, with no change in the fit.
 static void seek_plainer(FormulaSearch *search) {
-    Marquardt *fit = &search->fit;
-    g_auto(Doubles) point = doubles_new(fit->all.count);
-    for (size_t k = fit->linear.count; k < fit->all.count; k++) {
-        for (int way = 0; way < 4 && search->minimum.coefficients; way++) {
-            vector_copy(point, search->minimum.coefficients, fit->all.count);
-            double *value = &point[fit->order[k]];
-            const double others[] = {-*value, remainder(*value, 2 * M_PI),
-                                     remainder(*value + M_PI, 2 * M_PI),
-                                     remainder(*value, 2 * M_PI) + 2 * M_PI};
-            *value = others[way];
-            if (score_of(search, point, marquardt_solve_linear(fit, point)) <
-                search->minimum.cost + 0.1 * fabs(search->minimum.cost)) {
-                descend_from(search, point);
+    enum { WAYS = 4, LONGEST_PART = 3, MOST_SWAPPED = 12 };
+    const size_t count = search->fit.all.count, first = search->fit.linear.count, *order = search->fit.order;
+    g_auto(Doubles) point = doubles_new(count);
+    for (size_t k = first; k < MIN(count, first + MOST_SWAPPED) && search->minimum.coefficients; k++) {
+        for (int way = 0; way < WAYS; way++) {
+            vector_copy(point, search->minimum.coefficients, count);
+            const double value = point[order[k]], phase = remainder(value, 2 * M_PI);
+            const double images[WAYS] = {-value, phase, remainder(value + M_PI, 2 * M_PI), phase + 2 * M_PI};
+            point[order[k]] = images[way];
+            try_image(search, point);
+        }
+        for (size_t other = k + 1; other < MIN(count, first + MOST_SWAPPED); other++) {
+            for (size_t length = 1; length <= MIN(MIN(other - k, count - other), (size_t)LONGEST_PART); length++) {
+                vector_copy(point, search->minimum.coefficients, count);
+                for (size_t i = 0; i < length; i++) {
+                    point[order[k + i]] = search->minimum.coefficients[order[other + i]];
+                    point[order[other + i]] = search->minimum.coefficients[order[k + i]];
+                }
+                try_image(search, point);
             }
         }
     }
@@ -215,7 +243,8 @@ static void seek_plainer(FormulaSearch *search) {
 static bool goes_on(const FormulaSearch *search, bool has_start) {
     const Marquardt *fit = &search->fit;
     const double count = (double)fit->all.count;
-    const double pass_work = (double)fit->problem->rows * count * (20 + count) + 4000;
+    const double loss_work = fit->problem->loss_shape.square > 0 ? 0 : 400;
+    const double pass_work = (double)fit->problem->rows * (count * (20 + count) + loss_work) + 4000;
     if (fit->linear.count == fit->all.count || (fit->passes + 200) * pass_work > MOST_WORK ||
         search->attempt == MOST_ATTEMPTS || job_cancelled(fit->job)) {
         return false;
@@ -268,7 +297,7 @@ Findings search_formula(const Problem *problem, const double *start, const Job *
     g_auto(Doubles) first = vector_duplicate(start, problem->coefficient_count);
     if (has_start || isfinite(draw(&search, first))) {
         g_auto(Landing) landing =
-            landing_below(&search.fit, first, MOST_ITERATIONS, search.usual_rank);
+            landing_below(&search.fit, first, SEARCH_ITERATIONS, search.usual_rank);
         keep(&search, &landing);
     }
     for (; goes_on(&search, has_start); search.attempt++) {
@@ -282,6 +311,7 @@ Findings search_formula(const Problem *problem, const double *start, const Job *
     const Landing *chosen =
         limit_explains || !search.minimum.coefficients ? &search.limit : &search.minimum;
     return (Findings){landing_below(&whole, chosen->coefficients ? chosen->coefficients : first,
-                                    MOST_ITERATIONS, search.usual_rank),
+                                    chosen->fault ? SEARCH_ITERATIONS : MOST_ITERATIONS,
+                                    search.usual_rank),
                       search.has_several && search.shows_pattern};
 }

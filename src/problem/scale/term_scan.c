@@ -2,6 +2,8 @@
 
 #include "base/parallel.h"
 
+#include <math.h>
+
 enum { VALUES_WORTH_A_PART = 100000 };
 
 size_t term_scan_parts(const Design *design) {
@@ -16,6 +18,13 @@ static const double *const *terms_of(ModelPass *model, const double *anchor, Des
         return model->hypothesis->kind->linear ? rows.inputs : NULL;
     }
     model_predict(model, anchor, rows.inputs, rows.count, (double[PROGRAM_BLOCK]){0}, true);
+    // A start that the search found may lie where a slope has no value.
+    for (size_t j = 0; j < model->hypothesis->coefficient_count; j++) {
+        double *slopes = (double *)model->derivatives[j];
+        for (size_t i = 0; i < rows.count; i++) {
+            slopes[i] = isfinite(slopes[i]) ? slopes[i] : 0;
+        }
+    }
     return model->derivatives;
 }
 
