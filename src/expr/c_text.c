@@ -9,13 +9,13 @@
 // A longer part gets a name, which keeps lines readable.
 enum { LONGEST_PART = 50 };
 
-typedef enum { BINDS_LOOSELY, BINDS_AS_SUM, BINDS_AS_PRODUCT, BINDS_TIGHTLY } Binding;
+typedef enum { BINDS_LOOSELY, BINDS_AS_SUM, BINDS_AS_PRODUCT, BINDS_TIGHTLY } Precedence;
 
 typedef struct {
     char *text;
-    Binding binding;
+    Precedence binding;
     size_t uses;
-} Part;
+} Fragment;
 
 NumberText c_float(double value) {
     NumberText number = {{0}};
@@ -38,7 +38,7 @@ NumberText c_float(double value) {
     return number;
 }
 
-static Binding binding_of(Op op) {
+static Precedence binding_of(Op op) {
     if (op == OP_ADD || op == OP_SUBTRACT) {
         return BINDS_AS_SUM;
     }
@@ -51,8 +51,8 @@ static Binding binding_of(Op op) {
 }
 
 // For the argument that stands at `at` in the operation's C text.
-static bool needs_brackets(Op op, const char *at, const Part *argument) {
-    const Binding outer = binding_of(op);
+static bool needs_brackets(Op op, const char *at, const Fragment *argument) {
+    const Precedence outer = binding_of(op);
     const bool first = at == operations[op].c_text;
     if (!first && at[-1] == '-') {
         return argument->binding != BINDS_TIGHTLY;
@@ -70,7 +70,7 @@ static bool is_placeholder(char letter) {
     return letter >= 'A' && letter < 'A' + MOST_ARGUMENTS;
 }
 
-static char *operation_text(const Visit *visit, const Part *parts) {
+static char *operation_text(const Visit *visit, const Fragment *parts) {
     const Op op = visit->node->op;
     GString *text = g_string_new(NULL);
     for (const char *at = operations[op].c_text; *at; at++) {
@@ -78,7 +78,7 @@ static char *operation_text(const Visit *visit, const Part *parts) {
             g_string_append_c(text, *at);
             continue;
         }
-        const Part *argument = &parts[visit->arguments[*at - 'A']];
+        const Fragment *argument = &parts[visit->arguments[*at - 'A']];
         const bool brackets = needs_brackets(op, at, argument);
         g_string_append_printf(text, "%s%s%s", brackets ? "(" : "", argument->text,
                                brackets ? ")" : "");
@@ -86,7 +86,7 @@ static char *operation_text(const Visit *visit, const Part *parts) {
     return g_string_free(text, FALSE);
 }
 
-static void count_uses(const GArray *walk, Part *parts) {
+static void count_uses(const GArray *walk, Fragment *parts) {
     for (size_t place = 0; place < walk->len; place++) {
         const Visit *visit = &g_array_index(walk, Visit, place);
         for (const char *at = operations[visit->node->op].c_text; at && *at; at++) {
@@ -101,7 +101,7 @@ char *expr_c_statements(const Expr *const *exprs, const char *const *targets, si
                         ExprNamer *namer, void *data) {
     g_autofree size_t *roots = g_new0(size_t, count);
     g_autoptr(GArray) walk = node_walk(exprs, count, roots);
-    g_autofree Part *parts = g_new0(Part, walk->len);
+    g_autofree Fragment *parts = g_new0(Fragment, walk->len);
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
     GString *code = g_string_new(NULL);
     count_uses(walk, parts);
@@ -111,7 +111,7 @@ char *expr_c_statements(const Expr *const *exprs, const char *const *targets, si
     for (size_t place = 0, named = 0; place < walk->len; place++) {
         const Visit *visit = &g_array_index(walk, Visit, place);
         const Expr *node = visit->node;
-        Part *part = &parts[place];
+        Fragment *part = &parts[place];
         part->binding = BINDS_TIGHTLY;
         if (node->op == OP_NUMBER) {
             part->text = g_strdup(c_float(node->value).text);

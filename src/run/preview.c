@@ -12,7 +12,7 @@ typedef struct {
     Run *after;
     const double *gradient;
     size_t coordinate;
-} Moment;
+} StepOfCoordinate;
 
 static double memory_of(const Run *run, size_t coordinate, size_t slot) {
     const size_t lanes = isa_lanes(), vector = coordinate / lanes;
@@ -21,7 +21,7 @@ static double memory_of(const Run *run, size_t coordinate, size_t slot) {
 }
 
 static double value_of(const char *symbol, void *data) {
-    const Moment *moment = data;
+    const StepOfCoordinate *moment = data;
     const Method *method = moment->after->plan.optimizer->method;
     const Descent descent = run_descent(moment->after);
     const double own =
@@ -65,7 +65,7 @@ static double value_of(const char *symbol, void *data) {
 }
 
 // Each equation with its numbers, and what it comes to.
-static char *equations_of(Moment *moment) {
+static char *equations_of(StepOfCoordinate *moment) {
     const Optimizer *optimizer = settings_optimizer(&moment->before->settings);
     g_autofree char *filled = optimizer_equations_with(optimizer, value_of, moment);
     g_auto(GStrv) lines = g_strsplit(filled, "\n", -1);
@@ -108,7 +108,8 @@ StepPreview *preview_new(const Run *run) {
     preview->carried = move_of(run, coasted);
     preview->equations = g_new0(char *, dimension + 1);
     for (size_t k = 0; k < dimension; k++) {
-        preview->equations[k] = equations_of(&(Moment){run, stepped, preview->gradient, k});
+        preview->equations[k] =
+            equations_of(&(StepOfCoordinate){run, stepped, preview->gradient, k});
     }
     return preview;
 }

@@ -109,18 +109,18 @@ static bool add_word(Levels *levels, Field field, size_t *level) {
 
 typedef struct {
     Builder *builder;
-    const Rows *parts;
+    const ParsedRows *parts;
     size_t part_count;
     atomic_bool failed;
-} Batch;
+} Appending;
 
 static void append_column(size_t index, void *data) {
-    Batch *batch = data;
+    Appending *batch = data;
     Table *table = &batch->builder->stored->table;
     Column *column = &table->columns[index];
     double *out = column->values + table->rows;
     size_t missing = 0;
-    for (const Rows *part = batch->parts; part < batch->parts + batch->part_count; part++) {
+    for (const ParsedRows *part = batch->parts; part < batch->parts + batch->part_count; part++) {
         const double *cells = part->cells + index * part->capacity;
         uint64_t last_word = UINT64_MAX;
         for (size_t i = 0; i < part->count; i++, out++) {
@@ -147,14 +147,14 @@ static void append_column(size_t index, void *data) {
 }
 
 static void settle_column(size_t index, void *data) {
-    Batch *batch = data;
+    Appending *batch = data;
     Builder *builder = batch->builder;
     if (!column_settle(&builder->stored->table, index, &builder->levels[index], builder->dialect)) {
         batch->failed = true;
     }
 }
 
-static bool for_each_column(Batch *batch, size_t rows, void (*work)(size_t, void *)) {
+static bool for_each_column(Appending *batch, size_t rows, void (*work)(size_t, void *)) {
     const size_t width = batch->builder->dialect->width;
     if (rows * width >= LEAST_PARALLEL_CELLS && !batch->builder->dialect->streams) {
         parallel_for(width, work, batch);
@@ -166,10 +166,10 @@ static bool for_each_column(Batch *batch, size_t rows, void (*work)(size_t, void
     return !batch->failed;
 }
 
-bool builder_append(Builder *builder, const Rows *parts, size_t count, size_t first_line) {
+bool builder_append(Builder *builder, const ParsedRows *parts, size_t count, size_t first_line) {
     Table *table = &builder->stored->table;
     size_t rows = table->rows;
-    for (const Rows *part = parts; part < parts + count; part++) {
+    for (const ParsedRows *part = parts; part < parts + count; part++) {
         const size_t marked = part->line_count == part->count ? MIN(part->count, 1) : part->count;
         for (size_t i = 0; i < marked; i++) {
             if (!mark_line(builder, rows + i, first_line + part->lines[i])) {
@@ -185,7 +185,7 @@ bool builder_append(Builder *builder, const Rows *parts, size_t count, size_t fi
     if (rows > builder->capacity && !builder_reserve(builder, rows + table->rows / 4)) {
         return false;
     }
-    Batch batch = {.builder = builder, .parts = parts, .part_count = count};
+    Appending batch = {.builder = builder, .parts = parts, .part_count = count};
     const bool appended = for_each_column(&batch, rows - table->rows, append_column);
     table->rows = rows;
     return appended;
@@ -298,7 +298,7 @@ static void tidy_columns(Table *table, const Dialect *dialect) {
 
 Table *builder_finish(Builder *builder) {
     Table *table = &builder->stored->table;
-    Batch batch = {.builder = builder};
+    Appending batch = {.builder = builder};
     if (!resize(builder, table->rows) || !for_each_column(&batch, table->rows, settle_column)) {
         return NULL;
     }

@@ -19,7 +19,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Builder, builder_clear)
 // These are false if memory is short.
 bool builder_reserve(Builder *builder, size_t rows);
 // `parts` follow one another in the file, from `first_line` on.
-bool builder_append(Builder *builder, const Rows *parts, size_t count, size_t first_line);
+bool builder_append(Builder *builder, const ParsedRows *parts, size_t count, size_t first_line);
 
 // Each appends the last rows of another builder. The second also takes them from it.
 bool builder_copy_rows(Builder *builder, const Builder *from, size_t count);

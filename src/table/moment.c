@@ -11,7 +11,7 @@ enum { LONGEST_MONTH = 9, DAYS_TO_1970 = 719163, CENTURY_PIVOT = 69, MOST_PLACES
 typedef struct {
     int value;
     int digits; // 0 for the name of a month
-} Part;
+} DatePart;
 
 static char peek(Span text, size_t ahead) {
     return ahead < span_length(text) ? text.begin[ahead] : '\0';
@@ -23,7 +23,7 @@ static bool take(Span *text, char wanted) {
     return is_there;
 }
 
-static inline bool take_number(Span *text, int least, int most, Part *part) {
+static inline bool take_number(Span *text, int least, int most, DatePart *part) {
     const char *at = text->begin;
     unsigned value = 0;
     for (; at < text->end && decimal_is_digit(*at); at++) {
@@ -31,11 +31,11 @@ static inline bool take_number(Span *text, int least, int most, Part *part) {
     }
     const ptrdiff_t digits = at - text->begin;
     text->begin = at;
-    *part = digits <= most ? (Part){(int)value, (int)digits} : (Part){0};
+    *part = digits <= most ? (DatePart){(int)value, (int)digits} : (DatePart){0};
     return digits >= least && digits <= most;
 }
 
-static bool take_part(Span *text, Part *part) {
+static bool take_part(Span *text, DatePart *part) {
     if (decimal_is_digit(peek(*text, 0))) {
         return take_number(text, 1, 4, part);
     }
@@ -47,11 +47,11 @@ static bool take_part(Span *text, Part *part) {
     struct tm fields = {0};
     const bool is_month = length >= 3 && decimal_is_digit(peek(*text, 1)) &&
                           strptime(name, "%b", &fields) == name + length;
-    *part = (Part){.value = fields.tm_mon + 1};
+    *part = (DatePart){.value = fields.tm_mon + 1};
     return is_month;
 }
 
-static bool count_days(Part year, Part month, Part day, int *days) {
+static bool count_days(DatePart year, DatePart month, DatePart day, int *days) {
     // A log has many rows a day, and the calendar is slow.
     static _Thread_local struct { int date, days; } last = {-1, 0};
     if ((year.digits != 2 && year.digits != 4) || month.digits > 2 || day.digits > 2 ||
@@ -76,7 +76,7 @@ static bool count_days(Part year, Part month, Part day, int *days) {
 }
 
 // The orders that a date's own form allows. Points mean that the day comes first.
-static unsigned orders_of_form(const Part *parts, char mark) {
+static unsigned orders_of_form(const DatePart *parts, char mark) {
     const bool is_named = parts[0].digits == 0 || parts[1].digits == 0;
     const bool is_full = parts[0].digits + parts[1].digits + parts[2].digits >= 6;
     if (!is_named && (mark == ' ' || (mark != '/' && !is_full))) {
@@ -90,7 +90,7 @@ static unsigned orders_of_form(const Part *parts, char mark) {
 
 static bool take_date(Span *text, Moment *moment) {
     static const int places[][3] = {{2, 1, 0}, {2, 0, 1}, {0, 1, 2}}; // of year, month and day
-    Part parts[3];
+    DatePart parts[3];
     const char mark = take_part(text, &parts[0]) ? peek(*text, 0) : '\0';
     if ((mark != '-' && mark != '/' && mark != '.' && mark != ' ') || !take(text, mark) ||
         !take_part(text, &parts[1])) {
@@ -119,7 +119,7 @@ static bool take_date(Span *text, Moment *moment) {
 static double take_fraction(Span *text) {
     static const double tens[MOST_PLACES + 1] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9};
     Span rest = *text;
-    Part fraction;
+    DatePart fraction;
     const bool may_be_field = take(&rest, ',') || take(&rest, ':');
     if (!(may_be_field || take(&rest, '.')) || !take_number(&rest, 1, MOST_PLACES, &fraction) ||
         (may_be_field && !strchr(" ]", peek(rest, 0)))) {
@@ -143,7 +143,7 @@ static int take_zone(Span *text) {
     Span rest = *text;
     rest.begin += peek(rest, 0) == ' ' && peek(rest, 2) == '0' && decimal_is_digit(peek(rest, 3));
     const int sign = take(&rest, '+') ? 1 : take(&rest, '-') ? -1 : 0;
-    Part hours, minutes = {0};
+    DatePart hours, minutes = {0};
     if (take_word(text, "Z") || take_word(text, "UTC") || !sign ||
         !take_number(&rest, 2, 4, &hours) ||
         (take(&rest, ':') && !take_number(&rest, 2, 2, &minutes))) {
@@ -156,7 +156,7 @@ static int take_zone(Span *text) {
 
 // The hours may pass 23, as they do in a duration.
 static bool take_clock(Span *text, Moment *moment) {
-    Part hour, minute, second = {0};
+    DatePart hour, minute, second = {0};
     if (!take_number(text, 1, 3, &hour) || !take(text, ':') || !take_number(text, 2, 2, &minute)) {
         return false;
     }

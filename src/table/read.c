@@ -18,10 +18,10 @@ enum {
 };
 
 typedef struct {
-    Source source;
+    TextSource source;
     Dialect dialect;
     Builder builder;
-    Rows parts[MOST_PARTS];
+    ParsedRows parts[MOST_PARTS];
     size_t comments, repeated_headers;
     Remarks remarks;
     char *first_remark;
@@ -40,7 +40,7 @@ static void reader_clear(Reader *reader) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reader, reader_clear)
 
 static bool fill(Reader *reader, GError **error) {
-    Source *source = &reader->source;
+    TextSource *source = &reader->source;
     while (job_continues(reader->job, error) && source_fill(source, SIZE_MAX, error)) {
         if (source->ended || source_is_full(source)) {
             return true;
@@ -51,7 +51,7 @@ static bool fill(Reader *reader, GError **error) {
     return false;
 }
 
-static bool check_text(const Source *source, GError **error) {
+static bool check_text(const TextSource *source, GError **error) {
     const Span held = source_held(source);
     const size_t length = MIN(span_length(held), BINARY_TEST_BYTES);
     size_t controls = 0;
@@ -80,7 +80,7 @@ static size_t parse_parts(Reader *reader) {
         if (end - at > PART_BYTES) {
             end = line_next(at + PART_BYTES, end);
         }
-        Rows *part = &reader->parts[count++];
+        ParsedRows *part = &reader->parts[count++];
         part->text = (Span){at, end};
         if (!rows_reserve(part, &reader->dialect, span_length(part->text))) {
             return 0;
@@ -91,7 +91,7 @@ static size_t parse_parts(Reader *reader) {
 
     // A cut may have fallen inside quotes. The part after it is then parsed again.
     for (size_t i = 1; i < count; i++) {
-        const Rows *before = &reader->parts[i - 1];
+        const ParsedRows *before = &reader->parts[i - 1];
         if (before->flaw.kind != FLAW_NONE && before->flaw.kind != FLAW_UNCLOSED) {
             return i;
         }
@@ -109,7 +109,7 @@ static void foresee_rows(Reader *reader, size_t count) {
     for (size_t i = 0; i < count; i++) {
         rows += reader->parts[i].count;
     }
-    const Source *source = &reader->source;
+    const TextSource *source = &reader->source;
     if (reader->builder.capacity == 0 && rows > 0 && source->size > source->bytes_read) {
         const double expected = (double)rows * (double)source->size / (double)source->bytes_read;
         // If this fails, the rows themselves may still fit.
@@ -117,7 +117,7 @@ static void foresee_rows(Reader *reader, size_t count) {
     }
 }
 
-static void count_remarks(Reader *reader, const Rows *part) {
+static void count_remarks(Reader *reader, const ParsedRows *part) {
     Remarks *remarks = &reader->remarks;
     if (remarks->count == 0 && part->remarks.count > 0) {
         reader->first_remark = line_quote(part->remarks.first);
@@ -130,13 +130,13 @@ static void count_remarks(Reader *reader, const Rows *part) {
 }
 
 static bool keep_parts(Reader *reader, size_t count, GError **error) {
-    Source *source = &reader->source;
+    TextSource *source = &reader->source;
     foresee_rows(reader, count);
     if (count == 0 || !builder_append(&reader->builder, reader->parts, count, source->line)) {
         builder_clear(&reader->builder);
         return fail_for_memory(source, error);
     }
-    for (const Rows *part = reader->parts; part < reader->parts + count; part++) {
+    for (const ParsedRows *part = reader->parts; part < reader->parts + count; part++) {
         count_remarks(reader, part);
         source_consume(source, part->stop, part->line_count);
         reader->comments += part->comments;
@@ -152,7 +152,7 @@ static bool keep_parts(Reader *reader, size_t count, GError **error) {
 
 // A logger that is stopped may leave its last row short.
 static bool skips_cut_row(Reader *reader, const Flaw *flaw) {
-    const Source *source = &reader->source;
+    const TextSource *source = &reader->source;
     const Span rest = source_lines(source);
     const char *next = line_next(rest.begin, rest.end);
     if (flaw->kind != FLAW_TOO_FEW || !source->ended || reader->builder.stored->table.rows == 0 ||
@@ -164,7 +164,7 @@ static bool skips_cut_row(Reader *reader, const Flaw *flaw) {
 }
 
 static bool read_rows(Reader *reader, GError **error) {
-    Source *source = &reader->source;
+    TextSource *source = &reader->source;
     while (span_length(source_held(source)) > 0 || !source->ended) {
         const char *begin = source_held(source).begin;
         const bool has_all_it_can = source->ended || source_is_full(source);
@@ -281,7 +281,7 @@ Table *table_read(const char *path, const TableOptions *options, const Job *job,
     const TableOptions defaults = {0};
     options = options ? options : &defaults;
     g_auto(Reader) reader = {.job = job};
-    Source *source = &reader.source;
+    TextSource *source = &reader.source;
     if (!source_open(source, path, options, error) || !fill(&reader, error) ||
         !check_text(source, error) ||
         !dialect_decide(&reader.dialect, source, source_lines(source), options, error)) {

@@ -7,7 +7,7 @@
 
 enum { MOST_CELLS = 1 << 18, SPAN_BITS = 24 };
 
-bool rows_reserve(Rows *rows, const Dialect *dialect, size_t bytes) {
+bool rows_reserve(ParsedRows *rows, const Dialect *dialect, size_t bytes) {
     const size_t capacity = MIN(bytes / dialect->least_fields, MOST_CELLS / dialect->width) | 7;
     if (capacity > rows->capacity) {
         rows_clear(rows);
@@ -18,18 +18,18 @@ bool rows_reserve(Rows *rows, const Dialect *dialect, size_t bytes) {
     return rows->cells && rows->lines;
 }
 
-void rows_clear(Rows *rows) {
+void rows_clear(ParsedRows *rows) {
     g_clear_pointer(&rows->cells, g_free);
     g_clear_pointer(&rows->lines, g_free);
     rows->capacity = 0;
 }
 
-static double word_for(const Rows *rows, Field field) {
+static double word_for(const ParsedRows *rows, Field field) {
     const uint64_t offset = (uint64_t)(field.text.begin - rows->text.begin);
     return word_cell((offset << SPAN_BITS | span_length(field.text)) << 1 | field.quoted);
 }
 
-Field rows_word(const Rows *rows, uint64_t payload) {
+Field rows_word(const ParsedRows *rows, uint64_t payload) {
     const char *begin = rows->text.begin + (payload >> (SPAN_BITS + 1));
     const size_t length = payload >> 1 & ((1 << SPAN_BITS) - 1);
     return (Field){.text = {begin, begin + length}, .quoted = payload & 1};
@@ -42,7 +42,7 @@ static bool is_ascii(Span text) {
     return text.begin == text.end;
 }
 
-static FlawKind store_field(Rows *rows, const Dialect *dialect, size_t column, Field field) {
+static FlawKind store_field(ParsedRows *rows, const Dialect *dialect, size_t column, Field field) {
     if (column >= dialect->width) {
         return span_length(field.text) > 0 ? FLAW_TOO_MANY : FLAW_NONE;
     }
@@ -61,7 +61,8 @@ static FlawKind store_field(Rows *rows, const Dialect *dialect, size_t column, F
 }
 
 // Labels come in runs. If the field at `at` is the one above `cell`, stores it and returns its end.
-static const char *repeat_label(const Rows *rows, const char *at, char separator, double *cell) {
+static const char *repeat_label(const ParsedRows *rows, const char *at, char separator,
+                                double *cell) {
     uint64_t payload;
     if (rows->count == 0 || separator_is_blank(separator) || !cell_holds_word(cell[-1], &payload)) {
         return NULL;
@@ -81,7 +82,7 @@ static const char *repeat_label(const Rows *rows, const char *at, char separator
 
 // The fast path: stores the plain numbers and repeated labels that stand next, and returns the
 // column after them. It sets `last` if they end the record.
-static size_t store_numbers(Rows *rows, const Dialect *dialect, Cursor *cursor, size_t column,
+static size_t store_numbers(ParsedRows *rows, const Dialect *dialect, Cursor *cursor, size_t column,
                             bool *last) {
     const char separator = dialect->separator;
     const char *at = cursor->at;
@@ -140,7 +141,7 @@ static void keep_worst(Flaw *flaw, FlawKind kind, size_t column, Field field) {
 }
 
 // Fills the next row without counting it. False if every field is empty.
-static bool parse_record(Rows *rows, const Dialect *dialect, Cursor *cursor, Flaw *flaw) {
+static bool parse_record(ParsedRows *rows, const Dialect *dialect, Cursor *cursor, Flaw *flaw) {
     size_t column = 0, empty = 0;
     for (bool last = false; !last;) {
         column = store_numbers(rows, dialect, cursor, column, &last);
@@ -168,8 +169,8 @@ static bool parse_record(Rows *rows, const Dialect *dialect, Cursor *cursor, Fla
     return true;
 }
 
-G_GNUC_NO_INLINE static bool parse_serial_line(Rows *rows, const Dialect *dialect, Cursor *cursor,
-                                               Flaw *flaw) {
+G_GNUC_NO_INLINE static bool parse_serial_line(ParsedRows *rows, const Dialect *dialect,
+                                               Cursor *cursor, Flaw *flaw) {
     const char *line = cursor->at;
     guint32 format = 0;
     size_t column = 0;
@@ -220,8 +221,8 @@ static bool is_remark(const Dialect *dialect, Span line, const Flaw *flaw) {
 }
 
 // False if the record that ends at the cursor has a flaw that must stop the reading.
-G_GNUC_NO_INLINE static bool pass_flaw(Rows *rows, const Dialect *dialect, const Cursor *cursor,
-                                       bool *is_row) {
+G_GNUC_NO_INLINE static bool pass_flaw(ParsedRows *rows, const Dialect *dialect,
+                                       const Cursor *cursor, bool *is_row) {
     Flaw *flaw = &rows->flaw;
     if (dialect->streams || flaw->kind == FLAW_UNCLOSED || flaw->kind == FLAW_TOO_LONG) {
         return false;
@@ -255,7 +256,7 @@ static bool repeats_header(const Dialect *dialect, const char *line) {
 }
 
 // Whether the next line holds no row; it is then counted by its kind.
-static bool skips_line(Rows *rows, const Dialect *dialect, const char *line, bool is_serial) {
+static bool skips_line(ParsedRows *rows, const Dialect *dialect, const char *line, bool is_serial) {
     if (repeats_header(dialect, line)) {
         rows->repeated_headers++;
         return true;
@@ -271,7 +272,7 @@ static bool skips_line(Rows *rows, const Dialect *dialect, const char *line, boo
     return kind != LINE_FIELDS;
 }
 
-void rows_parse(Rows *rows, const Dialect *dialect, size_t most) {
+void rows_parse(ParsedRows *rows, const Dialect *dialect, size_t most) {
     Cursor cursor = {.at = rows->text.begin,
                      .end = rows->text.end,
                      .separator = dialect->separator,

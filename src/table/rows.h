@@ -42,14 +42,14 @@ typedef struct {
     Remarks remarks;
     const char *stop; // the end of the text, a flawed record, or the first with no room
     Flaw flaw;
-} Rows;
+} ParsedRows;
 
 // Makes room for the rows of so many bytes, within reason. False if memory is short.
-bool rows_reserve(Rows *rows, const Dialect *dialect, size_t bytes);
-void rows_clear(Rows *rows);
+bool rows_reserve(ParsedRows *rows, const Dialect *dialect, size_t bytes);
+void rows_clear(ParsedRows *rows);
 
 // Parses `rows->text`, up to `most` rows.
-void rows_parse(Rows *rows, const Dialect *dialect, size_t most);
+void rows_parse(ParsedRows *rows, const Dialect *dialect, size_t most);
 
 // "line 7 has ...".
 char *flaw_describe(const Flaw *flaw, const Dialect *dialect, size_t line);
@@ -72,4 +72,4 @@ static inline bool cell_holds_word(double cell, uint64_t *payload) {
 }
 
 // The field that a word's payload stands for in `rows`.
-Field rows_word(const Rows *rows, uint64_t payload);
+Field rows_word(const ParsedRows *rows, uint64_t payload);

@@ -43,21 +43,21 @@ static const struct {
     {"\xfe\xff", "is not UTF-8; give its encoding, probably encoding=utf-16"},
 };
 
-bool fail_for_long_line(const Source *source, size_t line, GError **error) {
+bool fail_for_long_line(const TextSource *source, size_t line, GError **error) {
     return fail(error, "%s: line %zu is longer than the limit of %d MB", source->name, line,
                 TABLE_LONGEST_LINE >> 20);
 }
 
-bool fail_for_memory(const Source *source, GError **error) {
+bool fail_for_memory(const TextSource *source, GError **error) {
     return fail(error, "%s: not enough memory to hold it; `stream` learns from a file of any size",
                 source->name);
 }
 
-static bool fail_to_read(const Source *source, GError **error) {
+static bool fail_to_read(const TextSource *source, GError **error) {
     return fail(error, "cannot read %s: %s", source->name, g_strerror(errno));
 }
 
-static bool reserve(Source *source, size_t capacity, GError **error) {
+static bool reserve(TextSource *source, size_t capacity, GError **error) {
     char *buffer = g_try_realloc(source->buffer, capacity + SLACK);
     if (!buffer) {
         return fail_for_memory(source, error);
@@ -69,7 +69,7 @@ static bool reserve(Source *source, size_t capacity, GError **error) {
 
 // A terminal's usual settings would echo each row back to the device, and take some bytes of noise
 // for commands. Its speed and framing stay as they are.
-static bool make_raw(Source *source, GError **error) {
+static bool make_raw(TextSource *source, GError **error) {
     struct termios settings;
     if (tcgetpgrp(source->descriptor) >= 0) {
         return fail(error, "%s is this terminal; name a serial port, or pipe the rows in",
@@ -85,7 +85,8 @@ static bool make_raw(Source *source, GError **error) {
     return tcsetattr(source->descriptor, TCSANOW, &settings) == 0 || fail_to_read(source, error);
 }
 
-bool source_open(Source *source, const char *path, const TableOptions *options, GError **error) {
+bool source_open(TextSource *source, const char *path, const TableOptions *options,
+                 GError **error) {
     const bool is_stdin = strcmp(path, "-") == 0;
     source->name = g_strdup(is_stdin ? "standard input" : path);
     source->line = 1;
@@ -112,7 +113,7 @@ bool source_open(Source *source, const char *path, const TableOptions *options, 
     return reserve(source, MIN(source->size + 1, FULL_CAPACITY), error);
 }
 
-void source_close(Source *source) {
+void source_close(TextSource *source) {
     if (source->terminal) {
         tcsetattr(source->descriptor, TCSANOW, source->terminal);
         g_free(source->terminal);
@@ -123,20 +124,20 @@ void source_close(Source *source) {
     g_clear_pointer(&source->recoder, recoder_free);
     g_free(source->buffer);
     g_free(source->name);
-    *source = (Source){0};
+    *source = (TextSource){0};
 }
 
 // A FIFO that has had no writer yet reads as ended, but does not poll as ready.
-static bool has_arrived(const Source *source, int milliseconds) {
+static bool has_arrived(const TextSource *source, int milliseconds) {
     struct pollfd request = {.fd = source->descriptor, .events = POLLIN};
     return source->size > 0 || poll(&request, 1, milliseconds) > 0;
 }
 
-void source_wait(const Source *source, int milliseconds) {
+void source_wait(const TextSource *source, int milliseconds) {
     has_arrived(source, milliseconds);
 }
 
-static ssize_t read_arrived(Source *source, char *out, size_t room) {
+static ssize_t read_arrived(TextSource *source, char *out, size_t room) {
     if (!has_arrived(source, 0)) {
         errno = EAGAIN;
         return -1;
@@ -148,7 +149,7 @@ static ssize_t read_arrived(Source *source, char *out, size_t room) {
 }
 
 // As read(2), but of UTF-8.
-static ssize_t read_text(Source *source, char *out, size_t room) {
+static ssize_t read_text(TextSource *source, char *out, size_t room) {
     if (!source->recoder) {
         return read_arrived(source, out, room);
     }
@@ -165,7 +166,7 @@ static ssize_t read_text(Source *source, char *out, size_t room) {
     return (ssize_t)taken;
 }
 
-static bool recognise(Source *source, GError **error) {
+static bool recognise(TextSource *source, GError **error) {
     for (size_t i = 0; i < G_N_ELEMENTS(signatures); i++) {
         if (strncmp(source->buffer, signatures[i].start, strlen(signatures[i].start)) == 0) {
             return fail(error, "%s %s", source->name, signatures[i].complaint);
@@ -176,7 +177,7 @@ static bool recognise(Source *source, GError **error) {
     return true;
 }
 
-static bool skip_lines(Source *source, GError **error) {
+static bool skip_lines(TextSource *source, GError **error) {
     const Span lines = source_lines(source);
     if (source->lines_to_skip > 0 && span_length(lines) == 0 && source_is_full(source)) {
         return fail_for_long_line(source, source->line, error);
@@ -193,18 +194,18 @@ static bool skip_lines(Source *source, GError **error) {
 }
 
 // The files of /sys claim a size that they do not have, but always the same.
-static bool has_shrunk(const Source *source) {
+static bool has_shrunk(const TextSource *source) {
     struct stat status;
     return fstat(source->descriptor, &status) == 0 &&
            ((size_t)status.st_size != source->size || status.st_blocks > 0) &&
            (size_t)lseek(source->descriptor, 0, SEEK_CUR) < source->size;
 }
 
-bool source_is_full(const Source *source) {
+bool source_is_full(const TextSource *source) {
     return source->end - source->begin >= FULL_CAPACITY;
 }
 
-bool source_fill(Source *source, size_t wanted, GError **error) {
+bool source_fill(TextSource *source, size_t wanted, GError **error) {
     source->end -= source->begin;
     memmove(source->buffer, source->buffer + source->begin, source->end);
     source->begin = 0;
@@ -242,11 +243,11 @@ bool source_fill(Source *source, size_t wanted, GError **error) {
     return skip_lines(source, error);
 }
 
-Span source_held(const Source *source) {
+Span source_held(const TextSource *source) {
     return (Span){source->buffer + source->begin, source->buffer + source->end};
 }
 
-Span source_lines(const Source *source) {
+Span source_lines(const TextSource *source) {
     Span lines = source_held(source);
     if (!source->recognised) {
         return (Span){lines.begin, lines.begin};
@@ -261,7 +262,7 @@ Span source_lines(const Source *source) {
     return lines;
 }
 
-void source_consume(Source *source, const char *up_to, size_t lines) {
+void source_consume(TextSource *source, const char *up_to, size_t lines) {
     source->begin = (size_t)(up_to - source->buffer);
     source->line += lines;
 }

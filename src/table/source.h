@@ -18,26 +18,26 @@ typedef struct {
     size_t begin, end, capacity;
     struct Recoder *recoder;
     struct termios *terminal; // a serial port's settings, to put back
-} Source;
+} TextSource;
 
 // `source` begins zeroed, and needs source_close even if this fails.
-bool source_open(Source *source, const char *path, const TableOptions *options, GError **error);
-void source_close(Source *source);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Source, source_close)
+bool source_open(TextSource *source, const char *path, const TableOptions *options, GError **error);
+void source_close(TextSource *source);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TextSource, source_close)
 
 // Takes in what has arrived, until about `wanted` bytes are held. Earlier spans become invalid.
-bool source_fill(Source *source, size_t wanted, GError **error);
-bool source_is_full(const Source *source);
+bool source_fill(TextSource *source, size_t wanted, GError **error);
+bool source_is_full(const TextSource *source);
 
 // Returns when there is something to take in, a signal comes, or the time is up.
-void source_wait(const Source *source, int milliseconds);
+void source_wait(const TextSource *source, int milliseconds);
 
 // All that is held, and the whole lines of it. DECIMAL_OVERREAD bytes follow either.
-Span source_held(const Source *source);
-Span source_lines(const Source *source);
+Span source_held(const TextSource *source);
+Span source_lines(const TextSource *source);
 
-void source_consume(Source *source, const char *up_to, size_t lines);
+void source_consume(TextSource *source, const char *up_to, size_t lines);
 
 // Both are false, with the reason.
-bool fail_for_long_line(const Source *source, size_t line, GError **error);
-bool fail_for_memory(const Source *source, GError **error);
+bool fail_for_long_line(const TextSource *source, size_t line, GError **error);
+bool fail_for_memory(const TextSource *source, GError **error);

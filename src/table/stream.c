@@ -17,10 +17,10 @@ enum {
 struct TableStream {
     char *path;
     TableOptions options;
-    Source source;
+    TextSource source;
     Dialect dialect;
     Builder builder;
-    Rows rows;
+    ParsedRows rows;
     Summaries *summaries;
     size_t undecided;    // rows in the builder that wait for the next to show what they are
     size_t lines_come;   // before the dialect is decided
@@ -60,7 +60,7 @@ void table_stream_free(TableStream *stream) {
 
 // Decides the dialect once a fixed number of lines is there, however many more have come.
 static bool decide(TableStream *stream, GError **error) {
-    Source *source = &stream->source;
+    TextSource *source = &stream->source;
     const Span lines = source_lines(source);
     Span sample = {lines.begin, lines.begin};
     size_t count = 0;
@@ -98,14 +98,14 @@ static void count_skipped(TableStream *stream, const Flaw *flaw) {
     }
 }
 
-static void drop_line(Source *source) {
+static void drop_line(TextSource *source) {
     const Span lines = source_lines(source);
     source_consume(source, line_next(lines.begin, lines.end), 1);
 }
 
 // False if no whole line is held.
 static bool reaches_line(TableStream *stream) {
-    Source *source = &stream->source;
+    TextSource *source = &stream->source;
     if (stream->in_long_line && span_length(source_lines(source)) > 0) {
         drop_line(source);
         stream->in_long_line = false;
@@ -130,8 +130,8 @@ static bool is_hopeless(const TableStream *stream) {
 
 // Parses what is held, until the next table has `most` rows.
 static bool gather(TableStream *stream, size_t most, GError **error) {
-    Source *source = &stream->source;
-    Rows *rows = &stream->rows;
+    TextSource *source = &stream->source;
+    ParsedRows *rows = &stream->rows;
     const Table *table = &stream->builder.stored->table;
     stream->starved = false;
     while (table->rows < most && !stream->starved && !is_hopeless(stream)) {
@@ -204,7 +204,7 @@ static bool hand_over(TableStream *stream, bool is_last, Table **rows, GError **
 }
 
 bool table_stream_read(TableStream *stream, Table **rows, GError **error) {
-    Source *source = &stream->source;
+    TextSource *source = &stream->source;
     *rows = NULL;
     if (stream->starved &&
         !source_fill(source, span_length(source_held(source)) + READ_BYTES, error)) {
@@ -245,7 +245,7 @@ char *table_stream_doubt(const TableStream *stream) {
 }
 
 StreamProgress table_stream_progress(const TableStream *stream) {
-    const Source *source = &stream->source;
+    const TextSource *source = &stream->source;
     size_t line = 0;
     const size_t summaries = stream->decided ? summaries_count(stream->summaries, &line) : 0;
     return (StreamProgress){

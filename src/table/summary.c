@@ -52,12 +52,12 @@ typedef struct {
     double *numbers;    // of the group, while they are few
     Labels labels;
     size_t seen; // of the builder's rows; a column catches up only when it is asked about
-} History;
+} ColumnSoFar;
 
 struct Summaries {
     const Dialect *dialect;
     Builder *builder;
-    History *columns;
+    ColumnSoFar *columns;
     size_t rows, group_rows; // above the one in question
     size_t dropped, first_line;
     size_t doubtful, first_doubtful_line;
@@ -68,7 +68,7 @@ struct Summaries {
 Summaries *summaries_new(const Dialect *dialect) {
     Summaries *summaries = g_new0(Summaries, 1);
     summaries->dialect = dialect;
-    summaries->columns = g_new0(History, dialect->width);
+    summaries->columns = g_new0(ColumnSoFar, dialect->width);
     for (size_t j = 0; j < dialect->width; j++) {
         summaries->has_labels |= dialect->styles[j].kind == CELL_WORD;
         summaries->number_columns += dialect->styles[j].kind == CELL_NUMBER;
@@ -122,7 +122,8 @@ static bool is_name(Span label) {
     return span_length(label) > LONGEST_CODE && !span_has_digit(label);
 }
 
-static void take_labels(const Summaries *summaries, History *history, size_t column, size_t end) {
+static void take_labels(const Summaries *summaries, ColumnSoFar *history, size_t column,
+                        size_t end) {
     Labels *labels = &history->labels;
     for (size_t row = history->seen; row < end; row++) {
         // The first labels of a long group show its form well enough.
@@ -143,7 +144,7 @@ static void take_labels(const Summaries *summaries, History *history, size_t col
     }
 }
 
-static void take_numbers(History *history, const double *values, size_t end) {
+static void take_numbers(ColumnSoFar *history, const double *values, size_t end) {
     history->numbers = history->numbers ? history->numbers : g_new(double, KEPT_NUMBERS);
     Tally tally = history->group;
     for (size_t row = history->seen; row < end; row++) {
@@ -159,8 +160,8 @@ static void take_numbers(History *history, const double *values, size_t end) {
     history->group = tally;
 }
 
-static const History *history_above(Summaries *summaries, size_t row, size_t column) {
-    History *history = &summaries->columns[column];
+static const ColumnSoFar *history_above(Summaries *summaries, size_t row, size_t column) {
+    ColumnSoFar *history = &summaries->columns[column];
     if (summaries->dialect->styles[column].kind == CELL_WORD) {
         take_labels(summaries, history, column, row);
     } else {
@@ -224,7 +225,7 @@ static double weigh_labels(Summaries *summaries, size_t top, size_t row) {
 }
 
 // A real row may repeat an extreme or a median, and the less usual statistics are many to try.
-static double discounted(Statistic statistic, double evidence) {
+static double discounted(SummaryKind statistic, double evidence) {
     if (statistic == STATISTIC_MINIMUM || statistic == STATISTIC_MAXIMUM ||
         statistic == STATISTIC_MEDIAN) {
         return MIN(evidence, REPEATED_ROW);
@@ -234,7 +235,7 @@ static double discounted(Statistic statistic, double evidence) {
 }
 
 // For a row that is not already suspect, NaN if several real rows have that value.
-static double median_of(const History *history, bool is_suspect) {
+static double median_of(const ColumnSoFar *history, bool is_suspect) {
     double numbers[KEPT_NUMBERS]; // a copy, since GSL reorders them
     memcpy(numbers, history->numbers, history->group.count * sizeof *numbers);
     const double median = gsl_stats_median(numbers, 1, history->group.count);
@@ -247,7 +248,7 @@ static double median_of(const History *history, bool is_suspect) {
 
 // The digits of a column that another gives away: on a straight line, a row at the mean of x is at
 // the mean of y too.
-static double shared_digits(const History *one, const History *other) {
+static double shared_digits(const ColumnSoFar *one, const ColumnSoFar *other) {
     const size_t count = MIN(one->group.count, KEPT_NUMBERS);
     if (!other || other->group.count != one->group.count || count < 3) {
         return 0;
@@ -263,14 +264,14 @@ static double weigh_numbers(Summaries *summaries, size_t top, size_t row, bool o
                             size_t mismatches_allowed) {
     double most[STATISTICS] = {0}, sum[STATISTICS] = {0};
     size_t mismatches[STATISTICS] = {0}, fewest = 0, numbers = 0;
-    const History *previous = NULL;
+    const ColumnSoFar *previous = NULL;
     double counted[STATISTICS] = {0}; // the surprise in that column
     for (size_t j = 0; j < summaries->dialect->width && fewest <= mismatches_allowed; j++) {
         const double value = cell_at(summaries, row, j);
         if (isnan(value) || summaries->dialect->styles[j].kind == CELL_TIME) {
             continue;
         }
-        const History *history = history_above(summaries, top, j);
+        const ColumnSoFar *history = history_above(summaries, top, j);
         const Tally tally = of_whole ? tally_join(history->whole, history->group) : history->group;
         double surprise[STATISTICS];
         // Sorting many numbers is too slow for a row that is not already suspect.
@@ -297,7 +298,7 @@ static double weigh_numbers(Summaries *summaries, size_t top, size_t row, bool o
         }
     }
     double best = -MISMATCH;
-    for (Statistic s = 0; s < STATISTICS; s++) {
+    for (SummaryKind s = 0; s < STATISTICS; s++) {
         if (mismatches[s] <= mismatches_allowed && mismatches[s] < numbers) {
             const double evidence = (most[s] + sum[s]) / 2 - MISMATCH * (double)mismatches[s];
             best = MAX(best, discounted(s, evidence));
@@ -494,7 +495,7 @@ static bool drop_total_above(Summaries *summaries) {
 static void close_group(Summaries *summaries, size_t top, size_t length) {
     for (size_t j = 0; j < summaries->dialect->width; j++) {
         history_above(summaries, top, j);
-        History *history = &summaries->columns[j];
+        ColumnSoFar *history = &summaries->columns[j];
         history->whole = tally_join(history->whole, history->group);
         history->group = (Tally){0};
         history->labels.group_varies = false;

@@ -49,7 +49,7 @@ static double last_place(double value) {
 
 // How far `value` may be from the statistic: as little as the column's own places allow if that is
 // enough, and else half its own last place. The terms of a sum may have been rounded for show.
-static double tolerance_for(const Tally *tally, Statistic statistic, double value, double miss,
+static double tolerance_for(const Tally *tally, SummaryKind statistic, double value, double miss,
                             double column_place) {
     const double place = last_place(value), finest = MIN(place, column_place);
     if (statistic >= STATISTIC_MINIMUM) {
@@ -63,7 +63,7 @@ static double tolerance_for(const Tally *tally, Statistic statistic, double valu
     return (miss <= finest / 2 ? finest : place) / 2;
 }
 
-static double surprise_at(const Tally *tally, Statistic statistic, double value, double miss) {
+static double surprise_at(const Tally *tally, SummaryKind statistic, double value, double miss) {
     const double column_place =
         fmin(fmin(last_place(tally->low), last_place(tally->high)), last_place(tally->last));
     const double tolerance = tolerance_for(tally, statistic, value, miss, column_place),
@@ -109,7 +109,7 @@ bool tally_compare(const Tally *tally, double median, double value, double surpr
     // No rounding is coarser than this, which spares most statistics a closer look.
     const double reach = last_place(value) / 2 + NEGLIGIBLE * fabs(value);
     bool matches = false;
-    for (Statistic s = 0; s < STATISTICS; s++) {
+    for (SummaryKind s = 0; s < STATISTICS; s++) {
         const double miss = fabs(value - statistics[s]);
         const bool is_near = tally->count > (s <= STATISTIC_MEAN ? 1 : 2) &&
                              miss <= (s == STATISTIC_SUM ? reach * sqrt(count) : reach);

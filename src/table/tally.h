@@ -25,7 +25,7 @@ typedef enum {
     STATISTIC_MAXIMUM,
     STATISTIC_COUNT,
     STATISTICS
-} Statistic;
+} SummaryKind;
 
 static inline void tally_add(Tally *tally, double value) {
     if (tally->count++ == 0) {

@@ -16,7 +16,7 @@ size_t trial_at_nearby_rate(const Search *search, size_t trial, int places) {
 typedef struct {
     long served, neighbours_served, diverged;
     double worst, second_worst, total; // costs, by the survey's ranking
-} Tally;
+} Service;
 
 static bool serves(const Survey *survey, const SurveyFile *file, size_t trial) {
     return trial != SIZE_MAX && survey_result(survey, file, trial).outcome == OUTCOME_SERVES;
@@ -29,7 +29,7 @@ static long neighbours_that_serve(const Survey *survey, const SurveyFile *file, 
 
 // A `sign` of -1 takes out one file that was added.
 static void count_file(const Survey *survey, const SurveyFile *file, size_t trial, long sign,
-                       Tally *tally) {
+                       Service *tally) {
     const TrialResult result = survey_result(survey, file, trial);
     tally->diverged += result.outcome == OUTCOME_DIVERGES ? sign : 0;
     if (result.outcome != OUTCOME_SERVES) {
@@ -60,8 +60,8 @@ static GPtrArray *fitted_files(const Survey *survey) {
     return fitted;
 }
 
-static Tally *tally_trials(const Survey *survey, const GPtrArray *files) {
-    Tally *tallies = g_new0(Tally, survey->search->size);
+static Service *tally_trials(const Survey *survey, const GPtrArray *files) {
+    Service *tallies = g_new0(Service, survey->search->size);
     for (guint i = 0; i < files->len; i++) {
         for (size_t trial = 0; trial < survey->search->size; trial++) {
             count_file(survey, files->pdata[i], trial, 1, &tallies[trial]);
@@ -71,14 +71,14 @@ static Tally *tally_trials(const Survey *survey, const GPtrArray *files) {
 }
 
 // Between optimizers, whose best settings each have what margin they can.
-static bool serves_more_cheaply(const Tally *a, const Tally *b) {
+static bool serves_more_cheaply(const Service *a, const Service *b) {
     if (a->served != b->served) {
         return a->served > b->served;
     }
     return a->worst != b->worst ? a->worst < b->worst : a->total < b->total;
 }
 
-static bool is_better(const Tally *a, const Tally *b) {
+static bool is_better(const Service *a, const Service *b) {
     if (a->served == b->served && a->neighbours_served != b->neighbours_served) {
         return a->neighbours_served > b->neighbours_served;
     }
@@ -93,7 +93,7 @@ static size_t trials_of_an_optimizer(const Search *search) {
     return named ? named->stride : search->size;
 }
 
-static size_t best_of_optimizer(const Search *search, const Tally *tallies, size_t first) {
+static size_t best_of_optimizer(const Search *search, const Service *tallies, size_t first) {
     size_t best = first;
     for (size_t trial = first, end = first + trials_of_an_optimizer(search); trial < end; trial++) {
         best = is_better(&tallies[trial], &tallies[best]) ? trial : best;
@@ -101,7 +101,7 @@ static size_t best_of_optimizer(const Search *search, const Tally *tallies, size
     return best;
 }
 
-static size_t best_of_all(const Search *search, const Tally *tallies) {
+static size_t best_of_all(const Search *search, const Service *tallies) {
     size_t best = SIZE_MAX;
     for (size_t first = 0; first < search->size; first += trials_of_an_optimizer(search)) {
         const size_t trial = best_of_optimizer(search, tallies, first);
@@ -128,9 +128,9 @@ static Coverage coverage_of(const Survey *survey, const GPtrArray *files, size_t
 Coverage coverage_of_best_rate(const Survey *survey, size_t trial) {
     const SearchAxis *rates = search_axis(survey->search, SETTING_LR);
     g_autoptr(GPtrArray) files = fitted_files(survey);
-    Tally best = {0};
+    Service best = {0};
     for (size_t place = 0, given = trial; place < rates->count; place++) {
-        Tally tally = {0};
+        Service tally = {0};
         for (guint i = 0; i < files->len; i++) {
             count_file(survey, files->pdata[i], axis_move(rates, given, place), 1, &tally);
         }
@@ -142,7 +142,7 @@ Coverage coverage_of_best_rate(const Survey *survey, size_t trial) {
     return coverage_of(survey, files, trial);
 }
 
-static void rank_optimizers(Survey *survey, const GPtrArray *files, const Tally *tallies) {
+static void rank_optimizers(Survey *survey, const GPtrArray *files, const Service *tallies) {
     const Search *search = survey->search;
     GArray *ranked = g_array_set_size(survey->by_optimizer, 0);
     for (size_t first = 0; first < search->size; first += trials_of_an_optimizer(search)) {
@@ -159,9 +159,9 @@ static void rank_optimizers(Survey *survey, const GPtrArray *files, const Tally 
 
 // Leave-one-out cross-validation of the choice of a setting.
 static size_t count_unseen_served(const Survey *survey, const GPtrArray *files,
-                                  const Tally *tallies) {
+                                  const Service *tallies) {
     const size_t trials = survey->search->size;
-    g_autofree Tally *others = g_new0(Tally, trials);
+    g_autofree Service *others = g_new0(Service, trials);
     const long most = tallies[best_of_all(survey->search, tallies)].served;
     size_t served = 0;
     for (guint i = 0; i < files->len; i++) {
@@ -188,14 +188,14 @@ static void find_cover(Survey *survey, GPtrArray *left, size_t best) {
                 g_ptr_array_remove_index_fast(left, i);
             }
         }
-        g_autofree Tally *tallies = tally_trials(survey, left);
+        g_autofree Service *tallies = tally_trials(survey, left);
         most = coverage_of(survey, left, best_of_all(survey->search, tallies));
     }
 }
 
 void coverage_find(Survey *survey) {
     g_autoptr(GPtrArray) files = fitted_files(survey);
-    g_autofree Tally *tallies = tally_trials(survey, files);
+    g_autofree Service *tallies = tally_trials(survey, files);
     rank_optimizers(survey, files, tallies);
     survey->unseen_served = count_unseen_served(survey, files, tallies);
     find_cover(survey, files, best_of_all(survey->search, tallies));

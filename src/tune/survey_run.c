@@ -139,9 +139,9 @@ typedef struct {
     const Model *model;
     GPtrArray *files; // those of the survey that it takes
     atomic_size_t done;
-} Pass;
+} SurveyPass;
 
-static bool sweep_design(const Pass *pass, Design *design, SurveyFile *file, GError **error) {
+static bool sweep_design(const SurveyPass *pass, Design *design, SurveyFile *file, GError **error) {
     const Job *job = pass->job;
     const Task task = {.design = design, .loss = pass->work->loss};
     g_autoptr(Sweep) sweep = sweep_new(pass->survey->grid, &task, NULL, NULL, job, error);
@@ -168,7 +168,7 @@ static bool sweep_design(const Pass *pass, Design *design, SurveyFile *file, GEr
 }
 
 static void survey_one(size_t index, void *data) {
-    Pass *pass = data;
+    SurveyPass *pass = data;
     const SurveyWork *work = pass->work;
     SurveyFile *file = pass->files->pdata[index];
     g_autoptr(GError) error = NULL;
@@ -191,7 +191,7 @@ static void survey_one(size_t index, void *data) {
     }
 }
 
-static bool run_pass(Pass *pass, GError **error) {
+static bool run_pass(SurveyPass *pass, GError **error) {
     for (guint i = 0; i < pass->files->len; i++) {
         SurveyFile *file = pass->files->pdata[i];
         survey_file_reset(file);
@@ -219,7 +219,7 @@ static bool refit_odd_files(Survey *survey, const SurveyWork *work, const Job *j
         return true;
     }
     g_autoptr(Model) model = model_new(shared, model_clauses(work->model), error);
-    return model && run_pass(&(Pass){survey, work, job, model, odd, 0}, error);
+    return model && run_pass(&(SurveyPass){survey, work, job, model, odd, 0}, error);
 }
 
 bool survey_run(Survey *survey, const SurveyWork *work, const Job *job, GError **error) {
@@ -228,7 +228,7 @@ bool survey_run(Survey *survey, const SurveyWork *work, const Job *job, GError *
                                            data_set_group(work->sets, set));
         file->set = set;
     }
-    if (!run_pass(&(Pass){survey, work, job, work->model, survey->files, 0}, error) ||
+    if (!run_pass(&(SurveyPass){survey, work, job, work->model, survey->files, 0}, error) ||
         (!model_text(work->model) && !refit_odd_files(survey, work, job, error))) {
         return false;
     }

@@ -22,7 +22,7 @@ typedef struct {
     int terms;
     CloudFit fit;
     double *errors, *distances, *scratch;
-} Search;
+} StraySearch;
 
 bool strays_are_possible(const CloudFit *fit) {
     const CloudErrors *errors = &fit->errors;
@@ -37,17 +37,17 @@ bool strays_are_possible(const CloudFit *fit) {
             (is_few || errors->largest > 5.5 * errors->mean_size));
 }
 
-static bool refit(Search *search) {
+static bool refit(StraySearch *search) {
     cloud_fit(&search->cloud, search->terms, &search->fit, search->errors);
     return search->fit.is_closed;
 }
 
-static void take_all(Search *search) {
+static void take_all(StraySearch *search) {
     vector_copy(search->cloud.weights, search->whole->weights, search->cloud.count);
 }
 
 // The size that only `suspects` of the points in play exceed.
-static double size_but_for(Search *search, const double *sizes, size_t suspects) {
+static double size_but_for(StraySearch *search, const double *sizes, size_t suspects) {
     size_t count = 0;
     for (size_t row = 0; row < search->cloud.count; row++) {
         if (search->whole->weights[row] > 0) {
@@ -57,14 +57,14 @@ static double size_but_for(Search *search, const double *sizes, size_t suspects)
     return gsl_stats_select(search->scratch, 1, count, count - 1 - suspects);
 }
 
-static void keep_within(Search *search, const double *sizes, double most) {
+static void keep_within(StraySearch *search, const double *sizes, double most) {
     for (size_t row = 0; row < search->cloud.count; row++) {
         search->cloud.weights[row] = fabs(sizes[row]) <= most ? search->whole->weights[row] : 0;
     }
 }
 
 // From the median, which no stray can move far.
-static void find_distances(Search *search) {
+static void find_distances(StraySearch *search) {
     const Cloud *cloud = &search->cloud;
     for (int i = 0; i < cloud->axes; i++) {
         vector_copy(search->scratch, cloud->at[i], cloud->count);
@@ -83,7 +83,7 @@ static double noise_of(const CloudFit *fit) {
 
 // The variance of a point's error if it belongs, over that of the noise: the shape itself is
 // unsure where the point should have been.
-static double inflation(const Search *search, size_t row) {
+static double inflation(const StraySearch *search, size_t row) {
     const CloudFit *fit = &search->fit;
     const double *offset = fit->calibration.offset, length = 1 + search->errors[row];
     double point[SHAPE_MOST_AXES] = {0}, terms[SHAPE_MOST_TERMS + 1] = {0}, leverage = 0;
@@ -100,7 +100,7 @@ static double inflation(const Search *search, size_t row) {
 }
 
 // Returns whether the points that are then in the fit fix a shape.
-static bool take_back(Search *search) {
+static bool take_back(StraySearch *search) {
     for (int round = 0; round < MOST_ROUNDS; round++) {
         const double spare = (double)search->fit.extent.rows - search->terms;
         const double most = noise_of(&search->fit) * gsl_cdf_tdist_Qinv(CHANCE / 2, spare);
@@ -121,7 +121,7 @@ static bool take_back(Search *search) {
 }
 
 // Least trimmed squares, from the points that have weight now.
-static bool fit_without(Search *search, size_t suspects) {
+static bool fit_without(StraySearch *search, size_t suspects) {
     for (int step = 0; step < TRIMMING_STEPS; step++) {
         if (!refit(search)) {
             return false;
@@ -132,7 +132,7 @@ static bool fit_without(Search *search, size_t suspects) {
 }
 
 // Minus the log likelihood, if strays fall anywhere within reach and the rest are normal.
-static double cost_of_fit(const Search *search, size_t rows, double reach) {
+static double cost_of_fit(const StraySearch *search, size_t rows, double reach) {
     const CloudFit *fit = &search->fit;
     const double noise = fmax(noise_of(fit) * fit->calibration.radius, 1e-9 * reach);
     return (double)fit->extent.rows * log(sqrt(2 * G_PI * G_E) * noise) +
@@ -141,7 +141,8 @@ static double cost_of_fit(const Search *search, size_t rows, double reach) {
 
 // Tries as suspects the farthest points, then the worst fitted, and fewer and fewer of them.
 // Gives the weights of the likeliest fit that is sound, if there is one.
-static bool search_weights(Search *search, size_t rows, size_t most_suspects, double *weights) {
+static bool search_weights(StraySearch *search, size_t rows, size_t most_suspects,
+                           double *weights) {
     const double reach = sqrt(size_but_for(search, search->distances, 0));
     double least = INFINITY;
     size_t tried = 0;
@@ -164,7 +165,7 @@ static bool search_weights(Search *search, size_t rows, size_t most_suspects, do
 }
 
 // Sets aside the points that share an axis's lowest or highest value, if several do.
-static void set_ends_aside(Search *search, const CloudExtent *extent) {
+static void set_ends_aside(StraySearch *search, const CloudExtent *extent) {
     const Cloud *cloud = &search->cloud;
     for (int end = 0; end < 2 * cloud->axes; end++) {
         const double *at = cloud->at[end / 2];
@@ -181,7 +182,7 @@ static void set_ends_aside(Search *search, const CloudExtent *extent) {
 
 // An axis that clips flattens one side of the shape. Its points are off by anything from nothing
 // up, so they are judged together.
-static void unweight_clipped(Search *search, const CloudExtent *extent) {
+static void unweight_clipped(StraySearch *search, const CloudExtent *extent) {
     take_all(search);
     set_ends_aside(search, extent);
     if (!refit(search) || search->fit.extent.rows < (size_t)search->terms + LEAST_SPARE_ROWS ||
@@ -210,7 +211,7 @@ static size_t rows_in_play(const Cloud *cloud) {
     return rows;
 }
 
-static void unweight_strays(Search *search) {
+static void unweight_strays(StraySearch *search) {
     const Cloud *whole = search->whole;
     const size_t rows = rows_in_play(whole), needed = (size_t)search->terms + LEAST_SPARE_ROWS;
     if (rows <= needed) {
@@ -234,7 +235,7 @@ static void unweight_strays(Search *search) {
 void strays_unweight(Cloud *cloud, int terms) {
     g_auto(Doubles) weights = doubles_new(cloud->count), errors = doubles_new(cloud->count),
                     distances = doubles_new(cloud->count), scratch = doubles_new(cloud->count);
-    Search search = {
+    StraySearch search = {
         cloud, *cloud, terms, .errors = errors, .distances = distances, .scratch = scratch};
     search.cloud.weights = weights;
     CloudExtent extent;

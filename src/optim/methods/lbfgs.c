@@ -124,19 +124,19 @@ static void find_direction_within_bounds(const Lbfgs *lbfgs, const double *theta
 
 typedef struct {
     double distance, cost, slope;
-} Point;
+} LinePoint;
 
-static Point try_distance(const Lbfgs *lbfgs, const double *theta, double distance) {
+static LinePoint try_distance(const Lbfgs *lbfgs, const double *theta, double distance) {
     const size_t size = lbfgs->whitening->rows;
     double *trial = row_of(lbfgs, TRIAL), *gradient = row_of(lbfgs, TRIAL_GRADIENT);
     vector_copy(trial, theta, size);
     bounds_move(lbfgs->bounds, trial, distance, row_of(lbfgs, DIRECTION), size);
     const double cost = lbfgs->cost(lbfgs->data, trial, gradient);
-    return (Point){distance, cost, vector_dot(gradient, row_of(lbfgs, DIRECTION), size)};
+    return (LinePoint){distance, cost, vector_dot(gradient, row_of(lbfgs, DIRECTION), size)};
 }
 
 // Where a parabola through the near point and the far one is lowest, kept well between them.
-static double next_distance(Point near, Point far) {
+static double next_distance(LinePoint near, LinePoint far) {
     if (isinf(far.distance)) {
         return 4 * near.distance;
     }
@@ -146,12 +146,12 @@ static double next_distance(Point near, Point far) {
 }
 
 // Leaves the point that it accepts in the trial rows.
-static bool search_line(const Lbfgs *lbfgs, const double *theta, Point start, double *cost) {
-    Point near = start, far = {INFINITY, NAN, NAN};
+static bool search_line(const Lbfgs *lbfgs, const double *theta, LinePoint start, double *cost) {
+    LinePoint near = start, far = {INFINITY, NAN, NAN};
     const double room = bounds_room(lbfgs->bounds, theta, row_of(lbfgs, DIRECTION));
     double distance = fmin(1, room);
     for (int tries = 0; tries < MOST_TRIES && distance > 0;) {
-        const Point point = try_distance(lbfgs, theta, distance);
+        const LinePoint point = try_distance(lbfgs, theta, distance);
         // Under a cost such as cosh(r), the first try may be too far by a hundred powers of ten.
         tries += isfinite(point.cost) || near.distance > 0;
         // Where the fall is lost in rounding, the slope tells whether it overshot.
@@ -198,7 +198,7 @@ static bool try_step(const Lbfgs *lbfgs, double *theta, double *cost, double *gr
     } else {
         find_direction(lbfgs, (Subspace){NULL, lbfgs->whitening}, gradient, direction);
     }
-    const Point start = {0, *cost, vector_dot(gradient, direction, lbfgs->whitening->rows)};
+    const LinePoint start = {0, *cost, vector_dot(gradient, direction, lbfgs->whitening->rows)};
     if (!(start.slope < 0) || !search_line(lbfgs, theta, start, cost)) {
         return false;
     }

@@ -89,10 +89,10 @@ typedef struct {
     NewtonTraits traits;
     double *past;  // the curvature of a stream's earlier rows, summed; or NULL
     double *ahead; // the point in hand, padded for the kernels
-} Objective;
+} NewtonObjective;
 
 // The earlier rows of a stream are a parabola about the point that they led to.
-static void add_past(const Objective *objective, Expansion *at, double *gradient,
+static void add_past(const NewtonObjective *objective, Expansion *at, double *gradient,
                      double *curvature) {
     const Problem *problem = objective->descent->evaluator->problem;
     const double *from = descent_vector(objective->descent, VECTOR_THETA), *to = objective->ahead;
@@ -112,7 +112,7 @@ static void add_past(const Objective *objective, Expansion *at, double *gradient
 
 static void expand(void *data, const double *theta, Expansion *at, double *gradient,
                    double *curvature) {
-    const Objective *objective = data;
+    const NewtonObjective *objective = data;
     const Descent *descent = objective->descent;
     if (theta != descent_vector(descent, VECTOR_THETA)) {
         note_working(descent);
@@ -127,11 +127,11 @@ static void expand(void *data, const double *theta, Expansion *at, double *gradi
 }
 
 static double bound_of(void *data, int coordinate, int upper) {
-    const Bounds *bounds = ((const Objective *)data)->descent->plan->bounds;
+    const Bounds *bounds = ((const NewtonObjective *)data)->descent->plan->bounds;
     return (upper ? bounds->high : bounds->low)[coordinate];
 }
 
-static void remember_rows(const Objective *objective, const Memory *memory) {
+static void remember_rows(const NewtonObjective *objective, const Memory *memory) {
     const Problem *problem = objective->descent->evaluator->problem;
     const double *curvature = NEWTON_CURVATURE(memory->numbers, problem->dimension);
     for (size_t i = 0; i < TRIANGLE(problem->dimension); i++) {
@@ -163,7 +163,7 @@ static double iterate(const Descent *descent, Batch batch, G_GNUC_UNUSED double 
     double *theta = descent_vector(descent, VECTOR_THETA);
     const bool has_all = batch_is_all(batch) && !plan->endless;
     const NewtonTraits traits = newton_traits(problem, plan->damping);
-    Objective objective = {
+    NewtonObjective objective = {
         descent, batch, traits,
         plan->endless ? memory->numbers + working_at(problem->dimension, WORKING_ROWS) : NULL,
         descent_vector(descent, VECTOR_SCRATCH)};

@@ -21,9 +21,9 @@ typedef struct {
     double *theta, *trial, *direction, *coefficients, *coefficient_moves;
     double *slopes, *curvatures;
     double loss, mean_slope, reach; // `reach` is the size of a large change of prediction
-} Newton;
+} SmoothedNewton;
 
-static void add_penalty(Newton *newton, Matrix *factor, double *gradient) {
+static void add_penalty(SmoothedNewton *newton, Matrix *factor, double *gradient) {
     const Matrix *penalised = &newton->penalised;
     g_auto(Matrix) rows = matrix_new(penalised->rows, penalised->columns);
     matrix_times(penalised, newton->theta, newton->coefficients);
@@ -54,7 +54,7 @@ static Matrix column_sizes(const Tangent *tangent) {
 }
 
 // Returns how much the mean cost would fall if it were quadratic, doubled.
-static double find_direction(Newton *newton) {
+static double find_direction(SmoothedNewton *newton) {
     const Problem *problem = newton->problem;
     const size_t dimension = problem->dimension;
     tangent_move(&newton->tangent, newton->theta, true);
@@ -90,7 +90,7 @@ static double find_direction(Newton *newton) {
     return problem_is_bounded(problem) ? -vector_dot(gradient, direction, dimension) : decrement;
 }
 
-static double find_distance(Newton *newton) {
+static double find_distance(SmoothedNewton *newton) {
     const Problem *problem = newton->problem;
     double *moves = newton->slopes;
     matrix_times(&newton->tangent.jacobian, newton->direction, moves);
@@ -108,7 +108,7 @@ static double find_distance(Newton *newton) {
 }
 
 // The line search trusts the tangent, so the true loss has the last word.
-static bool take_step(Newton *newton, double distance) {
+static bool take_step(SmoothedNewton *newton, double distance) {
     const Problem *problem = newton->problem;
     const double blur =
         newton->smoothing.width * (newton->mean_slope * problem_row_weight(problem, problem->rows) +
@@ -128,7 +128,7 @@ static bool take_step(Newton *newton, double distance) {
 }
 
 // Minimises at the present width of smoothing.
-static void settle(Newton *newton) {
+static void settle(SmoothedNewton *newton) {
     const Problem *problem = newton->problem;
     const double rows = (double)problem->rows, weight = problem_row_weight(problem, problem->rows);
     int idle = 0;
@@ -144,7 +144,7 @@ static void settle(Newton *newton) {
     }
 }
 
-static void follow_narrowing_widths(Newton *newton) {
+static void follow_narrowing_widths(SmoothedNewton *newton) {
     const Problem *problem = newton->problem;
     g_auto(Doubles) lowest_theta = doubles_new(problem->dimension);
     vector_copy(lowest_theta, newton->theta, problem->dimension);
@@ -171,17 +171,17 @@ static void follow_narrowing_widths(Newton *newton) {
 double newton_minimise(const Problem *problem, double *theta, const Job *job) {
     g_auto(Matrix) points = matrix_new(4, problem->dimension);
     g_auto(Matrix) rows = matrix_new(2, problem->rows);
-    Newton newton = {.problem = problem,
-                     .job = job,
-                     .tangent = tangent_new(problem),
-                     .theta = theta,
-                     .trial = matrix_row(&points, 0),
-                     .direction = matrix_row(&points, 1),
-                     .coefficients = matrix_row(&points, 2),
-                     .coefficient_moves = matrix_row(&points, 3),
-                     .slopes = matrix_row(&rows, 0),
-                     .curvatures = matrix_row(&rows, 1),
-                     .reach = problem_target_spread(problem)};
+    SmoothedNewton newton = {.problem = problem,
+                             .job = job,
+                             .tangent = tangent_new(problem),
+                             .theta = theta,
+                             .trial = matrix_row(&points, 0),
+                             .direction = matrix_row(&points, 1),
+                             .coefficients = matrix_row(&points, 2),
+                             .coefficient_moves = matrix_row(&points, 3),
+                             .slopes = matrix_row(&rows, 0),
+                             .curvatures = matrix_row(&rows, 1),
+                             .reach = problem_target_spread(problem)};
     if (problem_is_penalised(problem)) {
         newton.penalised = scale_map_matrix(&problem->coordinates.penalised);
     }

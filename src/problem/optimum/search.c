@@ -217,18 +217,22 @@ static void try_image(FormulaSearch *search, double *point) {
 // A sign or a phase can often be changed, or two like parts swapped, with no change in the fit.
 static void seek_plainer(FormulaSearch *search) {
     enum { WAYS = 4, LONGEST_PART = 3, MOST_SWAPPED = 12 };
-    const size_t count = search->fit.all.count, first = search->fit.linear.count, *order = search->fit.order;
+    const size_t count = search->fit.all.count, first = search->fit.linear.count,
+                 *order = search->fit.order;
     g_auto(Doubles) point = doubles_new(count);
-    for (size_t k = first; k < MIN(count, first + MOST_SWAPPED) && search->minimum.coefficients; k++) {
+    for (size_t k = first; k < MIN(count, first + MOST_SWAPPED) && search->minimum.coefficients;
+         k++) {
         for (int way = 0; way < WAYS; way++) {
             vector_copy(point, search->minimum.coefficients, count);
             const double value = point[order[k]], phase = remainder(value, 2 * M_PI);
-            const double images[WAYS] = {-value, phase, remainder(value + M_PI, 2 * M_PI), phase + 2 * M_PI};
+            const double images[WAYS] = {-value, phase, remainder(value + M_PI, 2 * M_PI),
+                                         phase + 2 * M_PI};
             point[order[k]] = images[way];
             try_image(search, point);
         }
         for (size_t other = k + 1; other < MIN(count, first + MOST_SWAPPED); other++) {
-            for (size_t length = 1; length <= MIN(MIN(other - k, count - other), (size_t)LONGEST_PART); length++) {
+            for (size_t length = 1;
+                 length <= MIN(MIN(other - k, count - other), (size_t)LONGEST_PART); length++) {
                 vector_copy(point, search->minimum.coefficients, count);
                 for (size_t i = 0; i < length; i++) {
                     point[order[k + i]] = search->minimum.coefficients[order[other + i]];
@@ -310,8 +314,13 @@ Findings search_formula(const Problem *problem, const double *start, const Job *
                                 0.5 * fmin(search.minimum.cost, search.flat_cost);
     const Landing *chosen =
         limit_explains || !search.minimum.coefficients ? &search.limit : &search.minimum;
-    return (Findings){landing_below(&whole, chosen->coefficients ? chosen->coefficients : first,
-                                    chosen->fault ? SEARCH_ITERATIONS : MOST_ITERATIONS,
-                                    search.usual_rank),
-                      search.has_several && search.shows_pattern};
+    const Landing lowest =
+        landing_below(&whole, chosen->coefficients ? chosen->coefficients : first,
+                      chosen->fault ? SEARCH_ITERATIONS : MOST_ITERATIONS, search.usual_rank);
+    // A bound that holds the fit back explains any pattern.
+    bool is_held = false;
+    for (size_t j = 0; j < problem->coefficient_count; j++) {
+        is_held |= bounds_block(&problem->bounds, j, lowest.coefficients[j], 0);
+    }
+    return (Findings){lowest, search.has_several && search.shows_pattern && !is_held};
 }

@@ -71,10 +71,10 @@ typedef struct {
     size_t parts;
     double sums[EVALUATOR_PARTS];
     double last_slope;
-} Search;
+} LineSearch;
 
 static void sum_part(size_t part, void *data) {
-    Search *search = data;
+    LineSearch *search = data;
     Smoothing smoothing = search->smoothing;
     const Batch all = batch_of_all(&smoothing.evaluator->problem->training);
     if (search->parts > 1) {
@@ -95,7 +95,7 @@ static void sum_part(size_t part, void *data) {
 }
 
 static double slope_along(double distance, void *data) {
-    Search *search = data;
+    LineSearch *search = data;
     const Line *line = &search->line;
     search->distance = distance;
     parallel_for(search->parts, sum_part, search);
@@ -115,8 +115,8 @@ static double slope_along(double distance, void *data) {
 }
 
 double smoothing_line_minimum(Smoothing smoothing, Line line, double guess) {
-    Search search = {smoothing, line, 0, smoothing.evaluator->parts[0] ? EVALUATOR_PARTS : 1,
-                     {0},       0};
+    LineSearch search = {smoothing, line, 0, smoothing.evaluator->parts[0] ? EVALUATOR_PARTS : 1,
+                         {0},       0};
     const double level = -LEVEL_ENOUGH * slope_along(0, &search);
     if (!(level > 0)) {
         return 0;

@@ -56,10 +56,10 @@ typedef struct {
     const double *weights;
     Moments *moments; // [part][column]
     Matrix *factors;
-} Sums;
+} ScanSums;
 
 static void add_moments(size_t part, size_t position, Matrix *block, void *data) {
-    const Sums *sums = data;
+    const ScanSums *sums = data;
     Moments *moments = sums->moments + part * block->columns;
     for (size_t j = 0; j < block->columns; j++) {
         const Moments more =
@@ -108,7 +108,7 @@ static bool find_moments(Problem *problem, const Job *job, GError **error) {
                            false,
                            NULL,
                            add_moments,
-                           &(Sums){problem->terms->weights, .moments = moments},
+                           &(ScanSums){problem->terms->weights, .moments = moments},
                            known_anchor(problem)};
     if (!term_scan(&scan, job, error)) {
         return false;
@@ -125,7 +125,7 @@ static bool find_moments(Problem *problem, const Job *job, GError **error) {
 }
 
 static void add_to_factor(size_t part, size_t position, Matrix *block, void *data) {
-    const Sums *sums = data;
+    const ScanSums *sums = data;
     block_weigh(block, sums->weights, position);
     triangle_absorb(&sums->factors[part], block);
 }
@@ -143,7 +143,7 @@ static bool find_factor(Problem *problem, const Job *job, GError **error) {
                            false,
                            &summary->standard,
                            add_to_factor,
-                           &(Sums){summary->weights, .factors = factors},
+                           &(ScanSums){summary->weights, .factors = factors},
                            known_anchor(problem)};
     const bool done = term_scan(&scan, job, error);
     summary->factor = triangles_join(factors, parts);

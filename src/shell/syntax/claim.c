@@ -34,23 +34,23 @@ typedef struct {
     Machine *machine;
     double *numbers;
     const double **inputs;
-} Side;
+} Operand;
 
 struct Claim {
-    Side left, right;
+    Operand left, right;
     const Comparison *comparison;
     double tolerance;
     ExprPool *pool;
 };
 
-static Side side_of(const char *start, const char *end) {
-    Side side = {.text = g_strstrip(g_strndup(start, (size_t)(end - start)))};
+static Operand side_of(const char *start, const char *end) {
+    Operand side = {.text = g_strstrip(g_strndup(start, (size_t)(end - start)))};
     g_auto(GStrv) words = words_split(side.text, NULL);
     side.word = words && g_strv_length(words) == 1 ? g_strdup(words[0]) : NULL;
     return side;
 }
 
-static void side_clear(Side *side) {
+static void side_clear(Operand *side) {
     g_free(side->text);
     g_free(side->word);
     g_clear_pointer(&side->symbols, g_array_unref);
@@ -123,7 +123,7 @@ Claim *claim_read(const char *text) {
 }
 
 // The word is kept, for a text on the other side.
-static bool bind_side(Claim *claim, Side *side, const char *const *names, GError **error) {
+static bool bind_side(Claim *claim, Operand *side, const char *const *names, GError **error) {
     side->is_fact = side->word && g_strv_contains(names, side->word);
     if (side->is_fact) {
         return true;
@@ -180,7 +180,7 @@ static Fact fact_named(const char *name, FactFinder *find, void *data) {
 }
 
 // An expression that uses a null is null, whatever its functions would make of that.
-static Fact fact_of(Side *side, FactFinder *find, void *data) {
+static Fact fact_of(Operand *side, FactFinder *find, void *data) {
     if (!side->machine) {
         return side->is_fact ? fact_named(side->word, find, data) : (Fact){NAN, side->word};
     }
@@ -218,7 +218,7 @@ bool claim_holds(Claim *claim, FactFinder *find, void *data) {
     return difference < 0 ? comparison->less : comparison->greater;
 }
 
-static const char *side_name(const Side *side) {
+static const char *side_name(const Operand *side) {
     return side->is_fact ? side->word : side->text;
 }
 
@@ -231,7 +231,7 @@ char *claim_text(const Claim *claim) {
                      side_name(&claim->right), NULL);
 }
 
-static void add_finding(GString *text, const Side *side, Fact fact) {
+static void add_finding(GString *text, const Operand *side, Fact fact) {
     const NumberText number = number_exact(fact.number);
     g_string_append_printf(text, "%s%s is %s", text->len > 0 ? " and " : "", side_name(side),
                            fact.text            ? fact.text
@@ -242,7 +242,7 @@ static void add_finding(GString *text, const Side *side, Fact fact) {
 char *claim_findings(Claim *claim, FactFinder *find, void *data) {
     GString *text = g_string_new(NULL);
     const Fact found = fact_of(&claim->left, find, data);
-    Side *right = &claim->right;
+    Operand *right = &claim->right;
     double number = 0;
     add_finding(text, &claim->left, found);
     if (!found.text && (right->is_fact || right->machine) && !number_parse(right->text, &number)) {

@@ -59,13 +59,13 @@ static void note_layout(Dialect *dialect, const Layout *layout, const TableOptio
 }
 
 // Bare names right above the rows are meant as a header, even if their count is wrong.
-static bool is_failed_header(const Sample *sample, const Record *record) {
+static bool is_failed_header(const TextSample *sample, const Record *record) {
     return !separator_is_blank(sample->separator) && record->values == 0 && record->filled > 1 &&
            record[1].line == record->line + record->line_count &&
            !span_holds_any(record->text, " :");
 }
 
-static bool check_layout(const Dialect *dialect, const Source *source, const Layout *layout,
+static bool check_layout(const Dialect *dialect, const TextSource *source, const Layout *layout,
                          const TableOptions *options, GError **error) {
     const Header *header = &layout->header;
     const Record *first = layout->shape.sample.records;
@@ -108,7 +108,7 @@ static bool check_layout(const Dialect *dialect, const Source *source, const Lay
 }
 
 // In a stream, a garbled quote must not swallow the lines after it.
-static bool has_single_lines(const Shape *shape) {
+static bool has_single_lines(const RowShape *shape) {
     for (const Record *record = shape->sample.records; record < shape_end(shape); record++) {
         if (record->line_count > 1 && record->format == shape->typical->format) {
             return false;
@@ -117,7 +117,7 @@ static bool has_single_lines(const Shape *shape) {
     return true;
 }
 
-bool dialect_decide(Dialect *dialect, Source *source, Span text, const TableOptions *options,
+bool dialect_decide(Dialect *dialect, TextSource *source, Span text, const TableOptions *options,
                     GError **error) {
     dialect->notes = g_ptr_array_new_with_free_func(g_free);
     dialect->warnings = g_ptr_array_new();
@@ -130,7 +130,7 @@ bool dialect_decide(Dialect *dialect, Source *source, Span text, const TableOpti
         g_prefix_error(error, "%s ", source->name);
         return false;
     }
-    const Shape *shape = &layout.shape;
+    const RowShape *shape = &layout.shape;
     const Header *header = &layout.header;
     if (shape->width == 0) {
         return fail(error, "%s %s", source->name,

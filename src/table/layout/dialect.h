@@ -25,7 +25,7 @@ typedef struct {
 } Dialect;
 
 // Decides from `text`, the source's next lines, and consumes those above the first row.
-bool dialect_decide(Dialect *dialect, Source *source, Span text, const TableOptions *options,
+bool dialect_decide(Dialect *dialect, TextSource *source, Span text, const TableOptions *options,
                     GError **error);
 void dialect_clear(Dialect *dialect);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Dialect, dialect_clear)

@@ -9,16 +9,16 @@ enum { LONGEST_BLOCK = 6, MOST_ROWS_ABOVE = 3, WORDS_IN_PROSE = 5, BEYOND_CHANCE
 
 // A record laid over the columns: its cell j + shift stands above column j.
 typedef struct {
-    const Sample *sample;
+    const TextSample *sample;
     const Record *record;
     size_t shift, columns;
-} Line;
+} HeaderLine;
 
-static const SampleCell *cell_above(Line line, size_t column) {
+static const SampleCell *cell_above(HeaderLine line, size_t column) {
     return sample_cell(line.sample, line.record, column + line.shift);
 }
 
-static double number_in(const Shape *shape, const Record *record, size_t column) {
+static double number_in(const RowShape *shape, const Record *record, size_t column) {
     double value = NAN;
     if (record < shape_end(shape)) {
         const CellStyle style = {.kind = CELL_NUMBER, .decimal = '.'};
@@ -28,7 +28,7 @@ static double number_in(const Shape *shape, const Record *record, size_t column)
 }
 
 // No name stands above a time stamp or the row labels of R and pandas. `Data: y x` has a lead-in.
-static Line lay_over(const Shape *shape, const Sample *sample, const Record *record) {
+static HeaderLine lay_over(const RowShape *shape, const TextSample *sample, const Record *record) {
     const SampleCell *first = sample_cell(sample, record, 0);
     const Record *row = shape->first;
     const bool is_index =
@@ -40,10 +40,10 @@ static Line lay_over(const Shape *shape, const Sample *sample, const Record *rec
                           separator_is_blank(sample->separator) &&
                           (span_ends_with(first->text, ':') || *first->text.begin == '%');
     const size_t shift = (size_t)leads_in - skips_first;
-    return (Line){sample, record, shift, record->filled - shift};
+    return (HeaderLine){sample, record, shift, record->filled - shift};
 }
 
-static size_t count_units(const Shape *shape, Line line) {
+static size_t count_units(const RowShape *shape, HeaderLine line) {
     size_t units = 0;
     for (size_t j = 0; j < shape->width; j++) {
         units += looks_like_unit(cell_above(line, j)->text);
@@ -63,7 +63,7 @@ static bool is_prose(const SampleCell *cell, char separator, bool has_spare_name
 
 // How many columns get a name of their own; 0 if the line cannot be the header. Above a line of
 // units each counts twice, and a digit is a name too: that of a channel.
-static size_t score(const Shape *shape, Line line, bool is_above_units) {
+static size_t score(const RowShape *shape, HeaderLine line, bool is_above_units) {
     const bool has_spare_names = line.columns > shape->width,
                is_serial = separator_is_mixed(shape->sample.separator);
     size_t named = 1, words = 0;
@@ -90,7 +90,7 @@ static size_t score(const Shape *shape, Line line, bool is_above_units) {
                : 0;
 }
 
-static GPtrArray *texts_of(Line line) {
+static GPtrArray *texts_of(HeaderLine line) {
     GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
     for (size_t j = 0; j < line.columns; j++) {
         const SampleCell *cell = cell_above(line, j);
@@ -101,7 +101,7 @@ static GPtrArray *texts_of(Line line) {
     return texts;
 }
 
-static void take_names(Header *header, const Shape *shape, const Sample *sample,
+static void take_names(Header *header, const RowShape *shape, const TextSample *sample,
                        const Record *record) {
     const Record *below = record + 1;
     header->names = texts_of(lay_over(shape, sample, record));
@@ -116,13 +116,13 @@ static void take_names(Header *header, const Shape *shape, const Sample *sample,
 }
 
 // Of equals the lowest is best, except that one word below a first line is more likely a stray.
-static void take_best(Header *header, const Shape *shape, Span text, char separator) {
-    g_auto(Sample) above = {0};
+static void take_best(Header *header, const RowShape *shape, Span text, char separator) {
+    g_auto(TextSample) above = {0};
     sample_split(&above, text, separator);
     size_t best = 0, most = 0;
     bool has_units = false;
     for (size_t i = above.count; i-- > 0 && (most == 0 || best - i <= LONGEST_BLOCK);) {
-        const Line line = lay_over(shape, &above, &above.records[i]);
+        const HeaderLine line = lay_over(shape, &above, &above.records[i]);
         const size_t merit =
             score(shape, line, has_units && line.record[1].line == line.record->line + 1);
         const bool tops_stray =
@@ -142,7 +142,7 @@ static void take_best(Header *header, const Shape *shape, Span text, char separa
 }
 
 // Searches a copy of the lines above the rows, with time stamps or the marks of comments blanked.
-static void search_above(Header *header, const Shape *shape, Span text, bool in_comments) {
+static void search_above(Header *header, const RowShape *shape, Span text, bool in_comments) {
     const size_t length = (size_t)(shape->first->text.begin - text.begin);
     g_autofree char *copy = memcpy(g_malloc0(length + 1 + DECIMAL_OVERREAD), text.begin, length);
     const bool is_serial = separator_is_mixed(shape->sample.separator);
@@ -164,7 +164,7 @@ static void search_above(Header *header, const Shape *shape, Span text, bool in_
 
 // Details such as `Rate,50` have the form of rows that begin with a label, so the header may stand
 // below them. Below rows of numbers it could as well be a status line.
-static void search_below(Header *header, const Shape *shape) {
+static void search_below(Header *header, const RowShape *shape) {
     const bool are_details = shape->kinds[0] == CELL_WORD && shape->width == 2;
     const Record *last = shape->first + (are_details ? LONGEST_BLOCK : MOST_ROWS_ABOVE);
     for (const Record *record = shape->first + 1; record <= last && record + 1 < shape_end(shape);
@@ -182,8 +182,8 @@ static void search_below(Header *header, const Shape *shape) {
 
 // Numbers are names if they alone are quoted, or if they count up across the line as chance does
 // not explain: from 0 beside an unnamed index, or from a large number unlike the one below it.
-static bool has_numbers_for_names(const Shape *shape, const Record *record) {
-    const Sample *sample = &shape->sample;
+static bool has_numbers_for_names(const RowShape *shape, const Record *record) {
+    const TextSample *sample = &shape->sample;
     if (record + 1 >= shape_end(shape) || shape->width < 2) {
         return false;
     }
@@ -205,7 +205,7 @@ static bool has_numbers_for_names(const Shape *shape, const Record *record) {
 
 // A row with a stray word or a wrong count of fields must be reported, not skipped as a title.
 // With no header, a short one is a count or was cut, and a word and a number are a detail.
-static bool is_flawed_row(const Shape *shape, const Record *record, bool is_headed) {
+static bool is_flawed_row(const RowShape *shape, const Record *record, bool is_headed) {
     if (record->format != shape->typical->format) {
         return record->values == record->filled && (is_headed || record->count > shape->width);
     }
@@ -222,7 +222,7 @@ static bool is_flawed_row(const Shape *shape, const Record *record, bool is_head
 }
 
 // The first record that begins at `place` or later.
-static const Record *record_from(const Shape *shape, const char *place) {
+static const Record *record_from(const RowShape *shape, const char *place) {
     const Record *record = shape->sample.records;
     while (record < shape_end(shape) && place && record->text.begin < place) {
         record++;
@@ -230,8 +230,8 @@ static const Record *record_from(const Shape *shape, const char *place) {
     return record;
 }
 
-void header_find(Header *header, const Shape *shape, Span text, const TableOptions *options) {
-    const Sample *sample = &shape->sample;
+void header_find(Header *header, const RowShape *shape, Span text, const TableOptions *options) {
+    const TextSample *sample = &shape->sample;
     const bool is_serial = separator_is_mixed(sample->separator),
                seeks = options->header != HEADER_NO;
     *header = (Header){0};

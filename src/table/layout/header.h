@@ -15,7 +15,7 @@ typedef struct {
 } Header;
 
 // `text` is what the shape was found in.
-void header_find(Header *header, const Shape *shape, Span text, const TableOptions *options);
+void header_find(Header *header, const RowShape *shape, Span text, const TableOptions *options);
 
 static inline bool is_header_given(Span text, const TableOptions *options) {
     return options->header == HEADER_YES && options->has_skip && *text.begin != '#';

@@ -18,7 +18,7 @@ static const char SEPARATORS[] = {'\t',
                                   SEPARATOR_MIXED,
                                   '\0'};
 
-static double score_row(const Shape *shape, const Record *record, size_t *sound_rows) {
+static double score_row(const RowShape *shape, const Record *record, size_t *sound_rows) {
     size_t unread = 0;
     bool is_sound = true;
     for (size_t j = 0; j < record->filled && record->values < record->filled; j++) {
@@ -36,7 +36,7 @@ static double score_row(const Shape *shape, const Record *record, size_t *sound_
 
 static Layout propose(Span text, char separator, const TableOptions *options) {
     Layout layout = {0};
-    const Shape *shape = &layout.shape;
+    const RowShape *shape = &layout.shape;
     const Header *header = &layout.header;
     shape_find(&layout.shape, text, separator, is_header_given(text, options));
     if (!shape->typical) {
@@ -61,7 +61,7 @@ static Layout propose(Span text, char separator, const TableOptions *options) {
 
 // Spares a plain table the looser separators, which could not beat it.
 static bool is_beyond_doubt(const Layout *layout) {
-    const Shape *shape = &layout->shape;
+    const RowShape *shape = &layout->shape;
     if (shape->width < 2) {
         return false;
     }
@@ -99,7 +99,7 @@ typedef struct {
     bool is_uneven; // decimals have a fixed count of places, or else no zero at the end
 } Commas;
 
-static Commas find_commas(const Shape *shape) {
+static Commas find_commas(const RowShape *shape) {
     Commas commas = {0};
     for (size_t j = 0; j < shape->width; j++) {
         ptrdiff_t places = 0;
@@ -126,7 +126,7 @@ static Commas find_commas(const Shape *shape) {
 // 199,39 is one number or two, and both readings may give consistent columns. `best` has read it as
 // one. False if nothing in the file or the options tells which is meant.
 static bool settle_commas(Layout *best, Span text, const TableOptions *options) {
-    const Shape *shape = &best->shape;
+    const RowShape *shape = &best->shape;
     const Commas commas = span_holds_any(text, ",") ? find_commas(shape) : (Commas){0};
     g_auto(Layout) split = {0};
     if (commas.with > 0 && options->decimal != ',') {

@@ -4,7 +4,7 @@
 #include "table/layout/header.h"
 
 typedef struct {
-    Shape shape;
+    RowShape shape;
     Header header;
     double score;
     size_t rows; // that are read soundly

@@ -52,7 +52,7 @@ static void make_unique(Dialect *dialect, const char *const *given, bool is_stam
 
 void names_give(Dialect *dialect, const Layout *layout, char *const *chosen) {
     const Header *header = &layout->header;
-    const Shape *shape = &layout->shape;
+    const RowShape *shape = &layout->shape;
     const size_t count = chosen ? g_strv_length((char **)chosen) : dialect->width;
     const size_t passed = count < shape->width; // a time stamp needs no name
     dialect->width = count + passed;

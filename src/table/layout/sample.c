@@ -5,7 +5,7 @@
 
 enum { MOST_RECORDS = 1000, MOST_CELLS = 100000, USUAL_RECORDS = 128, USUAL_CELLS = 1024 };
 
-static void add_cell(Sample *sample, Record *record, Field field, CellKind kind) {
+static void add_cell(TextSample *sample, Record *record, Field field, CellKind kind) {
     if (sample->cell_count == sample->cell_capacity) {
         sample->cell_capacity = 2 * sample->cell_capacity + USUAL_CELLS;
         sample->cells = g_renew(SampleCell, sample->cells, sample->cell_capacity);
@@ -17,7 +17,7 @@ static void add_cell(Sample *sample, Record *record, Field field, CellKind kind)
     record->values += kind != CELL_MISSING && kind != CELL_WORD;
 }
 
-static Record split_record(Sample *sample, Cursor *cursor) {
+static Record split_record(TextSample *sample, Cursor *cursor) {
     Record record = {
         .text.begin = cursor->at, .line = cursor->lines, .first_cell = sample->cell_count};
     const bool is_serial = separator_is_mixed(sample->separator);
@@ -44,8 +44,8 @@ static Record split_record(Sample *sample, Cursor *cursor) {
     return record;
 }
 
-void sample_split(Sample *sample, Span text, char separator) {
-    *sample = (Sample){.separator = separator};
+void sample_split(TextSample *sample, Span text, char separator) {
+    *sample = (TextSample){.separator = separator};
     Cursor cursor = {.at = text.begin, .end = text.end, .separator = separator};
     while (cursor.at < cursor.end && sample->count < MOST_RECORDS &&
            sample->cell_count < MOST_CELLS) {
@@ -64,7 +64,7 @@ void sample_split(Sample *sample, Span text, char separator) {
     }
 }
 
-void sample_clear(Sample *sample) {
+void sample_clear(TextSample *sample) {
     g_clear_pointer(&sample->records, g_free);
     g_clear_pointer(&sample->cells, g_free);
 }

@@ -24,14 +24,14 @@ typedef struct {
     Record *records;
     SampleCell *cells;
     size_t count, cell_count, capacity, cell_capacity;
-} Sample;
+} TextSample;
 
-void sample_split(Sample *sample, Span text, char separator);
-void sample_clear(Sample *sample);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sample, sample_clear)
+void sample_split(TextSample *sample, Span text, char separator);
+void sample_clear(TextSample *sample);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TextSample, sample_clear)
 
 // An empty cell if the record is shorter.
-static inline const SampleCell *sample_cell(const Sample *sample, const Record *record,
+static inline const SampleCell *sample_cell(const TextSample *sample, const Record *record,
                                             size_t column) {
     static const char nothing[DECIMAL_OVERREAD] = "";
     static const SampleCell empty = {{nothing, nothing}, CELL_MISSING, false};

@@ -22,7 +22,7 @@ static const Record *heaviest_run(const Record *record, const Record *end, bool 
 }
 
 // Whether the column's numbers all end in one word, as in 1812mK.
-static bool shares_suffix(const Shape *shape, size_t column) {
+static bool shares_suffix(const RowShape *shape, size_t column) {
     Numeral first = {0}, numeral;
     for (const Record *record = shape_end(shape); record-- > shape->typical;) {
         const SampleCell *cell = sample_cell(&shape->sample, record, column);
@@ -37,7 +37,7 @@ static bool shares_suffix(const Shape *shape, size_t column) {
 }
 
 // Half of a column's cells make it numbers. Labels more often look like times, so those need more.
-static CellKind column_kind(const Shape *shape, size_t column) {
+static CellKind column_kind(const RowShape *shape, size_t column) {
     size_t counts[CELL_KINDS] = {0}, present = 0;
     for (const Record *record = shape->typical; record < shape_end(shape); record++) {
         if (record->format == shape->typical->format &&
@@ -59,7 +59,7 @@ static CellKind column_kind(const Shape *shape, size_t column) {
                                                                            : CELL_WORD;
 }
 
-bool shape_fits(const Shape *shape, const Record *record) {
+bool shape_fits(const RowShape *shape, const Record *record) {
     if (record->format != shape->typical->format &&
         (record->filled != shape->width || separator_is_mixed(shape->sample.separator))) {
         return false;
@@ -84,8 +84,8 @@ bool shape_fits(const Shape *shape, const Record *record) {
     return has_value;
 }
 
-void shape_find(Shape *shape, Span text, char separator, size_t passed) {
-    *shape = (Shape){0};
+void shape_find(RowShape *shape, Span text, char separator, size_t passed) {
+    *shape = (RowShape){0};
     sample_split(&shape->sample, text, separator);
     if (shape->sample.count == 0) {
         return;

@@ -11,9 +11,9 @@ typedef struct {
     size_t numerals;
     bool has_hundreds;       // a whole number of three digits
     char unit[LONGEST_UNIT]; // if all share one
-} Evidence;
+} NumeralClues;
 
-static void weigh_unit(Evidence *evidence, const char *unit) {
+static void weigh_unit(NumeralClues *evidence, const char *unit) {
     if (evidence->numerals++ == 0) {
         g_strlcpy(evidence->unit, unit, LONGEST_UNIT);
     } else if (evidence->unit[0] && strcmp(evidence->unit, unit) != 0) {
@@ -22,7 +22,7 @@ static void weigh_unit(Evidence *evidence, const char *unit) {
 }
 
 // Most cells are plain, and need no more than a look at where their point is.
-static bool weigh_plain(Evidence *evidence, Span text) {
+static bool weigh_plain(NumeralClues *evidence, Span text) {
     const char *point = NULL;
     for (const char *at = text.begin; at < text.end; at++) {
         if (*at == '.' && !point) {
@@ -40,7 +40,7 @@ static bool weigh_plain(Evidence *evidence, Span text) {
     return true;
 }
 
-static void weigh(Evidence *evidence, const SampleCell *cell) {
+static void weigh(NumeralClues *evidence, const SampleCell *cell) {
     Numeral numeral;
     if ((!is_numeral(cell->kind) && cell->kind != CELL_SUFFIXED) ||
         (cell->kind == CELL_NUMBER && weigh_plain(evidence, cell->text)) ||
@@ -60,7 +60,7 @@ static void weigh(Evidence *evidence, const SampleCell *cell) {
     }
 }
 
-static int favoured_mark(const Evidence *evidence, int otherwise) {
+static int favoured_mark(const NumeralClues *evidence, int otherwise) {
     return evidence->votes[POINT] == evidence->votes[COMMA]
                ? otherwise
                : evidence->votes[COMMA] > evidence->votes[POINT];
@@ -78,7 +78,7 @@ static void weigh_time(CellStyle *style, const SampleCell *cell, bool *needs_ord
     }
 }
 
-static void weigh_column(CellStyle *style, Evidence *evidence, const Shape *shape,
+static void weigh_column(CellStyle *style, NumeralClues *evidence, const RowShape *shape,
                          const Record *rows, size_t column) {
     bool needs_order = false;
     for (const Record *record = rows; record < shape_end(shape); record++) {
@@ -99,7 +99,7 @@ static void weigh_column(CellStyle *style, Evidence *evidence, const Shape *shap
 
 // Where no number settles the mark, one such as 1,234 must not be read in silence. Nor may 1.234
 // where a decimal comma is usual: between semicolons, or beside a whole number such as 987.
-static char open_mark(const Dialect *dialect, const Evidence *column, bool suspects_points) {
+static char open_mark(const Dialect *dialect, const NumeralClues *column, bool suspects_points) {
     const bool doubts_points =
         dialect->separator == ';' ||
         (suspects_points && dialect->separator != ',' && !separator_is_mixed(dialect->separator));
@@ -107,11 +107,11 @@ static char open_mark(const Dialect *dialect, const Evidence *column, bool suspe
     return doubts_points && may_wait ? DECIMAL_UNKNOWN : '.';
 }
 
-void style_columns(Dialect *dialect, const Shape *shape, const Record *rows,
+void style_columns(Dialect *dialect, const RowShape *shape, const Record *rows,
                    const TableOptions *options) {
     dialect->styles = g_new0(CellStyle, dialect->width);
-    g_autofree Evidence *columns = g_new0(Evidence, dialect->width);
-    Evidence file = {0};
+    g_autofree NumeralClues *columns = g_new0(NumeralClues, dialect->width);
+    NumeralClues file = {0};
     bool suspects_points = false, has_commas = false;
     for (size_t j = 0; j < dialect->width; j++) {
         CellStyle *style = &dialect->styles[j];

@@ -4,5 +4,5 @@
 #include "table/layout/dialect.h"
 #include "table/layout/shape.h"
 
-void style_columns(Dialect *dialect, const Shape *shape, const Record *rows,
+void style_columns(Dialect *dialect, const RowShape *shape, const Record *rows,
                    const TableOptions *options);
