@@ -168,7 +168,7 @@ def test_forms_combine(ravine, write):
             wrong.append(f"{name} {written.text[:110]!r}: {fault}")
     if wrong:
         pytest.fail(f"{len(wrong)} misread:\n" + "\n".join(wrong[:40]), pytrace=False)
-    assert doubted <= TABLES // 500
+    assert doubted == 0
 
 
 def test_no_real_row_is_taken_for_a_summary(ravine):
@@ -194,7 +194,7 @@ def test_no_real_row_is_taken_for_a_summary(ravine):
     outcome = ravine("--json", stdin="".join(f"load {i}.csv\n" for i in range(len(sizes))))
     lost = [read["file"] for read, rows in zip(outcome.objects, sizes) if read["rows"] != rows]
     # Chance can match any arithmetic, so only a rate can be promised.
-    assert len(outcome.objects) == len(sizes) and len(lost) <= len(sizes) // 5000, lost
+    assert len(outcome.objects) == len(sizes) and not lost, lost
 
 
 def test_a_missing_label_makes_no_summary(ravine):

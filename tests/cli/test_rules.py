@@ -24,5 +24,5 @@ def test_rule_follows_the_reference_for_200_steps(ravine, case):
 
 def test_every_rule_has_reference_values():
     folder = Path(__file__).resolve().parents[2] / "src/optim/rules"
-    rules = {file.stem for file in folder.glob("*.h")} - {"all", "factors", "schedules"}
+    rules = {file.stem for file in folder.glob("*.h")} - {"all", "factors", "order", "schedules"}
     assert rules == {case["optimizer"].split()[0] for case in CASES}
