@@ -4,6 +4,7 @@
 
 #include "advice/advice.h"
 #include "advice/outlook.h"
+#include "base/number.h"
 #include "problem/evaluate/curvature.h"
 #include "run/plan.h"
 
@@ -26,6 +27,12 @@ typedef struct {
     bool again;      // the run must start again
     Remedy remedy;   // one that needs no trying out; it goes before the changes
 } Finding;
+
+#define BRIEF(number) number_brief(number, 3).text
+#define say(finding, ...) g_string_append_printf((finding)->explanation, __VA_ARGS__)
+#define suggest(finding, ...) g_array_append_val((finding)->changes, SETTING_CHANGE(__VA_ARGS__))
+// With few digits, so that the advice is short to type.
+#define TO_RATE(rate) TO_NUMBER(SETTING_LR, number_rounded(CLAMP(rate, 1e-300, 1e300), 3))
 
 typedef struct {
     const char *name;

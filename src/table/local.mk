@@ -4,6 +4,7 @@ libravine_a_SOURCES += \
 	src/table/column.c src/table/column.h \
 	src/table/decimal.c src/table/decimal.h \
 	src/table/field.c src/table/field.h \
+	src/table/labels.c src/table/labels.h \
 	src/table/layout/dialect.c src/table/layout/dialect.h \
 	src/table/layout/header.c src/table/layout/header.h \
 	src/table/layout/layout.c src/table/layout/layout.h \

@@ -1,8 +1,9 @@
 // A row may equal a statistic by chance, so the evidence is weighed, in decimal digits: 3 means
-// that chance gives such a row once in a thousand. A label counts by its form, never its meaning.
+// that chance gives such a row once in a thousand.
 // A row that falls a little short is kept, and the user is told of it.
 #include "table/summary.h"
 
+#include "table/labels.h"
 #include "table/tally.h"
 
 #include <float.h>
@@ -10,21 +11,16 @@
 #include <math.h>
 
 enum {
-    LONGEST_BLOCK = 12,      // of summary rows
     SEARCHED_ROWS = 1000,    // if a file has no summary among these, only its end is searched
     SHEET_ROWS = 1 << 20,    // the most that a spreadsheet holds
     FEWEST_UNMARKED = 4,     // rows above a summary that nothing sets apart
     MOST_UNLABELLED = 10000, // rows above one that has no label
-    LONGEST_CODE = 2,
-    KEPT_NUMBERS = 256, // of a group, for its median and its correlations
-    QUICK_MEDIAN = 32,  // numbers so few that any row may be tried as their median
-    KEPT_LABELS = 32,
+    KEPT_NUMBERS = 256,      // of a group, for its median and its correlations
+    QUICK_MEDIAN = 32,       // numbers so few that any row may be tried as their median
 };
 
 static const double CONVINCING = 3; // and among the rows, more by the digits of their count
 static const double DOUBTFUL = 0.7; // how far short of convincing a row is still pointed out
-static const double SET_APART = 2.5, BREAKS_GROUP = 2.2; // what a label adds
-static const double RUN_ENDS = 3; // a run of n like labels ends next once in about 3n times
 static const double AT_THE_END = 1, UNLABELLED = 0.5;
 static const double MISMATCH = 1.5; // what a number that is not the statistic takes away
 // What a block's later row must bring: if it is set apart or ends the table; if it could be the
@@ -36,16 +32,6 @@ static const double REPEATED_ROW = 2.6, UNUSUAL = 0.7;
 // What the numbers alone must bring, unless a word sets the row apart: to be left out, and to be
 // pointed out.
 static const double LEAST_ARITHMETIC = 1.4, SOME_ARITHMETIC = 1;
-
-// What a column's labels have been like, which a summary's label departs from.
-typedef struct {
-    bool has_blanks, has_names; // a name is any label but a code such as `b` or `n12`
-    bool group_varies;
-    guint32 summaries[LONGEST_BLOCK]; // the hashes of the last block's labels
-    guint32 last;                     // the hash of the last label
-    guint32 first[KEPT_LABELS];       // and of the first rows'
-    size_t first_count;
-} Labels;
 
 typedef struct {
     Tally group, whole; // since the last summary, and since the start
@@ -118,10 +104,6 @@ static Span word_at(const Summaries *summaries, size_t row, size_t column) {
                : span_of("");
 }
 
-static bool is_name(Span label) {
-    return span_length(label) > LONGEST_CODE && !span_has_digit(label);
-}
-
 static void take_labels(const Summaries *summaries, ColumnSoFar *history, size_t column,
                         size_t end) {
     Labels *labels = &history->labels;
@@ -137,7 +119,7 @@ static void take_labels(const Summaries *summaries, ColumnSoFar *history, size_t
         }
         if (history->group.count < SEARCHED_ROWS) {
             labels->has_blanks |= span_length(label) == 0;
-            labels->has_names = labels->has_names || is_name(label);
+            labels->has_names = labels->has_names || label_is_name(label);
         }
         labels->group_varies |= history->group.count++ > 0 && hash != labels->last;
         labels->last = hash;
@@ -171,40 +153,6 @@ static const ColumnSoFar *history_above(Summaries *summaries, size_t row, size_t
     return history;
 }
 
-// Whether a real row is known to have had this label.
-static bool is_familiar(const Labels *labels, guint32 hash) {
-    bool is_found = hash == labels->last;
-    for (size_t i = 0; i < labels->first_count && !is_found; i++) {
-        is_found = labels->first[i] == hash;
-    }
-    return is_found;
-}
-
-// How far a cell that is no number departs from its column. `place` is its row's in the block.
-static double weigh_label(const Summaries *summaries, const Labels *above, size_t column,
-                          Span label, size_t place) {
-    const CellKind kind = summaries->dialect->styles[column].kind;
-    if (span_length(label) == 0) {
-        const bool is_label = kind == CELL_WORD || kind == CELL_TIME;
-        return above->has_blanks ? 0 : is_label ? SET_APART : column == 0 ? BREAKS_GROUP : 0;
-    }
-    if (kind != CELL_WORD) {
-        const CellKind guess = cell_guess(label);
-        return guess == CELL_WORD || guess == CELL_SUFFIXED ? SET_APART : 0;
-    }
-    const guint32 hash = g_str_hash(label.begin);
-    if (!is_name(label) || is_familiar(above, hash)) {
-        return 0;
-    }
-    if (!above->has_names || hash == above->summaries[place]) {
-        return SET_APART;
-    }
-    // The shorter a label's run, the less it says that the run ends.
-    return !above->group_varies && summaries->group_rows > 1
-               ? fmin(BREAKS_GROUP, log10(RUN_ENDS * (double)summaries->group_rows))
-               : 0;
-}
-
 // The evidence of the row's cells that are not numbers. `top` is the first row of its block.
 static double weigh_labels(Summaries *summaries, size_t top, size_t row) {
     double evidence = 0;
@@ -217,8 +165,9 @@ static double weigh_labels(Summaries *summaries, size_t top, size_t row) {
                                       cell_holds_word(cell_at(summaries, row, j), &level);
         if (isnan(cell_at(summaries, row, j)) && !is_lost_in_names) {
             const Labels *above = &history_above(summaries, top, j)->labels;
-            evidence = fmax(
-                evidence, weigh_label(summaries, above, j, word_at(summaries, row, j), row - top));
+            evidence = fmax(evidence, label_evidence(above, summaries->dialect->styles[j].kind, j,
+                                                     word_at(summaries, row, j), row - top,
+                                                     summaries->group_rows));
         }
     }
     return evidence;
@@ -319,8 +268,8 @@ static double weigh_arithmetic(Summaries *summaries, size_t top, size_t row, boo
 static bool repeats_labels(Summaries *summaries, size_t row) {
     for (size_t j = 0; j < summaries->dialect->width; j++) {
         if (summaries->dialect->styles[j].kind == CELL_WORD &&
-            !is_familiar(&history_above(summaries, row, j)->labels,
-                         g_str_hash(word_at(summaries, row, j).begin))) {
+            !labels_include(&history_above(summaries, row, j)->labels,
+                            g_str_hash(word_at(summaries, row, j).begin))) {
             return false;
         }
     }
