@@ -160,6 +160,10 @@ def test_expect_takes_expressions(ravine, table, claim):
         ("2*rsme < 1", "did you mean 'rmse'"),
         ("step < rsme", "did you mean 'rmse'"),
         ("step + < 1", "expected a number"),
+        ("step < 1 and rows > 0", "one comparison"),
+        ("0 < step < 2", "one comparison"),
+        ("step or rows > 0", "one comparison"),
+        ("(step < 1 and rows > 0) == 1", "(step < 1 and rows > 0) is 0"),
         ("step", "usage: expect"),
     ],
 )

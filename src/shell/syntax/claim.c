@@ -75,6 +75,28 @@ static const Comparison *comparison_at(const Scanner *scanner) {
     return comparison->symbol ? comparison : NULL;
 }
 
+static bool is_at_comparison(const Scanner *scanner) {
+    return comparison_at(scanner) != NULL;
+}
+
+static bool is_at_logic(const Scanner *scanner) {
+    return is_at_comparison(scanner) || scanner_at(scanner, "and") || scanner_at(scanner, "or");
+}
+
+static bool find_outside_brackets(const char *text, bool (*is_wanted)(const Scanner *),
+                                  Scanner *scanner) {
+    if (!scanner_start(scanner, text, NULL)) {
+        return false;
+    }
+    for (int depth = 0; scanner->kind != TOKEN_END; scanner_next(scanner)) {
+        depth += scanner_at(scanner, "(") - scanner_at(scanner, ")");
+        if (depth == 0 && is_wanted(scanner)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // A coefficient's name may hold any marks, so an operator that follows one word and stands alone
 // comes first. Otherwise it is the first one outside brackets.
 static bool find_operator(const char *text, Scanner *scanner) {
@@ -87,16 +109,7 @@ static bool find_operator(const char *text, Scanner *scanner) {
         g_ascii_isspace(*scanner->end)) {
         return true;
     }
-    if (!scanner_start(scanner, text, NULL)) {
-        return false;
-    }
-    for (depth = 0; scanner->kind != TOKEN_END; scanner_next(scanner)) {
-        depth += scanner_at(scanner, "(") - scanner_at(scanner, ")");
-        if (depth == 0 && comparison_at(scanner)) {
-            return true;
-        }
-    }
-    return false;
+    return find_outside_brackets(text, is_at_comparison, scanner);
 }
 
 Claim *claim_read(const char *text) {
@@ -127,6 +140,12 @@ static bool bind_side(Claim *claim, Operand *side, const char *const *names, GEr
     side->is_fact = side->word && g_strv_contains(names, side->word);
     if (side->is_fact) {
         return true;
+    }
+    // Each side is worked out by itself, so `a < 1 and b < 1` would be `a < (1 and b < 1)`.
+    Scanner scanner;
+    if (find_outside_brackets(side->text, is_at_logic, &scanner)) {
+        return fail(error, "a claim makes one comparison; give each its own `expect`, or put them "
+                           "in brackets, as in `expect (a < 1 or b < 1) == 1`");
     }
     const bool is_quoted = side->word && strchr("\"'", *side->text);
     const Expr *expr = expr_parse(claim->pool, is_quoted ? side->word : side->text, error);
