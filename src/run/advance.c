@@ -88,7 +88,7 @@ RunState run_after_step(Run *run, RunUntil until) {
     if (has_fresh_loss(run)) {
         ending_note_loss(run);
     }
-    const bool stalled =
+    progress->has_stalled =
         (step == progress->next_stall_check && ending_has_stalled(run)) || run->counters.stuck;
     if (step == progress->next_sample) {
         sampling_record(run);
@@ -96,7 +96,7 @@ RunState run_after_step(Run *run, RunUntil until) {
     if (run->checkpoints && step % run->checkpoint_spacing == 0) {
         checkpoint_take(run, false);
     }
-    return until == UNTIL_ENDED ? ending_find(run, stalled) : RUN_PAUSED;
+    return until == UNTIL_ENDED ? ending_find(run) : RUN_PAUSED;
 }
 
 bool run_advance(Run *run, uint64_t steps, RunUntil until, const Job *job) {
@@ -124,6 +124,7 @@ bool run_advance(Run *run, uint64_t steps, RunUntil until, const Job *job) {
 
 void run_give_up(Run *run) {
     if (run->progress.end == RUN_PAUSED) {
-        run->progress.end = RUN_UNFINISHED;
+        const RunState end = ending_find(run);
+        run->progress.end = end == RUN_PAUSED ? RUN_UNFINISHED : end;
     }
 }

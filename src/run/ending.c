@@ -39,9 +39,13 @@ void ending_restart(Run *run) {
     const uint64_t every = run->plan.check_every;
     progress->next_check = (run->counters.step / every + 1) * every;
     progress->change_step = progress->good_step = run->counters.step;
-    progress->next_stall_check =
-        run->online ? UINT64_MAX
-                    : run->counters.step + MAX(HALF_OF_A_LONG_RUN, CHECKS_IN_HALF * every);
+    // No setting can help a degenerate run, so a change earns it no more time.
+    if (!progress->is_degenerate || progress->next_stall_check <= run->counters.step) {
+        progress->next_stall_check =
+            run->online ? UINT64_MAX
+                        : run->counters.step + MAX(HALF_OF_A_LONG_RUN, CHECKS_IN_HALF * every);
+    }
+    progress->has_stalled = false;
     progress->lowest = progress->lowest_before = progress->good_loss = INFINITY;
     progress->end = ending_has_diverged(run, run_take_loss(run)) ? RUN_DIVERGED : RUN_PAUSED;
     ending_note_loss(run);
@@ -130,8 +134,9 @@ bool ending_has_converged(Run *run, double loss) {
            is_within_tolerance(run, loss, progress->best) && !will_overshoot(run);
 }
 
-RunState ending_find(Run *run, bool has_stalled) {
+RunState ending_find(Run *run) {
     const Progress *progress = &run->progress;
+    const bool has_stalled = progress->has_stalled;
     const double loss = progress->loss_step == run->counters.step ? progress->loss : NAN;
     if (progress->is_degenerate &&
         (has_stalled || is_within_tolerance(run, loss, progress->limit))) {

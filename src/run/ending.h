@@ -23,7 +23,7 @@ void ending_note_loss(Run *run);
 // Call it when the next stall check is due. It is also true of a run that can end only so.
 bool ending_has_stalled(Run *run);
 // The end that the loss which was just taken brings the run to, or RUN_PAUSED.
-RunState ending_find(Run *run, bool has_stalled);
+RunState ending_find(Run *run);
 
 // The excess under which the run is on target.
 double ending_target(const Run *run);

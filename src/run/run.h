@@ -49,7 +49,8 @@ typedef enum { UNTIL_ENDED, UNTIL_DIVERGED } RunUntil;
 // Takes up to `steps` steps, fewer if the job is cancelled. True if the run stopped by itself.
 bool run_advance(Run *run, uint64_t steps, RunUntil until, const Job *job);
 
-// Says that a `run` has used up its steps, so that it stands as unfinished until it moves again.
+// Says that a `run` has used up its steps. Unless its last step brought it to an end, it stands as
+// unfinished until it moves again.
 void run_give_up(Run *run);
 
 // Applies a live change. `touched` holds the keys that the user set, even to the same value, and

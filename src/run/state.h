@@ -32,6 +32,7 @@ typedef struct {
     uint64_t change_step; // of the user's last change
     uint64_t next_stall_check, good_step;
     double lowest, lowest_before, good_loss; // since that change
+    bool has_stalled;                        // at the present step
     double stall_rate;                       // the base rate at the last stall check
 
     uint64_t next_sample;

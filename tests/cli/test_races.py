@@ -125,6 +125,7 @@ def test_a_race_has_one_leader(ravine):
         "race sgd, rmsprop lr=0.1, lion; run",
         "loss mae; race all; run",
         "optimizer gd lr=0.001; run 5",
+        "race lion lr=0.1, gd; run",
     ],
 )
 def test_a_saved_race_replays_with_the_same_names_and_states(ravine, plane, moves):

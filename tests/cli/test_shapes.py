@@ -335,6 +335,13 @@ def test_a_saved_run_replays(ravine):
     assert ravine.last("source fit.rv; params") == first
 
 
+def test_a_saved_degenerate_run_replays_as_degenerate(ravine):
+    cap = write(ravine, flawed("cap", np.random.default_rng(1), 80, 0.01))
+    first = ravine(cap, "--json", "-e", f"{ELLIPSOID}; optimizer rmsprop; run; save fit.rv")
+    again = ravine("--json", "fit.rv")
+    assert (first.status, again.status, again.objects[-1]["state"]) == (4, 4, "degenerate")
+
+
 def test_a_stream_waits_for_the_sensor_to_turn_and_skips_what_is_wild(ravine):
     rng = np.random.default_rng(12)
     units = np.r_[np.tile([0.6, 0, 0.8], (500, 1)), directions(rng, 6000)]

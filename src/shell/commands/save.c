@@ -182,7 +182,8 @@ static void add_steps(GString *script, Session *session) {
 static void add_ending(GString *script, Session *session) {
     const Racers all = racers_all(session);
     for (size_t i = 0; i < all.count; i++) {
-        if (run_status(all.at[i].run).state == RUN_UNFINISHED) {
+        const RunState state = run_status(all.at[i].run).state;
+        if (run_state_is_bad_end(state) && state != RUN_DIVERGED) {
             add_command(script, session->racer_count ? i + 1 : 0, "run 0");
         }
         if (session->racer_count) {
