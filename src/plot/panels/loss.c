@@ -45,7 +45,9 @@ static LossScale choose_scale(const Scene *scene) {
 
 static Axis choose_axis(const Scene *scene, LossScale scale) {
     const Track *track = &scene->tracks[0];
-    const double best = track->status.best - scale.base;
+    // A degenerate fit has no best, but may level out all the same.
+    const double best =
+        fmin(track->status.best, problem_known_reference(scene->problem)->limit) - scale.base;
     const double first = track->samples[0].loss - scale.base;
     Range range = range_of(scene, scale.base, scale.kind != LOSS_AXIS_EXCESS);
     const double size =
