@@ -36,7 +36,7 @@ static const char HELP[] =
     "      --version           print the version\n"
     "\n"
     "Exit status: 0 fine, 1 a command failed, 2 usage, 3 the last run diverged,\n"
-    "4 it stalled or used up its steps. `ravine -e help` lists the commands.\n";
+    "4 it stalled, was degenerate or used up its steps.\n`ravine -e help` lists the commands.\n";
 
 typedef struct {
     Opening opening;

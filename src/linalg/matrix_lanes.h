@@ -30,12 +30,14 @@ KERNEL void span_times(RowSpan span, const double *vector, double *products) {
     for (; i + 4 <= span.count; i += 4) {
         const real *rows[4];
         real sums[4];
-        UNROLLED for (size_t k = 0; k < 4; k++) {
+        UNROLLED
+        for (size_t k = 0; k < 4; k++) {
             rows[k] = span_row(span, i + k);
             sums[k] = rows[k][0] * factors[0];
         }
         for (size_t j = 1; j < width; j++) {
-            UNROLLED for (size_t k = 0; k < 4; k++) {
+            UNROLLED
+            for (size_t k = 0; k < 4; k++) {
                 sums[k] += rows[k][j] * factors[j];
             }
         }
@@ -59,12 +61,14 @@ KERNEL void span_add_strip(RowSpan span, const double *weights, size_t from, siz
     size_t i = 0;
     for (; i + 2 <= span.count; i += 2) {
         const real *first = span_row(span, i) + from, *second = span_row(span, i + 1) + from;
-        UNROLLED for (size_t j = 0; j < width; j++) {
+        UNROLLED
+        for (size_t j = 0; j < width; j++) {
             even[j] += weights[i] * first[j];
             odd[j] += weights[i + 1] * second[j];
         }
     }
-    UNROLLED for (size_t j = 0; j < width; j++) {
+    UNROLLED
+    for (size_t j = 0; j < width; j++) {
         if (i < span.count) {
             even[j] += weights[i] * span_row(span, i)[from + j];
         }

@@ -2,8 +2,8 @@
 // A kind of model is a file in kinds/ that fills in a ModelKind.
 #pragma once
 
-#include "expr/program.h"
 #include "expr/guess.h"
+#include "expr/program.h"
 
 typedef struct ModelKind ModelKind;
 

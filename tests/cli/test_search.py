@@ -262,7 +262,9 @@ def test_growth_over_calendar_years_has_a_tiny_but_finite_factor(ravine, loss):
 def test_a_loss_with_no_value_at_zero_needs_no_start(ravine):
     x = np.linspace(0, 5, 40)
     y = np.random.default_rng(1).poisson(4000 * np.exp(-0.6 * x))
-    solved = ravine.last("model y = a*exp(-k*x) with a k; loss = h - y*log(h); solve", ravine.table(x=x, y=y))
+    solved = ravine.last(
+        "model y = a*exp(-k*x) with a k; loss = h - y*log(h); solve", ravine.table(x=x, y=y)
+    )
     fit = PoissonRegressor(alpha=0, solver="newton-cholesky", tol=1e-12).fit(x[:, None], y)
     assert values(solved) == pytest.approx([np.exp(fit.intercept_), -fit.coef_[0]], rel=1e-6)
 

@@ -5,9 +5,11 @@
 static char not_worked_out[] = "the optimum has not been worked out";
 static const Reference unknown = {.best = NAN, .reason = not_worked_out, .limit = NAN};
 
-bool reference_work_out(const Problem *problem, double *loss_option, const Job *job, GError **error) {
+bool reference_work_out(const Problem *problem, double *loss_option, const Job *job,
+                        GError **error) {
     Reference *reference = &problem->reference->reference;
-    *reference = (Reference){.best = NAN, .limit = NAN, .notes = g_ptr_array_new_with_free_func(g_free)};
+    *reference =
+        (Reference){.best = NAN, .limit = NAN, .notes = g_ptr_array_new_with_free_func(g_free)};
     Problem view;
     const bool is_found = problem_view(&view, problem, direct_method(problem)->scale, job, error) &&
                           optimum_find(&view, reference, job, error);
@@ -60,7 +62,8 @@ ExcessScale excess_scale(const Problem *problem, double first_loss) {
     const bool has_target = problem->task.design && !problem->task.design->constant_target;
     const double baseline = has_target ? reference->baseline : fabs(first_loss);
     const double near = reference->near_perfect > 0 ? reference->near_perfect : INFINITY;
-    return (ExcessScale){baseline, reference->perfect + reference->outliers, fmin(1e-12 * baseline, near)};
+    return (ExcessScale){baseline, reference->perfect + reference->outliers,
+                         fmin(1e-12 * baseline, near)};
 }
 
 bool excess_scale_finds_exact(ExcessScale scale, double best) {

@@ -171,7 +171,7 @@ const Command command_race = {
         "`run`, `step` and `back` move them together, each stops at its own end, and a change "
         "goes to all. The standings show the steps and the passes over the data from which "
         "the excess has stayed under 0.001 (where the best is zero, the loss under a millionth of "
-        "its first), all the arithmetic until then, and the bytes of memory.",
+        "the baseline), all the arithmetic until then, and the bytes of memory.",
     .takes_text = true,
     .handle = handle_race,
     .complete = complete,
