@@ -22,7 +22,8 @@ KINDS = {
     "two peaks": (
         "a*exp(-((x-m)/s)^2)+b*exp(-((x-n)/t)^2)+c",
         True,
-        "a=size(1,2) m=at(.15,.45) s=span(.03,.12) b=size(.4,2) n=at(.55,.9) t=span(.03,.12) c=base",
+        "a=size(1,2) m=at(.15,.45) s=span(.03,.12) "
+        "b=size(.4,2) n=at(.55,.9) t=span(.03,.12) c=base",
     ),
     "decay": ("a*exp(-k*x)+c", False, "a=size(1,2) k=1/span(.05,.7) c=base"),
     "two decays": (

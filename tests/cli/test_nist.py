@@ -45,7 +45,7 @@ def test_linear_set_to_seven_digits(ravine, reference, name):
 
 
 def nonlinear_set(ravine, reference, name):
-    """The formula, each parameter's (name, start 1, start 2, value, error), the file and its loss."""
+    """The formula, each parameter's (name, two starts, value, error), the file and its loss."""
     description, columns = read(reference / f"nist/nonlinear/{name}.dat")
     formula = re.search(r"^ +((?:y|log\[y\]) += .*?)\+ +e *$", description, re.M | re.S)[1]
     formula = " ".join(formula.split()).translate(str.maketrans("[]", "()"))
