@@ -78,7 +78,16 @@ static void forget_some(FormulaSearch *search, const double *kept, double *coeff
     }
 }
 
-static void raise_usual_rank(FormulaSearch *search) {
+// A factor that the target has made 0 would hide the coefficients that it multiplies.
+static void replace_zeros(const Problem *problem, double *coefficients) {
+    for (size_t j = 0; j < problem->coefficient_count; j++) {
+        coefficients[j] = coefficients[j] == 0 ? M_SQRT1_2 : coefficients[j];
+    }
+    fold_into_bounds(&problem->bounds, coefficients);
+    bounds_project(&problem->bounds, coefficients);
+}
+
+static void raise_usual_rank(FormulaSearch *search, bool is_shaken) {
     const size_t count = search->fit.all.count;
     g_auto(Doubles) point = doubles_new(count);
     g_autofree bool *is_redundant = g_new(bool, count);
@@ -86,19 +95,24 @@ static void raise_usual_rank(FormulaSearch *search) {
         for (size_t j = 0; j < count; j++) {
             point[j] = i == 0 && search->start ? search->start[j] : NAN;
         }
-        const size_t rank =
-            isfinite(draw(search, point)) ? check_rank(&search->fit, point, is_redundant) : 0;
-        search->usual_rank = MAX(search->usual_rank, rank);
+        if (isfinite(draw(search, point))) {
+            if (is_shaken) {
+                replace_zeros(search->fit.problem, point);
+            }
+            const size_t rank = check_rank(&search->fit, point, is_redundant);
+            search->usual_rank = MAX(search->usual_rank, rank);
+        }
     }
 }
 
-// Only the formula's own form may lower it, and not rows that repeat or a column that is constant.
+// Only the formula's own form may lower it, and not rows that repeat or a constant column or
+// target.
 static void find_usual_rank(FormulaSearch *search) {
-    raise_usual_rank(search);
+    raise_usual_rank(search, false);
     if (search->usual_rank < search->fit.all.count) {
         Matrix *columns = &search->sample.problem.training.columns;
         const Matrix original = row_sample_shake(&search->sample, &search->random);
-        raise_usual_rank(search);
+        raise_usual_rank(search, true);
         matrix_clear(columns);
         *columns = original;
     }
