@@ -88,7 +88,10 @@ static void describe_odd_sets(GString *text, const Fits *fits, const FitColumn *
     const ColumnSpread spread = fits_spread(fits, column);
     g_autoptr(GArray) odd = g_array_new(FALSE, FALSE, sizeof(size_t));
     for (size_t i = 0; i < fits->sets->len; i++) {
-        if (stands_out(&spread, fit_value(&fits_set(fits, i)->fit, column))) {
+        const Fit *fit = &fits_set(fits, i)->fit;
+        const double value = fit_value(fit, column);
+        // An exact fit is worse than others only by rounding.
+        if (stands_out(&spread, value) && !(fit->quality.r_squared == 1 && value > spread.median)) {
             g_array_append_val(odd, i);
         }
     }

@@ -55,6 +55,25 @@ static bool must_read_again(const Session *session, const SetRequest *request) {
     return !serves && g_file_test(session->table->path, G_FILE_TEST_IS_REGULAR);
 }
 
+// Patterns may overlap, and a set that is counted twice could stand in for one that is missing.
+static void drop_repeats(SetRequest *request, Session *session) {
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) given = g_steal_pointer(&request->paths);
+    g_autofree char *folder = g_get_current_dir();
+    const char *repeated = NULL;
+    request->paths = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < given->len; i++) {
+        if (g_hash_table_add(seen, g_canonicalize_filename(given->pdata[i], folder))) {
+            g_ptr_array_add(request->paths, g_strdup(given->pdata[i]));
+        } else if (!repeated) {
+            repeated = given->pdata[i];
+        }
+    }
+    if (repeated) {
+        session_note(session, "%s is named more than once; each file is taken once", repeated);
+    }
+}
+
 DataSets *set_request_open(SetRequest *request, Session *session, GError **error) {
     const bool is_loaded = request->paths->len == 0;
     if (is_loaded && !(session->table && words_value(request->load_options, "by"))) {
@@ -64,6 +83,7 @@ DataSets *set_request_open(SetRequest *request, Session *session, GError **error
     if (is_loaded) {
         take_loaded_file(request, session);
     }
+    drop_repeats(request, session);
     request->reading.labels = words_value(request->load_options, "by");
     if (!task_table_options(&request->reading, request->load_options, error)) {
         return NULL;
