@@ -1,5 +1,6 @@
 #include "sets/fit.h"
 
+#include "linalg/matrix.h"
 #include "problem/covariance.h"
 #include "problem/optimum/reference.h"
 
@@ -31,6 +32,10 @@ void fit_clear(Fit *fit) {
         g_free(fit->covariance);
     }
     *fit = (Fit){0};
+}
+
+bool doubt_fails(const Design *design) {
+    return design->start && isnan(vector_norm(design->start, design->coefficient_count));
 }
 
 size_t fit_room(size_t coefficient_count, const FitExtras *extras) {

@@ -44,6 +44,9 @@ static inline bool fit_has_values(const Fit *fit) {
     return fit->state <= FIT_DOUBTFUL;
 }
 
+// A doubtful fit is accepted only from someone who has given every start.
+bool doubt_fails(const Design *design);
+
 // The most doubles in the arrays of one fit, and a move of them into such room.
 size_t fit_room(size_t coefficient_count, const FitExtras *extras);
 void fit_pack(Fit *fit, size_t coefficient_count, const FitExtras *extras, double *room);

@@ -11,6 +11,8 @@
 // by chance, if they are normal. Among fewer sets than these, none does.
 static const double ODD_DEVIATIONS = 5, DEVIATION_PER_MAD = 1.4826;
 enum { FEWEST_TO_COMPARE = 8 };
+// Values that differ by less than this share differ only by rounding.
+static const double ROUNDING = 1e-9;
 
 static void set_clear(void *set) {
     fit_clear(&((SetFit *)set)->fit);
@@ -42,6 +44,7 @@ static void fits_clear(void *data) {
     g_strfreev(fits->load_options);
     g_free(fits->model);
     g_free(fits->setup);
+    g_clear_pointer(&fits->notes, g_ptr_array_unref);
     g_free(fits->values);
     g_string_chunk_free(fits->text);
 }
@@ -200,8 +203,9 @@ ColumnSpread fits_spread(const Fits *fits, const FitColumn *column) {
     }
     const double deviation = spread.deviation = DEVIATION_PER_MAD * median_of(values, count);
     if (count >= FEWEST_TO_COMPARE && deviation > 0) {
-        spread.usual_low = spread.median - ODD_DEVIATIONS * deviation;
-        spread.usual_high = spread.median + ODD_DEVIATIONS * deviation;
+        const double reach = fmax(ODD_DEVIATIONS * deviation, ROUNDING * fabs(spread.median));
+        spread.usual_low = spread.median - reach;
+        spread.usual_high = spread.median + reach;
     }
     return spread;
 }

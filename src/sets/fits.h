@@ -27,8 +27,10 @@ typedef struct {
     GArray *sets; // SetFit
     FitNames names;
     char **load_options;
-    char *model; // NULL if it fitted no set
-    char *setup; // the commands that give a loaded set the same task; NULL likewise
+    char *model;      // NULL if it fitted no set
+    char *setup;      // the commands that give a loaded set the same task; NULL likewise
+    GPtrArray *notes; // on the model; or NULL
+    bool doubt_fails; // as it would for a set alone
     GStringChunk *text;
     double *values; // the room of the fits that are packed
 
@@ -64,6 +66,10 @@ double fit_error(const Fit *fit, const FitColumn *column);
 
 static inline size_t fits_count_failed(const Fits *fits) {
     return fits->counts[FIT_DEGENERATE] + fits->counts[FIT_ERROR];
+}
+
+static inline bool fits_fail_by_doubt(const Fits *fits) {
+    return fits->doubt_fails && fits->counts[FIT_DOUBTFUL] > 0;
 }
 
 static inline bool fits_are_of_one_file(const Fits *fits) {

@@ -42,6 +42,14 @@ FitQuality quality_of_fit(const Problem *problem, const double *coefficients) {
     return quality;
 }
 
+double residual_pattern(const double *residuals, double size, const size_t *order, size_t count) {
+    double squares = 0;
+    for (size_t i = 1; i < count; i++) {
+        squares += pow((residuals[order[i]] - residuals[order[i - 1]]) / size, 2);
+    }
+    return 1 - squares / 2;
+}
+
 // Sums of standardised terms times residuals, in more bits than the data has.
 typedef struct {
     const Problem *problem;

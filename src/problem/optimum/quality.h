@@ -10,6 +10,10 @@ typedef struct {
 
 FitQuality quality_of_fit(const Problem *problem, const double *coefficients);
 
+// How alike the neighbours in `order` are, by von Neumann's ratio: near 1 for a smooth curve, and
+// for noise 0 give or take 1 / sqrt(count). `size` is the residuals' norm.
+double residual_pattern(const double *residuals, double size, const size_t *order, size_t count);
+
 typedef struct {
     double loss;
     double *theta, *coefficients;

@@ -4,6 +4,7 @@
 #include "problem/evaluate/row_set.h"
 #include "problem/optimum/baseline.h"
 #include "problem/optimum/outliers.h"
+#include "problem/optimum/quality.h"
 
 #include <gsl/gsl_sort_double.h>
 #include <gsl/gsl_statistics_double.h>
@@ -131,7 +132,6 @@ static void clip_residuals(RowSample *sample) {
     }
 }
 
-// By von Neumann's ratio.
 double row_sample_pattern(RowSample *sample, Marquardt *fit, const double *coefficients) {
     const size_t rows = sample->problem.rows;
     marquardt_rows(fit, coefficients, sample->residuals, sample->slopes);
@@ -141,14 +141,10 @@ double row_sample_pattern(RowSample *sample, Marquardt *fit, const double *coeff
     const double size = vector_norm(sample->slopes, rows);
     double pattern = 0;
     for (size_t k = 0; k < sample->ordered_inputs; k++) {
-        const size_t *order = sample->order + k * rows;
-        double squares = 0;
-        for (size_t i = 1; i < rows; i++) {
-            squares += pow((sample->slopes[order[i]] - sample->slopes[order[i - 1]]) / size, 2);
-        }
+        const double along = residual_pattern(sample->slopes, size, sample->order + k * rows, rows);
         // Among several inputs, one with few values only tells groups apart.
         const bool is_axis = sample->ordered_inputs == 1 || 2 * sample->places[k] > (double)rows;
-        pattern = is_axis ? fmax(pattern, 1 - squares / 2) : pattern;
+        pattern = is_axis ? fmax(pattern, along) : pattern;
     }
     return pattern;
 }

@@ -1,4 +1,3 @@
-#include "linalg/matrix.h"
 #include "sets/solve_each.h"
 #include "shell/report/fit_result.h"
 #include "shell/report/standing.h"
@@ -7,12 +6,6 @@
 #include "shell/session/task.h"
 #include "shell/syntax/command.h"
 #include "shell/syntax/words.h"
-
-#include <math.h>
-
-static bool lacks_a_start(const Design *design) {
-    return design->start && isnan(vector_norm(design->start, design->coefficient_count));
-}
 
 static bool solve_one(Session *session, GError **error) {
     const Run *run = racers_can_repeat(session, error) ? session_run(session, error) : NULL;
@@ -37,7 +30,7 @@ static bool solve_one(Session *session, GError **error) {
         return fail(error, "the fit is degenerate%s%s", was_noted ? "" : ": ",
                     was_noted ? "" : fit.reason);
     }
-    if (fit.state == FIT_DOUBTFUL && lacks_a_start(problem->task.design)) {
+    if (fit.state == FIT_DOUBTFUL && doubt_fails(problem->task.design)) {
         return fail(error, "the fit is doubtful; give a start for each parameter to accept it");
     }
     if (!problem->convex && fit.state == FIT_CONVERGED) {
@@ -72,6 +65,9 @@ static Fits *solve_sets(Session *session, SetRequest *request, GError **error) {
     }
     if (fits && fits->model && !model_text(choices.model)) {
         session_note(session, "model %s", fits->model);
+    }
+    if (fits && fits->notes) {
+        session_note_once(session, fits->notes);
     }
     return fits;
 }
@@ -156,10 +152,13 @@ static bool handle(Session *session, const Call *call, GError **error) {
     fits_unref(session->fits);
     session->fits = fits;
     session_keep_summary(session, fits_summary_to_json(fits));
-    session->failed |= fits_count_failed(fits) > 0;
+    session->failed |= fits_count_failed(fits) > 0 || fits_fail_by_doubt(fits);
     session_drop_waiting(session);
     view_feature(&session->view, PANEL_FITS);
     report(session, fits);
+    if (fits_fail_by_doubt(fits)) {
+        session_note(session, "a doubtful set fails; give a start for each parameter to accept it");
+    }
     return true;
 }
 

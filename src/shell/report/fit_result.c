@@ -83,6 +83,9 @@ json_t *fits_summary_to_json(const Fits *fits) {
     result_set_text(line, "model", fits->model);
     result_set_text(line, "setup", fits->setup);
     json_object_set_new(line, "load", result_from_words((const char *const *)fits->load_options));
+    if (fits_fail_by_doubt(fits)) {
+        json_object_set_new(line, "doubt_fails", json_true());
+    }
     result_set_count(line, "format", FITS_FORMAT);
     return line;
 }

@@ -107,6 +107,7 @@ static bool read_summary(FitsMerge *merge, json_t *line, GError **error) {
         return fail(error, DAMAGED);
     }
     merge->lines = 0;
+    fits->doubt_fails |= json_is_true(json_object_get(line, "doubt_fails"));
     const json_t *words = json_object_get(line, "load");
     g_autofree const char **options = g_new0(const char *, json_array_size(words) + 1);
     for (size_t i = 0; i < json_array_size(words); i++) {
