@@ -112,6 +112,87 @@ def test_a_set_that_the_shared_start_does_not_serve_is_searched(ravine, loss):
     assert [one["params"]["m"] for one in sets] == approx(places, abs=0.05)
 
 
+PEAK_ON_SLOPE = "model y = a*exp(-((x-m)/w)^2) + c*x with a m w c"
+CHARGE = "model y = a*(1 - exp(-b*x)) + c with a b c"
+
+
+def peaks_on_a_slope(places, noises, seed):
+    dice = random.Random(seed)
+    return [
+        (i, x / 6, math.exp(-(((x / 6 - m) / 0.3) ** 2)) + x / 2 + dice.gauss(0, noise))
+        for i, (m, noise) in enumerate(zip(places, noises))
+        for x in range(60)
+    ]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_noisy_sets_do_not_excuse_a_quiet_one_at_a_wrong_minimum(ravine, seed):
+    places, noises = [3] * 40, [0.15] * 40
+    for i in range(1, 40, 2):
+        places[i], noises[i] = 5 + i / 10, 0.02
+    file = write(ravine, peaks_on_a_slope(places, noises, seed))
+    sets = ravine.json(f"{PEAK_ON_SLOPE}; solve {file} by=unit")[-41:-1]
+    assert [one["params"]["m"] for one in sets] == approx(places, abs=0.15)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_noisy_sets_with_unlike_solutions_are_each_searched(ravine, seed):
+    places = [1 + (7 * i % 40) / 5 for i in range(40)]
+    file = write(ravine, peaks_on_a_slope(places, [0.17] * 40, seed))
+    sets = ravine.json(f"{PEAK_ON_SLOPE}; solve {file} by=unit")[-41:-1]
+    assert [one["params"]["m"] for one in sets] == approx(places, abs=0.25)
+
+
+@pytest.mark.parametrize("slope, bounds", [(0, "b=0.."), (0, "a=0.."), (-1, "a=0.. b=0..")])
+def test_a_factor_of_zero_is_degenerate_alone_and_among_others(ravine, slope, bounds):
+    """With a = 0, every b gives the same curve."""
+    dead = [("dead", x / 3, slope * x) for x in range(30)]
+    good = [("good", x / 3, round(4 - 4 * math.exp(-x / 6), 2)) for x in range(30)]
+    task = f"{CHARGE}; bound {bounds}"
+    for rows in dead, good + dead:
+        commands = f"{task}; solve {write(ravine, rows)} by=unit; export fits fits.csv force"
+        ravine.json(commands, status=1)
+        row = exported(ravine)[-1]
+        assert (row["state"], row["b"]) == ("degenerate", "")
+    alone = ravine.last(f"{task}; load bench.csv by=unit group=dead; solve", status=1)
+    assert alone["state"] == "degenerate"
+
+
+@pytest.mark.parametrize("starts, status", [("a m s", 1), ("a=9 m=40 s=3", 0)])
+def test_a_doubtful_set_fails_where_it_would_alone(ravine, starts, status):
+    dice = random.Random(4)
+    rows = [
+        (unit, x, sum(a * math.exp(-((x - m) ** 2) / 18) for a, m in peaks) + dice.gauss(0, 0.05))
+        for unit, peaks in [("one", [(10, 40)]), ("two", [(10, 40), (7, 65)])]
+        for x in range(100)
+    ]
+    model = f"model y = a*exp(-(x-m)^2/(2*s^2)) with {starts}"
+    ravine.json(f"{model}; load {write(ravine, rows)} by=unit group=two; solve", status=status)
+    outcome = ravine("--json", "-e", f"{model}; solve bench.csv by=unit")
+    assert [one["state"] for one in outcome.objects[-3:-1]] == ["converged", "doubtful"]
+    assert outcome.status == status and ("give a start" in outcome.err) == bool(status)
+    (ravine.folder / "shard.jsonl").write_text(outcome.out)
+    ravine.json("solve merge shard.jsonl", status=status)
+
+
+def test_a_mistyped_let_is_named(ravine):
+    outcome = ravine("-e", f"model y ~ x; let p=xx*2; solve {write(ravine, lines('AB'))} by=unit")
+    assert "unknown coefficient 'xx'" in outcome.err
+
+
+def test_a_file_that_is_named_twice_is_taken_once(ravine):
+    file = write(ravine, lines("AB"))
+    assert ravine.last(f"solve {file} ./{file} *.csv by=unit")["summary"]["sets"] == 2
+
+
+@pytest.mark.parametrize("miss", [0, 0.1])
+def test_rounding_makes_no_set_odd(ravine, miss):
+    """The sets differ by a constant, so their residuals are the same."""
+    rows = [(i, x, round(0.7 * x + i * i + miss * (x % 2), 1)) for i in range(15) for x in range(4)]
+    outcome = ravine("-e", f"model y ~ x; solve {write(ravine, rows)} by=unit")
+    assert "15 converged" in outcome.out and "far from" not in outcome.out
+
+
 def test_the_results_do_not_depend_on_the_threads(ravine):
     commands = f"{DECAY}; solve {write(ravine, decays(600))} by=unit; export fits fits.csv force"
     results = [(ravine.json(commands, "-j", jobs), exported(ravine)) for jobs in (1, 4)]
