@@ -148,6 +148,11 @@ static bool check_newton(Trial *trial, GError **error) {
     if (trial->fit->verdict != DEVICE_CONVERGED && reason) {
         return fail(error, "cannot export this fit as C: %s", reason);
     }
+    if (trial->fit->verdict == DEVICE_DEGENERATE && trial->blueprint->shape_axes &&
+        trial->share > 0) {
+        return fail(error, "cannot export this shape as C: the file would find that these points "
+                           "hold a stray, or barely fix the shape; load a cleaner log");
+    }
     if (trial->fit->verdict == DEVICE_DEGENERATE) {
         return fail(error,
                     "cannot export this fit as C: to a float's accuracy the rows do not fix %s; %s",

@@ -14,9 +14,10 @@ static size_t stack_bytes(const Blueprint *blueprint) {
     const size_t verdict =
         blueprint->optimizer->rule ? 4 * (emulator_newton_numbers(blueprint) + 3 * size) + 200 : 0;
     const size_t shape = !blueprint->shape_axes       ? 0
-                         : blueprint->optimizer->rule ? 300 + 4 * (size + 1) * (size + 2)
-                                                      : 400;
-    return (280 + (blueprint->measures ? 20 : 8) * size + verdict + shape + 49) / 50 * 50;
+                         : blueprint->optimizer->rule ? 450 + 4 * (size + 1) * (size + 2)
+                                                      : 550;
+    const size_t formula = blueprint->linear ? 0 : 100 + 8 * size;
+    return (280 + formula + (blueprint->measures ? 20 : 8) * size + verdict + shape + 49) / 50 * 50;
 }
 
 static char *memory_note(const Blueprint *blueprint) {

@@ -15,6 +15,7 @@ libravine_a_SOURCES += \
 	src/firmware/device/shape.h \
 	src/firmware/device/shapeless.h \
 	src/firmware/device/statistics.h \
+	src/firmware/device/strays.h \
 	src/firmware/device/sums.h \
 	src/firmware/device/sums_interface.h \
 	src/firmware/device/verdict.h \

@@ -52,6 +52,7 @@ def test_auto_exports_newton_and_says_so(ravine):
         f"{NINE_TERMS}; loss huber; optimizer adam batch=20",
         "model ellipsoid(x, y, z); optimizer newton",
         "model sphere(x, y, z); optimizer gd",
+        f"{FORMULA} bx=-900 by=1200 bz=0 gx=1 gy=1 gz=1; optimizer newton",
     ],
 )
 def test_the_ram_that_it_states_is_what_it_takes(ravine, setup):
@@ -286,6 +287,46 @@ def test_a_shape_is_judged_as_ravine_judges_it(ravine, setup):
         saturated = np.r_[points, [[32767, 9000, 0]]]
         offset = whole_fit(saturated) == CONVERGED and fit.values("derived")["offset1"]
         assert abs(offset) < 25
+
+
+@pytest.mark.parametrize(
+    "setup", ["optimizer newton", "optimizer momentum", "loss huber delta=1e5; optimizer newton"]
+)
+def test_a_sensor_that_saturates_or_clips_is_no_success(ravine, setup):
+    fit = exported(ravine, f"model ellipsoid(x, y, z); {setup}", **named(sensor(0)))
+    for seed in range(1, 10):
+        points = sensor(seed).round()
+        assert fit.run(points) == CONVERGED
+        saturated = np.r_[points, [[4095, 0, 0]]]
+        jolted = np.r_[points, OFFSETS + 0.7 * (points[:4] - OFFSETS)]
+        clipped = [np.minimum(points, [9999, top, 9999]) for top in (2047, 3600)]
+        for spoilt in saturated, jolted, *clipped, -clipped[1]:
+            assert fit.run(spoilt) in ([DEGENERATE] if "newton" in setup else [BUDGET, DEGENERATE])
+
+
+def test_noise_ties_and_rows_left_out_are_not_strays(ravine):
+    setup = "model ellipsoid(x, y, z); where x < 4095; optimizer newton"
+    fit = exported(ravine, setup, **named(sensor(0)))
+    for seed in range(1, 20):
+        points = sensor(seed, rows=150)
+        noisy = points + np.random.default_rng(seed).normal(0, 150, points.shape)
+        for healthy in noisy, (points / 200).round(), np.r_[points, [[4095, 0, 0]] * 3]:
+            assert fit.run(healthy) == CONVERGED
+
+
+@pytest.mark.parametrize("setup", ["optimizer newton", "loss huber; optimizer newton"])
+@pytest.mark.parametrize("base", ["c with a b c", "c with a=0 b=1 c=0", "2 with a b"])
+def test_a_stuck_sensor_fixes_no_rate(ravine, setup, base):
+    t = np.linspace(0.2, 10, 30)
+    rise = 3 * (1 - np.exp(-0.4 * t))
+    v = 2 + rise + np.random.default_rng(0).normal(0, 0.05, 30)
+    fit = exported(ravine, f"model v = a*(1 - exp(-b*t)) + {base}; {setup}", t=t, v=v)
+    for stuck in 0, 1, 2, 3.3, 5, *np.random.default_rng(1).uniform(0, 10, 30):
+        assert fit.run(np.c_[t, 0 * t + stuck]) == DEGENERATE
+    # A small rise is still one, and an offset of 0 is as well fixed as any.
+    for healthy in [2 + rise, 2 + rise / 1000] + [rise] * ("c" in base):
+        assert fit.run(np.c_[t, healthy]) == CONVERGED
+        assert fit.coefficients[1] == pytest.approx(0.4, rel=1e-3)
 
 
 @pytest.mark.parametrize("loss", ["squared", "huber"])

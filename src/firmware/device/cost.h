@@ -114,6 +114,56 @@ static inline NewtonOutcome iterate_newton(const ravine_fit_state *s, Rows rows,
     return newton_iterate(&problem, &fit, newton, weights, numbers);
 }
 
+// Copies the weights, with 0 for each whose effect on every row is lost in rounding. `share` is
+// the least that the other parameters leave to one alone. Returns whether there is such a weight.
+static inline int drop_rounding(const ravine_fit_state *s, Rows rows, const real *weights,
+                                real share, real *kept) {
+    // Under two digits, or fewer where parameters that are alike trade rounding among themselves.
+    const real least = REAL_EPSILON * real_max(real_of(100), 8 / real_sqrt(share));
+    int lost = 0;
+    for (int j = 0; j < DIMENSION; j++) {
+        kept[j] = within_bounds(s, j, 0);
+        lost += kept[j] != weights[j];
+    }
+    for (const float *row = rows.first; lost > 0 && row != rows.end; row += COLUMNS) {
+        real terms[DIMENSION + 1], size = real_abs(row_target(s, row));
+        predict_row(s, weights, row, terms);
+        for (int j = 0; j < DIMENSION; j++) {
+            terms[j] = real_abs(terms[j] * weights[j]);
+            size = real_max(size, terms[j]);
+        }
+        for (int j = 0; row_weight(row) > 0 && j < DIMENSION; j++) {
+            if (kept[j] != weights[j] && terms[j] > least * size) {
+                kept[j] = weights[j];
+                lost--;
+            }
+        }
+    }
+    return lost > 0;
+}
+
+// An amplitude that is only rounding seems to fix the rate that it multiplies. So a formula has
+// converged only if its parameters are still fixed with such amplitudes at 0.
+static inline NewtonOutcome confirm_newton(const ravine_fit_state *s, Rows rows, Newton *newton,
+                                           const real *weights, real *numbers,
+                                           NewtonOutcome outcome) {
+    if (LINEAR || outcome != NEWTON_CONVERGED) {
+        return outcome;
+    }
+    // The last step may have had no trial, and can fling such a rate anywhere. So go back over it.
+    real kept[DIMENSION], *tried = NEWTON_TRIAL(numbers, DIMENSION);
+    for (int j = 0; j < DIMENSION; j++) {
+        const real untried = newton->expanded ? 0 : NEWTON_STEP(numbers, DIMENSION)[j];
+        tried[j] = within_bounds(s, j, weights[j] - untried);
+    }
+    if (!drop_rounding(s, rows, tried, newton->share, kept)) {
+        return outcome;
+    }
+    newton->expanded = 0;
+    const int finite = iterate_newton(s, rows, newton, kept, numbers) != NEWTON_NOT_FINITE;
+    return finite && !newton->loose ? NEWTON_CONVERGED : NEWTON_DEGENERATE;
+}
+
 static inline int verdict_of(NewtonOutcome outcome) {
     return outcome == NEWTON_CONVERGED    ? RAVINE_FIT_CONVERGED
            : outcome == NEWTON_DEGENERATE ? RAVINE_FIT_DEGENERATE

@@ -6,7 +6,7 @@ enum {
     RAVINE_FIT_CONVERGED, // no point nearby is worth the move
     RAVINE_FIT_BUDGET,    // it is not there yet
     RAVINE_FIT_DIVERGED,  // it blew up, or a row holds a NaN, an infinity or a negative weight
-    RAVINE_FIT_DEGENERATE // the rows do not fix the coefficients
+    RAVINE_FIT_DEGENERATE // the rows do not fix the coefficients, or a shape has strays
 };
 
 // The whole fit to `count` rows, which lie one after another. Returns one of the above.

@@ -40,6 +40,7 @@ int ravine_fit_run(ravine_fit_state *state, const float *rows, uint32_t count) {
     if (outcome == NEWTON_MOVED) {
         outcome = newton_give_up(newton_of(state), LINEAR);
     }
+    outcome = confirm_newton(state, all, newton_of(state), state->theta, state->numbers, outcome);
     // Under `squared` the curvature is just the sums that judge a shape.
     const int known = CURVATURE_IS_SUMS && !CENTRES && !SCALES && !BOUNDED;
     real *sums = NEWTON_CURVATURE(state->numbers, DIMENSION);

@@ -2,8 +2,7 @@
 // A shape's calibration, and whether the points fix it. The statistics are its origin.
 #pragma once
 
-#include "firmware/device/scaling.h"
-#include "model/shapes/calibration.h"
+#include "firmware/device/strays.h"
 
 // The offsets, the matrix, the radius, the spread, the coverage, and no strays left out.
 static inline void shape_values(const ravine_fit_state *s, const real *b, real *values) {
@@ -22,10 +21,10 @@ static inline void shape_values(const ravine_fit_state *s, const real *b, real *
 }
 
 // Gives the sums of products of the terms, with the target last, unless `sums` is null.
-// Returns the RMS of the points' distances from the shape, over its radius.
-static inline real shape_spread(const ravine_fit_state *s, const Calibration *c, Rows rows,
-                                real *sums) {
+static inline Misfit shape_misfit(const ravine_fit_state *s, const Calibration *c, Rows rows,
+                                  real *sums) {
     real terms[DIMENSION + 1], corrected[SHAPE_MOST_AXES], squares = 0;
+    Misfit m = {0, 0, 0, 0, 0};
     for (int i = 0; sums && i < TRIANGLE(DIMENSION + 1); i++) {
         sums[i] = 0;
     }
@@ -36,12 +35,21 @@ static inline real shape_spread(const ravine_fit_state *s, const Calibration *c,
             const real error =
                 shape_correct(SHAPE_AXES, c->offset, c->matrix, terms + 1, corrected) - c->radius;
             squares += weight * error * error;
+            m.largest = real_max(m.largest, real_abs(error));
+            m.mean_size += weight * real_abs(error);
+            m.farthest = real_max(m.farthest, terms[DIMENSION]);
+            m.mean_square += weight * terms[DIMENSION];
             if (sums) {
                 ldl_add_outer(sums, DIMENSION + 1, weight, terms);
             }
         }
     }
-    return real_sqrt(squares / rows_mass(rows)) / c->radius;
+    const real mass = rows_mass(rows);
+    m.spread = real_sqrt(squares / mass) / c->radius;
+    m.largest /= c->radius;
+    m.mean_size /= mass * c->radius;
+    m.mean_square /= mass;
+    return m;
 }
 
 // `sums` has room for two triangles of the terms and the target. With `known`, the first already
@@ -55,9 +63,15 @@ static inline int judge_shape(ravine_fit_state *s, int verdict, Rows rows, uint3
     if (verdict != RAVINE_FIT_CONVERGED || !shape_calibrate(SHAPE_AXES, DIMENSION, b, &c)) {
         return verdict == RAVINE_FIT_CONVERGED ? RAVINE_FIT_DEGENERATE : verdict;
     }
-    // A point that is off by a share of the radius has a residual of that times 2 * level.
-    s->quality[0] = rows.first || !known ? shape_spread(s, &c, rows, known ? 0 : sums)
-                                         : real_sqrt(target[DIMENSION] / sums[0]) / (2 * c.level);
+    const int has_rows = rows.first || !known;
+    Misfit m = {0, 0, 0, 0, 0};
+    if (has_rows) {
+        m = shape_misfit(s, &c, rows, known ? 0 : sums);
+    } else {
+        // A point that is off by a share of the radius has a residual of that times 2 * level.
+        m.spread = real_sqrt(target[DIMENSION] / sums[0]) / (2 * c.level);
+    }
+    s->quality[0] = m.spread;
     for (int j = 0; known && j < DIMENSION; j++) {
         target[j] = target[DIMENSION] = 0;
         for (int k = 0; k < DIMENSION; k++) {
@@ -67,5 +81,7 @@ static inline int judge_shape(ravine_fit_state *s, int verdict, Rows rows, uint3
     s->quality[1] = shape_coverage(SHAPE_AXES, &c, sums);
     const real doubt = shape_doubt(SHAPE_AXES, DIMENSION, b, &c, sums, (real)count, s->quality[0],
                                    sums + TRIANGLE(DIMENSION + 1));
-    return doubt < SHAPE_MOST_DOUBT ? RAVINE_FIT_CONVERGED : RAVINE_FIT_DEGENERATE;
+    const int sound =
+        doubt < SHAPE_MOST_DOUBT && !(has_rows && holds_strays(s, rows, (real)count, &m, &c, sums));
+    return sound ? RAVINE_FIT_CONVERGED : RAVINE_FIT_DEGENERATE;
 }

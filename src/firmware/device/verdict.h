@@ -34,6 +34,7 @@ static inline int judge(const ravine_fit_state *s, Rows rows, real first_cost) {
         lower = REWEIGHTS ? add_all(s, weights, rows, 0, 0, 0) : newton.at.cost;
         gap = cost - lower - TARGET_EXCESS * real_min(real_abs(lower), newton.at.height);
     }
+    outcome = confirm_newton(s, rows, &newton, weights, numbers, outcome);
     const int arrived = gap <= (real_abs(lower) <= real_of(1e-4) * exact ? exact : 0);
     return outcome == NEWTON_CONVERGED && !arrived ? RAVINE_FIT_BUDGET : verdict_of(outcome);
 }

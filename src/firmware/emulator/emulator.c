@@ -243,6 +243,7 @@ Rounding emulator_rounding(Emulator *emulator, const double *b) {
     ravine_fit_state *s = &emulator->state;
     load(emulator);
     scaling_of_table(s);
+    g_assert(DIMENSION > 0);
     double exact_weights[DIMENSION], squares = 0, errors = 0;
     real weights[DIMENSION], terms[DIMENSION + 1];
     emulator_weights(emulator, b, exact_weights);
