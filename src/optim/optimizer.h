@@ -32,17 +32,17 @@ typedef struct {
     const char *published;           // its authors' defaults
     const char *settings;            // the keys that it reads besides the rate, space-separated
     const char *memory[MOST_MEMORY]; // the names of the numbers it keeps for each parameter
-    StepKind step_kind;
     // The greatest rate times curvature at which full-batch steps are stable; or NULL.
     double (*stability)(double momentum);
+    double usual_rate; // `lr auto` is this share of the rate that the problem suggests
+    StepKind step_kind;
+    StepCost cost;
     UsualBatch usual_batch;
-    bool doubles_batch;    // at each step, until it has all the rows
     unsigned numbers_kept; // for each parameter, where `memory` does not name them
     bool keeps_matrix;     // of curvatures, with a row and a column for each parameter
-    double usual_rate;     // `lr auto` is this share of the rate that the problem suggests
-    StepCost cost;
-    bool corrects_bias; // the argument of factors_advance
-    bool classic;       // part of `race all`
+    bool doubles_batch;    // at each step, until it has all the rows
+    bool corrects_bias;    // the argument of factors_advance
+    bool classic;          // part of `race all`
 } Optimizer;
 
 // Ended by a row with no name.

@@ -29,8 +29,8 @@ static Evaluator *single_evaluator_new(const Problem *problem) {
     evaluator->point_gradient = doubles_new(problem->dimension);
     evaluator->model = model_pass_new(hypothesis);
     const size_t inputs = problem_is_linear(problem) ? 0 : hypothesis->input_count;
-    evaluator->gathered =
-        matrix_new(inputs + (task->design ? task->design->extra_count : 0), PROGRAM_BLOCK);
+    const size_t extras = task->design ? task->design->extra_count : 0;
+    evaluator->gathered = matrix_new(inputs + extras, PROGRAM_BLOCK);
     if (!problem_is_linear(problem)) {
         evaluator->coefficients = doubles_new(problem->coefficient_count);
         evaluator->model_inputs = g_new0(const double *, inputs);
@@ -38,7 +38,7 @@ static Evaluator *single_evaluator_new(const Problem *problem) {
     if (task->loss && !task->loss->kind) {
         evaluator->cost = machine_new(task->loss->cost_and_slope);
         evaluator->curvature = machine_new(task->loss->curvature);
-        evaluator->cost_inputs = g_new0(const double *, 3 + task->design->extra_count);
+        evaluator->cost_inputs = g_new0(const double *, 3 + extras);
     }
     return evaluator;
 }
