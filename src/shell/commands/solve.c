@@ -188,7 +188,8 @@ const Command command_solve = {
         "With files, it fits the present model to each. With `by`, it fits each group of rows "
         "that share a label in that column, up to 1,000,000 in a file; `by` alone takes the "
         "loaded table. A set that is `degenerate` or an `error` never stops "
-        "the rest or the script, but makes the exit status 1. `export fits` writes the "
+        "the rest or the script, but makes the exit status 1, as does a `doubtful` one if a "
+        "start was left out. `export fits` writes the "
         "results, and `expect each` checks them.\n"
         "`solve open A17` loads that set and runs on it. `solve merge` joins the `--json` output of such commands on different files.",
     .most = ANY_NUMBER,
