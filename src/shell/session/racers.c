@@ -89,6 +89,7 @@ bool racers_prepare(Session *session, GError **error) {
             return false;
         }
         if (i == 0 && !session->start_chosen) {
+            g_free(session->start);
             session->start = racers_shared_start(all);
         }
         racer->run = run_new(racer->problem, racer_settings(racer), session->start);
