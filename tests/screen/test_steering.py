@@ -203,6 +203,8 @@ def test_a_lone_escape_swallows_nothing(idle):
 
 def test_a_heat_map_points_to_the_rows_that_do_not_fit(terminal):
     terminal.start("dose.csv", "-i", "-e", "tune decay=0.001..1:40; view cell 1 1", size=(80, 24))
+    terminal.wait_for("best: momentum")
+    terminal.wait_for(r"^│ +0\.001\[")
     terminal.wait_for("^│↑")
     assert "│↓" not in terminal.text()
     terminal.enter("view cell 1 40")
