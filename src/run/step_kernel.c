@@ -151,9 +151,15 @@ static bool goes_by_plain_rows(const Run *run) {
         function(run, __VA_ARGS__, (run)->vectors.stride / LANES);                                 \
     }
 
+// Flattened, since a call to a rule would take the step's factors out of their registers.
+__attribute__((flatten)) static void descend_on_full_batches(Run *run, uint64_t stop, double low,
+                                                             double high) {
+    AT_WIDTH(descend_on_all_rows, run, stop, low, high)
+}
+
 static void descend(Run *run, uint64_t stop, double low, double high) {
     if (run->plan.full && !run->plan.probes && !run->plan.precision) {
-        AT_WIDTH(descend_on_all_rows, run, stop, low, high)
+        descend_on_full_batches(run, stop, low, high);
     } else if (goes_by_plain_rows(run)) {
         AT_WIDTH(descend_by_rows, run, stop, low, high)
     } else {
