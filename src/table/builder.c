@@ -216,7 +216,7 @@ bool builder_drop_rows(Builder *builder, const size_t *rows, size_t count) {
     }
     StoredTable *stored = builder->stored;
     const StoredTable before = *stored;
-    g_autofree LineMark *marks = g_steal_pointer(&stored->marks);
+    stored->marks = NULL;
     stored->mark_count = builder->mark_capacity = 0;
     bool sound = true;
     for (size_t j = 0; j < before.table.column_count; j++) {
@@ -235,6 +235,7 @@ bool builder_drop_rows(Builder *builder, const size_t *rows, size_t count) {
         levels_clear(&words);
     }
     stored->table.rows -= count;
+    g_free(before.marks);
     return sound;
 }
 
