@@ -79,10 +79,7 @@ static bool handle(Session *session, const Call *call, GError **error) {
 }
 
 static void complete(Typing *typing) {
-    const Problem *problem = typing->scene ? scene_problem(typing->scene) : NULL;
-    for (size_t i = 0; problem && i < problem->coefficient_count; i++) {
-        offer_key(typing, problem->names[i]);
-    }
+    offer_coefficients(typing);
     if (typing->count == 0) {
         offer_all(typing, (const char *[]){"auto", "best", NULL});
     }

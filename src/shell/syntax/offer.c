@@ -28,6 +28,13 @@ void offer_key(Typing *typing, const char *key) {
     offer(typing, assignment);
 }
 
+void offer_coefficients(Typing *typing) {
+    const Problem *problem = typing->scene ? scene_problem(typing->scene) : NULL;
+    for (size_t i = 0; problem && i < problem->coefficient_count; i++) {
+        offer_key(typing, problem->names[i]);
+    }
+}
+
 void offer_optimizers(Typing *typing) {
     for (const Optimizer *optimizer = optimizers; optimizer->name; optimizer++) {
         offer(typing, optimizer->name);

@@ -16,6 +16,7 @@ typedef struct {
 void offer(Typing *typing, const char *candidate);
 void offer_all(Typing *typing, const char *const *candidates);
 void offer_key(Typing *typing, const char *key); // as KEY=
+void offer_coefficients(Typing *typing);         // as keys
 void offer_optimizers(Typing *typing);
 
 // KEY= for every setting, or after the `=` the words that it takes.
