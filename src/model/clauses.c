@@ -62,11 +62,6 @@ static size_t let_index(const Clauses *clauses, const char *name) {
     return index;
 }
 
-const Let *clauses_find_let(const Clauses *clauses, const char *name) {
-    const size_t index = let_index(clauses, name);
-    return index < clauses->let_count ? &clauses->lets[index] : NULL;
-}
-
 // Moves past the next let that the text names, and gives its index. False at the end.
 static bool next_let(const Clauses *clauses, Scanner *scanner, size_t *index) {
     while (scanner->kind != TOKEN_END) {

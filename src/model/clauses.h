@@ -34,9 +34,6 @@ bool clauses_set_let(Clauses *clauses, const char *name, const char *text, GErro
 // `range` is LO..HI, with either end left off, or one value.
 bool clauses_set_bound(Clauses *clauses, const char *name, const char *range, GError **error);
 
-// NULL if there is none.
-const Let *clauses_find_let(const Clauses *clauses, const char *name);
-
 // The bounds of these coefficients (NULL-terminated), with no arrays if none has any.
 Bounds clauses_bounds(const Clauses *clauses, const char *const *names);
 // Fails on a bound that is for none of them.

@@ -98,10 +98,6 @@ Surface *surface_new(const char *text, const Clauses *clauses, GError **error) {
     return g_steal_pointer(&surface);
 }
 
-Surface *surface_parse(const char *text, GError **error) {
-    return surface_new(text, &(Clauses){0}, error);
-}
-
 Surface *surface_ref(Surface *surface) {
     return g_atomic_rc_box_acquire(surface);
 }

@@ -28,8 +28,6 @@ typedef struct Surface {
 
 // Of the clauses, only the bounds on its axes apply.
 Surface *surface_new(const char *text, const Clauses *clauses, GError **error);
-// The same with no clauses.
-Surface *surface_parse(const char *text, GError **error);
 Surface *surface_ref(Surface *surface);
 void surface_unref(Surface *surface);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Surface, surface_unref)
